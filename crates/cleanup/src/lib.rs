@@ -1,0 +1,1 @@
+//! Ends leaked processes and sweeps finished worktrees for mopup.

@@ -1,0 +1,1 @@
+//! The mopup command: arguments and rendering.

@@ -1,0 +1,1 @@
+//! What mopup's hooks share: protocol, settings, ledger, claims and the gate.

@@ -1,0 +1,1 @@
+//! Process table, process identity and signals for mopup.

@@ -1,0 +1,1 @@
+//! Registers mopup's hooks and its timer.

@@ -1,0 +1,1 @@
+//! A sealed world for mopup's end-to-end tests.
