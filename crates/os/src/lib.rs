@@ -1,1 +1,30 @@
 //! Process table, process identity and signals for mopup.
+//!
+//! This is the only crate that knows which operating system it runs on. [`System`] is the way in;
+//! behind it is a backend for the real machine or for a simulated table. A probe that cannot tell
+//! says so (`None`, or an `Unknown` variant), and callers must never read that as "no".
+
+mod backend;
+mod error;
+pub mod fs;
+mod holders;
+mod links;
+#[cfg(target_os = "linux")]
+mod linux;
+mod platform;
+mod process;
+mod signal;
+pub mod simulated;
+mod system;
+mod table;
+#[cfg(unix)]
+mod unix;
+
+pub use error::Error;
+pub use holders::{Hold, Holder, Holders, Unreadable};
+pub use links::{Input, Links};
+pub use platform::spawn_detached;
+pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal};
+pub use signal::{Delivery, Signal, Target};
+pub use system::{SCOPE_VARIABLE, System};
+pub use table::Table;

@@ -1,0 +1,53 @@
+//! File operations that differ between systems.
+
+use std::path::Path;
+use std::{fs, io};
+
+/// Creates a folder and any missing parents, readable by the user alone.
+pub fn create_private_dir(path: impl AsRef<Path>) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Whether `path` leads to a file that may be run. Where files have no such mode, any file may.
+pub fn is_executable(path: impl AsRef<Path>) -> bool {
+    let path = path.as_ref();
+    #[cfg(unix)]
+    if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_err() {
+        return false;
+    }
+    path.is_file()
+}
+
+/// Makes `link` point at `target`.
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
+    let (target, link) = (target.as_ref(), link.as_ref());
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    if link.parent().unwrap_or(link).join(target).is_dir() {
+        std::os::windows::fs::symlink_dir(target, link)
+    } else {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+}
+
+/// Lets everyone who may read the file run it, or nobody. Where files have no such mode, does nothing.
+pub fn set_executable(path: impl AsRef<Path>, executable: bool) -> io::Result<()> {
+    let permissions = fs::metadata(&path)?.permissions();
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = permissions.mode();
+        fs::Permissions::from_mode(if executable {
+            mode | (mode & 0o444) >> 2
+        } else {
+            mode & !0o111
+        })
+    };
+    #[cfg(not(unix))]
+    let _ = executable;
+    fs::set_permissions(path, permissions)
+}

@@ -1,0 +1,84 @@
+//! Which processes are using a folder.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::{Answer, Error, System};
+
+#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Hold {
+    Cwd,
+    Executable,
+    OpenFile,
+    MappedFile,
+}
+
+#[derive(Serialize, Clone, Debug, PartialEq, Eq)]
+pub struct Holder {
+    pub pid: u32,
+    pub name: String,
+    pub how: Hold,
+    pub path: PathBuf,
+}
+
+/// A process whose files could not be listed. It may hold any folder that it has the rights to enter.
+#[derive(Serialize, Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable {
+    pub pid: u32,
+    pub name: String,
+    pub same_user: Answer,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Holders {
+    /// For each folder, in the order asked, each process that holds it, once. mopup itself is included.
+    pub by_folder: Vec<Vec<Holder>>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl System {
+    /// Finds the holders of many folders in one scan. Whatever is below a folder holds it too.
+    pub fn holders(&self, folders: &[PathBuf]) -> Result<Holders, Error> {
+        let backend = self.backend()?;
+        let mut places: HashMap<PathBuf, Vec<usize>> = HashMap::new();
+        for (index, folder) in folders.iter().enumerate() {
+            places.entry(backend.comparable(&resolved(folder))).or_default().push(index);
+        }
+        let mut found =
+            Holders { by_folder: vec![Vec::new(); folders.len()], unreadable: Vec::new() };
+        for process in self.scan()?.iter() {
+            let (pid, name) = (process.pid, &process.name);
+            let Some(paths) = backend.open_paths(pid) else {
+                if !matches!(self.process(pid), Ok(None)) {
+                    found.unreadable.push(Unreadable {
+                        pid,
+                        name: name.clone(),
+                        same_user: self.is_same_user(pid),
+                    });
+                }
+                continue;
+            };
+            for (how, path) in paths {
+                for &index in backend
+                    .comparable(&path)
+                    .ancestors()
+                    .filter_map(|above| places.get(above))
+                    .flatten()
+                {
+                    let holders = &mut found.by_folder[index];
+                    if holders.last().is_none_or(|last| last.pid != pid) {
+                        holders.push(Holder { pid, name: name.clone(), how, path: path.clone() });
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn resolved(folder: &Path) -> PathBuf {
+    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+}

@@ -1,0 +1,217 @@
+//! The way in: the real machine or a simulated one, behind the same questions.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::backend::Backend;
+use crate::simulated::Simulated;
+use crate::{
+    Answer, Delivery, Error, Links, Process, ProcessId, RunState, Service, Signal, Table, Target,
+    Terminal,
+};
+
+/// When this is set, only processes that carry the same value can be signalled.
+pub const SCOPE_VARIABLE: &str = "MOPUP_SCOPE";
+
+#[derive(Clone)]
+pub struct System {
+    simulated: Option<Arc<Simulated>>,
+    scope: Option<String>,
+    domain: OnceLock<String>,
+}
+
+impl fmt::Debug for System {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("System")
+            .field("simulated", &self.is_simulated())
+            .field("scope", &self.scope)
+            .finish()
+    }
+}
+
+impl System {
+    /// Opens the simulated `table` if there is one, or else the real system, which costs nothing.
+    pub fn open(table: Option<&Path>, scope: Option<&str>) -> Result<Self, Error> {
+        let simulated = table.map(Simulated::open).transpose()?.map(Arc::new);
+        Ok(Self { simulated, scope: scope.map(str::to_owned), domain: OnceLock::new() })
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.simulated.is_some()
+    }
+
+    pub(crate) fn backend(&self) -> Result<&dyn Backend, Error> {
+        match &self.simulated {
+            Some(simulated) => Ok(simulated.as_ref()),
+            None => crate::platform::native(),
+        }
+    }
+
+    /// See [`ProcessId::domain`].
+    pub fn domain(&self) -> Result<&str, Error> {
+        if let Some(domain) = self.domain.get() {
+            return Ok(domain);
+        }
+        let domain = self.backend()?.domain()?;
+        Ok(self.domain.get_or_init(|| domain))
+    }
+
+    /// mopup's own pid in this table.
+    pub fn own_pid(&self) -> u32 {
+        self.backend().map_or_else(|_| std::process::id(), Backend::own_pid)
+    }
+
+    /// `None` if it is gone or defunct.
+    pub fn process(&self, pid: u32) -> Result<Option<Process>, Error> {
+        Ok(self.backend()?.process(pid)?.filter(|process| process.state != RunState::Defunct))
+    }
+
+    /// `None` if it is gone or defunct.
+    pub fn identify(&self, pid: u32) -> Result<Option<ProcessId>, Error> {
+        let domain = self.domain()?;
+        Ok(self.process(pid)?.map(|process| ProcessId {
+            pid,
+            start: process.start,
+            domain: domain.to_owned(),
+        }))
+    }
+
+    /// A process of an earlier boot is dead. One in another PID namespace is unknown.
+    pub fn is_alive(&self, id: &ProcessId) -> Answer {
+        let Ok(domain) = self.domain() else { return Answer::Unknown };
+        if id.domain != domain {
+            return match (id.domain.split_once('/'), domain.split_once('/')) {
+                (Some((its_boot, _)), Some((our_boot, _))) if its_boot != our_boot => Answer::No,
+                _ => Answer::Unknown,
+            };
+        }
+        self.process(id.pid)
+            .ok()
+            .map(|found| found.is_some_and(|process| process.start == id.start))
+            .into()
+    }
+
+    pub fn scan(&self) -> Result<Table, Error> {
+        Table::new(self.domain()?.to_owned(), self.backend()?.processes()?)
+    }
+
+    /// The command line. It may hold secrets: never store or print it whole.
+    pub fn argv(&self, pid: u32) -> Option<Vec<String>> {
+        self.backend().ok()?.argv(pid)
+    }
+
+    pub fn cwd(&self, pid: u32) -> Option<PathBuf> {
+        self.backend().ok()?.cwd(pid)
+    }
+
+    pub fn executable(&self, pid: u32) -> Option<PathBuf> {
+        self.backend().ok()?.executable(pid)
+    }
+
+    /// Those of the variables `names` that the process started with. `None` if they cannot be read.
+    pub fn env(&self, pid: u32, names: &[&str]) -> Option<BTreeMap<String, String>> {
+        let block = self.backend().ok()?.environment(pid)?;
+        let mut found = BTreeMap::new();
+        for entry in block.split(|&byte| byte == 0) {
+            for &name in names {
+                if let Some([b'=', value @ ..]) = entry.strip_prefix(name.as_bytes()) {
+                    found
+                        .entry(name.to_owned())
+                        .or_insert_with(|| String::from_utf8_lossy(value).into_owned());
+                }
+            }
+        }
+        Some(found)
+    }
+
+    /// Whether `MOPUP_SCOPE` lets this process be signalled or sent keys. Always, if it is not set.
+    pub fn in_scope(&self, pid: u32) -> bool {
+        self.scope.as_ref().is_none_or(|scope| {
+            self.backend().is_ok_and(|backend| backend.carries_scope(pid, scope))
+        })
+    }
+
+    pub fn is_same_user(&self, pid: u32) -> Answer {
+        self.backend().map_or(Answer::Unknown, |backend| backend.is_same_user(pid))
+    }
+
+    /// Whether it shares our PID namespace, and so is not inside a container.
+    pub fn is_same_namespace(&self, pid: u32) -> Answer {
+        self.backend().map_or(Answer::Unknown, |backend| backend.is_same_namespace(pid))
+    }
+
+    pub fn terminal(&self, pid: u32) -> Terminal {
+        self.backend().map_or(Terminal::Unknown, |backend| backend.terminal(pid))
+    }
+
+    /// With a scope, the service that mopup itself runs in (a CI runner, say) is where the scope's
+    /// world begins, and does not count.
+    pub fn service(&self, pid: u32) -> Service {
+        let Ok(backend) = self.backend() else { return Service::Unknown };
+        match backend.service(pid) {
+            service @ Service::Yes(_)
+                if self.scope.is_some() && service == backend.service(backend.own_pid()) =>
+            {
+                Service::No
+            }
+            service => service,
+        }
+    }
+
+    /// The bytes that its exit would free: on Linux its share of resident and swapped memory.
+    pub fn memory(&self, pid: u32) -> Option<u64> {
+        self.backend().ok()?.memory(pid)
+    }
+
+    /// A counter that grows while it writes.
+    pub fn bytes_written(&self, pid: u32) -> Option<u64> {
+        self.backend().ok()?.bytes_written(pid)
+    }
+
+    /// Ports and connections. Ask for many at once: it may have to look at every process's descriptors.
+    /// A process whose links cannot be told is left out.
+    pub fn links(&self, pids: &[u32]) -> HashMap<u32, Links> {
+        self.backend().map(|backend| backend.links(pids)).unwrap_or_default()
+    }
+
+    /// Whether `procStart` and `pidDomain` from a client's status file describe this process.
+    pub fn matches_status_file(
+        &self,
+        id: &ProcessId,
+        proc_start: &str,
+        pid_domain: Option<&str>,
+    ) -> Answer {
+        match (self.backend(), self.domain()) {
+            (Ok(backend), Ok(domain)) if domain == id.domain => {
+                backend.matches_status_file(id.start, proc_start, pid_domain)
+            }
+            _ => Answer::Unknown,
+        }
+    }
+
+    /// The only place where a signal is sent. It goes to one process, never a group, and only after
+    /// its identity, owner, command line and scope have been checked once more.
+    pub fn signal(&self, target: &Target, signal: Signal) -> Result<Delivery, Error> {
+        let pid = target.id.pid;
+        if pid <= 1 || pid == self.own_pid() || target.id.domain != self.domain()? {
+            return Ok(Delivery::Forbidden);
+        }
+        self.backend()?.signal(pid, signal, &|| {
+            let objection = if self.is_same_user(pid) != Answer::Yes
+                || self.is_same_namespace(pid) != Answer::Yes
+            {
+                Some(Delivery::Forbidden)
+            } else if self.argv(pid).as_ref() != Some(&target.argv) {
+                Some(Delivery::Changed)
+            } else {
+                (!self.in_scope(pid)).then_some(Delivery::OutOfScope)
+            };
+            // Identity comes last, so that it vouches for everything read before it.
+            let is_same =
+                self.process(pid)?.is_some_and(|process| process.start == target.id.start);
+            Ok(if is_same { objection } else { Some(Delivery::Gone) })
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! One scan of the process table, as a forest.
+
+use std::collections::HashMap;
+
+use crate::{Error, Process, ProcessId, RunState};
+
+/// The live processes at one moment. Defunct ones are left out, and no process is its own ancestor.
+#[derive(Clone, Debug)]
+pub struct Table {
+    domain: String,
+    /// Sorted by pid.
+    processes: Vec<Process>,
+    parents: Vec<Option<usize>>,
+    children: HashMap<u32, Vec<usize>>,
+}
+
+impl Table {
+    pub(crate) fn new(domain: String, mut processes: Vec<Process>) -> Result<Self, Error> {
+        processes.retain(|process| process.state != RunState::Defunct);
+        processes.sort_unstable_by_key(|process| process.pid);
+        processes.dedup_by_key(|process| process.pid);
+        if processes.is_empty() {
+            return Err(Error::EmptyTable);
+        }
+        let parents = vec![None; processes.len()];
+        let mut table = Self { domain, processes, parents, children: HashMap::new() };
+        for child in 0..table.processes.len() {
+            let Process { ppid, start, .. } = table.processes[child];
+            let Some(parent) = table.index(ppid) else { continue };
+            // A parent that is younger than its child is a stranger on a reused pid.
+            let is_stranger = table.processes[parent].start > start;
+            if !is_stranger && !table.upwards(Some(parent)).any(|above| above == child) {
+                table.parents[child] = Some(parent);
+                table.children.entry(ppid).or_default().push(child);
+            }
+        }
+        Ok(table)
+    }
+
+    /// In order of pid.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Process> {
+        self.processes.iter()
+    }
+
+    pub fn get(&self, pid: u32) -> Option<&Process> {
+        self.index(pid).map(|index| &self.processes[index])
+    }
+
+    /// That very process, if it was alive.
+    pub fn find(&self, id: &ProcessId) -> Option<&Process> {
+        self.get(id.pid).filter(|process| process.start == id.start && self.domain == id.domain)
+    }
+
+    pub fn id(&self, process: &Process) -> ProcessId {
+        ProcessId { pid: process.pid, start: process.start, domain: self.domain.clone() }
+    }
+
+    pub fn domain(&self) -> &str {
+        &self.domain
+    }
+
+    pub fn parent(&self, pid: u32) -> Option<&Process> {
+        self.ancestors(pid).next()
+    }
+
+    /// Nearest first, without the process itself.
+    pub fn ancestors(&self, pid: u32) -> impl Iterator<Item = &Process> {
+        self.upwards(self.index(pid)).skip(1).map(|index| &self.processes[index])
+    }
+
+    pub fn children(&self, pid: u32) -> impl Iterator<Item = &Process> {
+        self.children.get(&pid).into_iter().flatten().map(|&index| &self.processes[index])
+    }
+
+    /// Parents before their children, without the process itself.
+    pub fn descendants(&self, pid: u32) -> Vec<&Process> {
+        let mut found: Vec<&Process> = self.children(pid).collect();
+        let mut next = 0;
+        while let Some(&process) = found.get(next) {
+            found.extend(self.children(process.pid));
+            next += 1;
+        }
+        found
+    }
+
+    fn index(&self, pid: u32) -> Option<usize> {
+        self.processes.binary_search_by_key(&pid, |process| process.pid).ok()
+    }
+
+    fn upwards(&self, from: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(from, |&index| self.parents[index])
+    }
+}
