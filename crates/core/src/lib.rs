@@ -1,1 +1,29 @@
-//! What mopup's hooks share: protocol, settings, ledger, claims and the gate.
+//! What mopup's hooks share: protocol, settings, ledger, journal, checkouts, claims and the gate.
+//!
+//! Nothing here ends a process or removes a user's folder. Slow work is handed to a detached
+//! `mopup` through [`background`].
+
+pub mod background;
+pub mod checkout;
+pub mod claude;
+mod context;
+pub mod dirs;
+pub mod env;
+mod error;
+pub mod git;
+pub mod hook;
+pub mod journal;
+pub mod ledger;
+pub mod mail;
+pub mod paths;
+pub mod pattern;
+pub mod processes;
+pub mod program;
+pub mod settings;
+pub mod store;
+pub mod text;
+pub mod time;
+pub mod worktrees;
+
+pub use context::Context;
+pub use error::{Error, IoResultExt, Result};

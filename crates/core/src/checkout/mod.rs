@@ -1,0 +1,144 @@
+//! Finds the checkout that holds a path by reading git's own files, which is three times faster
+//! than starting git.
+
+mod refs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+pub use refs::Head;
+
+use crate::settings::REPOSITORY_FILE;
+use crate::{paths, store};
+
+/// One working folder, main or linked. Every path in it is resolved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkout {
+    pub root: PathBuf,
+    /// Holds this checkout's HEAD and index.
+    pub git_dir: PathBuf,
+    /// Shared by all checkouts of the repository.
+    pub common_dir: PathBuf,
+}
+
+impl Checkout {
+    /// The innermost checkout that holds `path`, which need not exist.
+    pub fn containing(path: &Path) -> Option<Self> {
+        Self::containing_resolved(&paths::resolve(path))
+    }
+
+    pub fn containing_resolved(path: &Path) -> Option<Self> {
+        path.ancestors().find_map(Self::at)
+    }
+
+    /// The checkout whose root is `root`, which must be resolved.
+    pub fn at(root: &Path) -> Option<Self> {
+        let dot_git = root.join(".git");
+        let found = fs::symlink_metadata(&dot_git).ok()?;
+        let git_dir = match found.is_dir() {
+            true => dot_git,
+            false if dot_git.is_dir() => paths::resolve(&dot_git),
+            false => paths::resolve(
+                &root.join(paths::from_bytes(read_line(&dot_git)?.strip_prefix(b"gitdir: ")?)),
+            ),
+        };
+        if !git_dir.join("HEAD").exists() {
+            return None;
+        }
+        let common_dir = match read_line(&git_dir.join("commondir")) {
+            Some(relative) => paths::resolve(&git_dir.join(paths::from_bytes(&relative))),
+            None => git_dir.clone(),
+        };
+        Some(Self { root: root.to_owned(), git_dir, common_dir })
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
+    /// Whether the repository has no main checkout of its own.
+    pub fn is_bare(&self) -> bool {
+        let is_bare = |config: &str| {
+            config_values(&self.common_dir.join(config), "bare").contains(&"true".to_owned())
+        };
+        is_bare("config") || is_bare("config.worktree")
+    }
+
+    /// The repository's main checkout. In a bare layout, the worktree on the default branch plays
+    /// that part.
+    pub fn main(&self) -> Option<Self> {
+        if !self.is_linked() && self.common_dir.parent() != Some(&self.root) {
+            return Some(self.clone());
+        }
+        if self.is_bare() {
+            let default = self.default_branch().ok()??;
+            return self
+                .linked()
+                .into_iter()
+                .find(|linked| linked.branch().ok().flatten().as_ref() == Some(&default));
+        }
+        if !self.is_linked() {
+            return Some(self.clone());
+        }
+        let root = match config_values(&self.common_dir.join("config"), "worktree").pop() {
+            Some(relative) => paths::resolve(&self.common_dir.join(relative)),
+            None => self.common_dir.parent()?.to_owned(),
+        };
+        Self::at(&root).filter(|main| main.git_dir == self.common_dir)
+    }
+
+    /// The repository's linked worktrees that are within reach.
+    pub fn linked(&self) -> Vec<Self> {
+        let open = |record: PathBuf| {
+            let dot_git = record.join(paths::from_bytes(&read_line(&record.join("gitdir"))?));
+            Self::at(&paths::resolve(dot_git.parent()?)).filter(|linked| linked.git_dir == record)
+        };
+        store::entries(&self.common_dir.join("worktrees"))
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(open)
+            .collect()
+    }
+
+    /// This checkout or, if it is a submodule, the outermost checkout that it is part of.
+    pub fn outermost(&self) -> Self {
+        self.superproject().map_or_else(|| self.clone(), |outer| outer.outermost())
+    }
+
+    fn superproject(&self) -> Option<Self> {
+        if self.is_linked() {
+            return None;
+        }
+        let outer = Self::containing_resolved(self.root.parent()?)?;
+        let relative = paths::encode_with_slashes(self.root.strip_prefix(&outer.root).ok()?);
+        config_values(&outer.root.join(".gitmodules"), "path").contains(&relative).then_some(outer)
+    }
+
+    /// The `.mopup.toml` that rules here, which need not exist.
+    pub fn settings_file(&self) -> PathBuf {
+        let outermost = self.outermost();
+        outermost.main().unwrap_or(outermost).root.join(REPOSITORY_FILE)
+    }
+
+    /// Names the repository in mopup's state.
+    pub fn repository_key(&self) -> String {
+        store::key(&[paths::encode(&self.common_dir)])
+    }
+}
+
+/// The content of a one-line file.
+fn read_line(path: &Path) -> Option<Vec<u8>> {
+    Some(fs::read(path).ok()?.trim_end_with(|end| end == '\n' || end == '\r').to_vec())
+}
+
+/// The values of `key` in a git config file, in any section. It is enough for the few keys that git
+/// writes itself, each of which has one meaning.
+fn config_values(file: &Path, key: &str) -> Vec<String> {
+    let bytes = if file.is_file() { fs::read(file).unwrap_or_default() } else { Vec::new() };
+    let value = |line: &str| {
+        let (name, value) = line.split_once('=')?;
+        name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"').to_owned())
+    };
+    bytes.to_str_lossy().lines().filter_map(value).collect()
+}

@@ -1,0 +1,4 @@
+//! Reads the files that Claude Code keeps. Nothing here writes to them.
+
+pub mod settings;
+pub mod status;

@@ -1,0 +1,104 @@
+//! What every hook and command works with.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use mopup_os::System;
+
+use crate::checkout::Checkout;
+use crate::dirs::Dirs;
+use crate::settings::{Loaded, Problem, Settings};
+use crate::store::Store;
+use crate::{Error, Result, env, journal};
+
+pub struct Context {
+    pub dirs: Dirs,
+    pub system: System,
+    user_settings: OnceLock<Loaded>,
+    repository_settings: Mutex<Vec<(PathBuf, Arc<Loaded>)>>,
+    warnings: Mutex<Vec<String>>,
+}
+
+impl Context {
+    pub fn from_env() -> Result<Self> {
+        let table = env::path("MOPUP_PROCESS_TABLE");
+        Ok(Self {
+            dirs: Dirs::locate()?,
+            system: System::open(table.as_deref(), env::text("MOPUP_SCOPE").as_deref())?,
+            user_settings: OnceLock::new(),
+            repository_settings: Mutex::default(),
+            warnings: Mutex::default(),
+        })
+    }
+
+    pub fn store(&self) -> Store<'_> {
+        Store { context: self }
+    }
+
+    /// The defaults, the user's file and the environment. What cannot be read keeps its default.
+    pub fn settings(&self) -> &Loaded {
+        self.user_settings.get_or_init(|| Loaded::for_user(&self.dirs.config_file))
+    }
+
+    /// The settings for anything that ends or removes. It fails if some of them could not be read,
+    /// since they may have been there to protect something.
+    pub fn require_settings(&self) -> Result<&Settings> {
+        match self.settings().problems.iter().find(|problem| problem.is_error) {
+            Some(problem) => Err(Error::Failed(format!(
+                "nothing is ended or removed until this is fixed: {problem}"
+            ))),
+            None => Ok(self.settings()),
+        }
+    }
+
+    /// The settings in `checkout`, with its repository's `.mopup.toml`.
+    pub fn settings_in(&self, checkout: &Checkout) -> Arc<Loaded> {
+        let mut known = self.repository_settings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, loaded)) = known.iter().find(|(root, _)| *root == checkout.root) {
+            return loaded.clone();
+        }
+        let loaded = Arc::new(self.settings().with_repository(&checkout.settings_file()));
+        known.push((checkout.root.clone(), loaded.clone()));
+        loaded
+    }
+
+    /// What was wrong in the settings that have been read so far.
+    pub fn settings_problems(&self) -> Vec<Problem> {
+        let repositories = self.repository_settings.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self
+            .user_settings
+            .get()
+            .into_iter()
+            .chain(repositories.iter().map(|(_, loaded)| &**loaded));
+        let mut problems = Vec::new();
+        for problem in all.flat_map(|loaded| &loaded.problems) {
+            if !problems.contains(problem) {
+                problems.push(problem.clone());
+            }
+        }
+        problems
+    }
+
+    /// Notes a fault that does not stop the work. The user is told when the hook or command ends.
+    pub fn warn(&self, message: impl Into<String>) {
+        let message = message.into();
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warnings.contains(&message) {
+            warnings.push(message);
+        }
+    }
+
+    /// Turns a failure into a warning, so that one failed step does not stop the next.
+    pub fn or_warn<T>(&self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.warn(error.to_string())).ok()
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Writes to the journal, and warns if that fails.
+    pub fn log(&self, entry: journal::Entry) {
+        self.or_warn(journal::append(self, &entry));
+    }
+}

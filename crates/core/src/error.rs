@@ -1,0 +1,41 @@
+//! Errors that name their cause, on one line.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::text::quote_path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}: {source}", quote_path(path))]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("another process is holding the lock {}", quote_path(.0))]
+    Locked(PathBuf),
+    #[error("{} is corrupt: {cause}", quote_path(path))]
+    Corrupt { path: PathBuf, cause: String },
+    #[error("{} has format {version}, which needs a newer mopup", quote_path(path))]
+    NewerFormat { path: PathBuf, version: u32 },
+    #[error("`{command}` {problem}")]
+    Program { command: String, problem: String },
+    #[error(transparent)]
+    Os(#[from] mopup_os::Error),
+    /// The command line asks for something that makes no sense. `mopup` exits 2.
+    #[error("{0}")]
+    Usage(String),
+    /// Any other failure, as a sentence that gives the next step where there is one.
+    #[error("{0}")]
+    Failed(String),
+}
+
+pub trait IoResultExt<T> {
+    /// Names what was being done to which file: "cannot `action` `path`".
+    fn cannot(self, action: &'static str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoResultExt<T> for io::Result<T> {
+    fn cannot(self, action: &'static str, path: &Path) -> Result<T> {
+        self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+    }
+}

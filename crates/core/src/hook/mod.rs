@@ -1,0 +1,160 @@
+//! The hook protocol: one JSON value in, an exit code and at most one JSON value out.
+//!
+//! A fault of ours never blocks a tool call and is never silent, and no hook ever answers `allow`.
+
+mod event;
+mod fields;
+mod input;
+mod reply;
+
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+
+pub use event::{BackgroundTask, Call, Event, Kind, Outcome, Tool};
+pub use fields::Fields;
+pub use reply::{Denial, Reply};
+
+use crate::journal::Entry;
+use crate::{Context, Error, Result, mail, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    WorktreeGate,
+    ClaimPoster,
+    CollisionChecker,
+    ReaperLauncher,
+    SessionCleaner,
+}
+
+impl Hook {
+    pub const ALL: [Self; 5] = [
+        Self::WorktreeGate,
+        Self::ClaimPoster,
+        Self::CollisionChecker,
+        Self::ReaperLauncher,
+        Self::SessionCleaner,
+    ];
+
+    pub fn executable(self) -> &'static str {
+        match self {
+            Self::WorktreeGate => "mopup-worktree-gate",
+            Self::ClaimPoster => "mopup-claim-poster",
+            Self::CollisionChecker => "mopup-collision-checker",
+            Self::ReaperLauncher => "mopup-reaper-launcher",
+            Self::SessionCleaner => "mopup-session-cleaner",
+        }
+    }
+
+    /// The events that it answers. It ignores all others.
+    pub fn events(self) -> &'static [&'static str] {
+        match self {
+            Self::WorktreeGate => &["PreToolUse", "WorktreeCreate", "WorktreeRemove"],
+            Self::ClaimPoster => &[
+                "SessionStart",
+                "SubagentStart",
+                "PostToolUse",
+                "PostToolUseFailure",
+                "PostToolBatch",
+                "Stop",
+            ],
+            Self::CollisionChecker => &["PreToolUse"],
+            Self::ReaperLauncher => &["SessionStart"],
+            Self::SessionCleaner => &["SessionEnd", "SubagentStop", "TeammateIdle"],
+        }
+    }
+
+    fn usage(self) -> String {
+        let job = match self {
+            Self::WorktreeGate => "enforces the repository's worktree policy",
+            Self::ClaimPoster => "briefs a session on its neighbours and records what it writes",
+            Self::CollisionChecker => "stops a call that would hit a neighbour's work",
+            Self::ReaperLauncher => "starts a clean-up pass in the background",
+            Self::SessionCleaner => "gives an ending to what a session started",
+        };
+        format!(
+            "{name} is a Claude Code hook that {job}.\n\n\
+             Usage: {name} < event.json\n\n\
+             It reads one JSON event from stdin: {events}.\n\
+             Exit 0: no objection. Exit 2: denied, with the reason on stderr. Exit 1: bad input.\n\
+             Run `mopup init` to register it with Claude Code.",
+            name = self.executable(),
+            events = self.events().join(", "),
+        )
+    }
+}
+
+pub type Handler = fn(&Context, &Event, &mut Reply) -> Result<()>;
+
+/// The whole life of a hook process.
+pub fn run(hook: Hook, handler: Handler) -> ExitCode {
+    let print = |text: String| {
+        let _ = writeln!(io::stdout(), "{text}");
+        ExitCode::SUCCESS
+    };
+    let argument =
+        std::env::args_os().nth(1).map(|argument| argument.to_string_lossy().into_owned());
+    let event = match argument.as_deref() {
+        Some("-h" | "--help") => return print(hook.usage()),
+        Some("-V" | "--version") => {
+            return print(format!("{} {}", hook.executable(), env!("CARGO_PKG_VERSION")));
+        }
+        Some(other) => Err(format!("unexpected argument {}; try --help", text::quote(other))),
+        None if io::stdin().is_terminal() => {
+            let _ = writeln!(io::stderr(), "{}", hook.usage());
+            return ExitCode::FAILURE;
+        }
+        None => {
+            input::read(io::stdin().lock()).and_then(|fields| Event::parse(fields, hook.events()))
+        }
+    };
+    match event {
+        Ok(Some(event)) => answer(hook, &event, handler).print(hook, &event.name),
+        Ok(None) => ExitCode::SUCCESS,
+        Err(problem) => {
+            if let Ok(context) = Context::from_env() {
+                context.log(Entry::new("bad-input", &problem).with("hook", hook.executable()));
+            }
+            let _ = writeln!(io::stderr(), "{}: {problem}", hook.executable());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn answer(hook: Hook, event: &Event, handler: Handler) -> Reply {
+    let mut reply = Reply::default();
+    let context = match Context::from_env() {
+        Ok(context) => context,
+        Err(error) => return reply.failed(hook, event, &error),
+    };
+    panic::set_hook(Box::new(|_| {}));
+    let handled = panic::catch_unwind(AssertUnwindSafe(|| handler(&context, event, &mut reply)));
+    let entry = |kind, reason: &str| {
+        Entry::new(kind, reason).session(&event.writer.session).with("hook", hook.executable())
+    };
+    if let Err(error) = handled.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
+        // The journal is likely to be out of reach for the same reason, which need not be told twice.
+        let _ = crate::journal::append(&context, &entry("fault", &error.to_string()));
+        reply = reply.failed(hook, event, &error);
+    }
+    if let Some(denial) = reply.denial() {
+        context.log(entry("denied", &denial.message).with("rule", denial.rule));
+    }
+    for problem in context.settings_problems() {
+        let line = problem.to_string();
+        if problem.is_error || mail::is_news(&context, &event.writer.session, &line).unwrap_or(true)
+        {
+            reply.tell_user(line);
+        }
+    }
+    context.take_warnings().into_iter().for_each(|warning| reply.tell_user(warning));
+    reply
+}
+
+fn describe_panic(panic: &(dyn std::any::Any + Send)) -> Error {
+    let message = panic
+        .downcast_ref::<&str>()
+        .copied()
+        .or(panic.downcast_ref::<String>().map(String::as_str));
+    Error::Failed(format!("internal error: {}", text::cut(message.unwrap_or("a panic"), 200)))
+}

@@ -1,0 +1,60 @@
+//! Who is who: clients own processes, sessions come and go inside them, and writers own claims.
+
+mod agent;
+mod client;
+mod party;
+mod session;
+
+pub use agent::{AGENTS, Agent};
+pub use client::{CLIENTS, Client};
+use mopup_os::ProcessId;
+pub use party::{Party, Standing};
+use serde::{Deserialize, Serialize};
+pub use session::{Ending, SESSIONS, Session};
+
+use crate::hook::{Event, Kind};
+use crate::{Context, Result, env, store};
+
+/// A session, or one of its subagents.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Writer {
+    pub session: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+}
+
+impl Writer {
+    pub fn main(session: &str) -> Self {
+        Self { session: session.to_owned(), agent: None }
+    }
+
+    pub fn key(&self) -> String {
+        store::key(&[&self.session, self.agent.as_deref().unwrap_or_default()])
+    }
+}
+
+/// The client that is running this hook or command for `session`. The variables are inherited by
+/// everything a client starts, so they count only when they name that very session.
+pub fn calling_client(context: &Context, session: &str) -> Option<ProcessId> {
+    if env::text("CLAUDE_CODE_SESSION_ID")? != session {
+        return None;
+    }
+    context.system.identify(env::text("CLAUDE_PID")?.parse().ok()?).ok()?
+}
+
+/// Notes `event` in the ledger, and returns its writer as it now stands. It writes only when
+/// something changed, so several hooks may call it for one event.
+pub fn note(context: &Context, event: &Event) -> Result<Party> {
+    let client = calling_client(context, &event.writer.session);
+    let session = Session::note(context, event, client.as_ref())?;
+    if let Some(client) = &client {
+        Client::note(context, event, client, &session)?;
+    }
+    // The client also reports the end of internal work, which has no type and never started.
+    let is_internal = event.kind == Kind::SubagentStop && event.agent_type.as_deref() == Some("");
+    let agent = match &event.writer.agent {
+        Some(id) if !is_internal => Some(Agent::note(context, event, id)?),
+        _ => None,
+    };
+    Ok(Party::calling(event.writer.clone(), session, agent))
+}

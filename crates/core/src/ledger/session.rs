@@ -1,0 +1,161 @@
+//! The ledger's record of a session.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mopup_os::{Answer, ProcessId};
+use serde::{Deserialize, Serialize};
+
+use crate::claude::status::Status;
+use crate::hook::{Event, Kind};
+use crate::time::Timestamp;
+use crate::{Context, Result, paths, store};
+
+pub const SESSIONS: &str = "sessions";
+
+/// `last_event` may lag by this much, which spares most hooks a write.
+pub(super) const ACTIVITY_STEP: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    pub at: Timestamp,
+    /// As SessionEnd gave it.
+    pub reason: String,
+}
+
+impl Ending {
+    /// After `/clear` and `/resume` the process goes on under another session id.
+    pub fn client_goes_on(&self) -> bool {
+        matches!(self.reason.as_str(), "clear" | "resume")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Session {
+    pub id: String,
+    pub started: Timestamp,
+    pub last_event: Timestamp,
+    #[serde(with = "paths::lossless")]
+    pub cwd: PathBuf,
+    #[serde(with = "paths::lossless")]
+    pub claude_dir: PathBuf,
+    /// The processes that run it: none if its events are piped in by hand, and two if it was
+    /// resumed while still open elsewhere.
+    pub clients: Vec<ProcessId>,
+    /// For a pane teammate, the session that leads it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<String>,
+    /// Counts the main agent's finished model turns.
+    pub turn: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended: Option<Ending>,
+}
+
+impl Session {
+    pub fn path(context: &Context, id: &str) -> PathBuf {
+        context.store().record(SESSIONS, &store::key(&[id]))
+    }
+
+    pub fn load(context: &Context, id: &str) -> Result<Option<Self>> {
+        context.store().read_or_set_aside(&Self::path(context, id))
+    }
+
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        context.store().read_all(&context.store().path(SESSIONS))
+    }
+
+    /// Whether it had a client and all of them are dead.
+    pub fn lost_its_client(&self, context: &Context) -> bool {
+        !self.clients.is_empty()
+            && self.clients.iter().all(|client| context.system.is_alive(client) == Answer::No)
+    }
+
+    /// Whether it has neither ended nor lost its client.
+    pub fn is_live(&self, context: &Context) -> bool {
+        self.ended.is_none() && !self.lost_its_client(context)
+    }
+
+    /// What its client says of it, if that client is still on this session.
+    pub fn status(&self, context: &Context) -> Option<Status> {
+        let statuses = self
+            .clients
+            .iter()
+            .filter_map(|client| Status::of(&context.system, &self.claude_dir, client));
+        statuses
+            .filter(|status| status.session_id.as_ref() == Some(&self.id))
+            .max_by_key(Status::is_busy)
+    }
+
+    pub(super) fn note(
+        context: &Context,
+        event: &Event,
+        client: Option<&ProcessId>,
+    ) -> Result<Self> {
+        let path = Self::path(context, &event.writer.session);
+        let noted = |known: Option<Self>| known.unwrap_or_default().after(context, event, client);
+        if let Some(known) = context.store().read_or_set_aside::<Self>(&path)?
+            && noted(Some(known.clone())) == known
+        {
+            return Ok(known);
+        }
+        context.store().update(&path, |record| {
+            let session = noted(record.take());
+            record.insert(session).clone()
+        })
+    }
+
+    fn after(mut self, context: &Context, event: &Event, client: Option<&ProcessId>) -> Self {
+        let now = Timestamp::now();
+        let is_main = event.writer.agent.is_none();
+        let is_start = matches!(event.kind, Kind::SessionStart { .. });
+        if self.id.is_empty() {
+            (self.id, self.started, self.cwd) =
+                (event.writer.session.clone(), now, event.cwd.clone());
+            self.claude_dir = context.dirs.claude.clone();
+        }
+        if is_start || !self.last_event.is_within(ACTIVITY_STEP) {
+            self.last_event = now;
+        }
+        let newcomer = client.filter(|client| !self.clients.contains(client));
+        if newcomer.is_some() || is_start {
+            self.clients.retain(|known| context.system.is_alive(known) != Answer::No);
+        }
+        if let Some(newcomer) = newcomer {
+            if self.ended.is_some() {
+                self.clients.clear();
+            }
+            self.clients.push(newcomer.clone());
+            self.claude_dir = context.dirs.claude.clone();
+            self.lead = lead_of(context, newcomer);
+        }
+        if is_main {
+            self.cwd.clone_from(&event.cwd);
+        }
+        match &event.kind {
+            Kind::SessionEnd { reason } => {
+                self.end(context, client, Ending { at: now, reason: reason.clone() })
+            }
+            Kind::SessionStart { .. } => self.ended = None,
+            Kind::PreToolUse(_) | Kind::PostToolUse(..) if is_main => self.ended = None,
+            Kind::PostToolBatch | Kind::Stop { .. } if is_main => self.turn += 1,
+            _ => {}
+        }
+        self
+    }
+
+    fn end(&mut self, context: &Context, leaving: Option<&ProcessId>, ending: Ending) {
+        let stays = |client: &ProcessId| {
+            Some(client) != leaving && context.system.is_alive(client) != Answer::No
+        };
+        if leaving.is_some() && self.clients.iter().any(stays) {
+            self.clients.retain(stays);
+        } else {
+            self.ended = Some(ending);
+        }
+    }
+}
+
+fn lead_of(context: &Context, client: &ProcessId) -> Option<String> {
+    let argv = context.system.argv(client.pid)?;
+    argv.into_iter().skip_while(|word| word != "--parent-session-id").nth(1)
+}

@@ -1,0 +1,123 @@
+//! One spelling for each file, and paths as text without loss.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use bstr::{ByteSlice, ByteVec};
+
+/// As many links as Linux follows before it gives up.
+const MAX_LINKS: u32 = 40;
+
+/// The real place that a write to `path` would reach. Unlike `canonicalize`, it copes with parts
+/// that do not exist yet and with dangling links.
+pub fn resolve(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| resolve_by_parts(path, &mut 0))
+}
+
+/// Like [`resolve`], but a link at the very end stands for itself, as it does for `rm` and `mv`.
+pub fn resolve_parent(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolve(parent).join(name),
+        _ => resolve(path),
+    }
+}
+
+fn resolve_by_parts(path: &Path, links: &mut u32) -> PathBuf {
+    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
+        return path.to_owned();
+    };
+    let mut folder =
+        dunce::canonicalize(parent).unwrap_or_else(|_| resolve_by_parts(parent, links));
+    match last {
+        Component::ParentDir => _ = folder.pop(),
+        Component::Normal(name) => match fs::read_link(folder.join(name)) {
+            Ok(target) if *links < MAX_LINKS => {
+                *links += 1;
+                return resolve_by_parts(&folder.join(target), links);
+            }
+            _ => folder.push(name),
+        },
+        _ => {}
+    }
+    folder
+}
+
+/// Whether the file system that holds `path` takes `a` and `A` for one name. It looks up the
+/// nearest existing name that has letters in the other case.
+pub fn ignores_case(path: &Path) -> bool {
+    let swap = |letter: char| match letter.is_ascii_lowercase() {
+        true => letter.to_ascii_uppercase(),
+        false => letter.to_ascii_lowercase(),
+    };
+    for known in path.ancestors() {
+        let Some(name) = known.file_name().and_then(|name| name.to_str()) else { continue };
+        let swapped: String = name.chars().map(swap).collect();
+        // Comparing opens both, which would hang on a FIFO.
+        if swapped != name
+            && fs::metadata(known).is_ok_and(|found| found.is_file() || found.is_dir())
+        {
+            return same_file::is_same_file(known.with_file_name(swapped), known).unwrap_or(false);
+        }
+    }
+    false
+}
+
+/// A path as git or the kernel printed it.
+pub fn from_bytes(bytes: &[u8]) -> PathBuf {
+    bytes.to_path_lossy().into_owned()
+}
+
+/// `path` as text. A byte that is not UTF-8 becomes NUL and two hex digits; no path holds a NUL.
+pub fn encode(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in Vec::from_path_lossy(path).utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|byte| format!("\0{byte:02x}")));
+    }
+    text
+}
+
+/// The inverse of [`encode`].
+pub fn decode(text: &str) -> PathBuf {
+    let mut pieces = text.split('\0');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (hex, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
+        bytes.extend(u8::from_str_radix(hex, 16));
+        bytes.extend(rest.bytes());
+    }
+    from_bytes(&bytes)
+}
+
+/// [`encode`], with `/` between the parts on every system, as git writes paths.
+pub fn encode_with_slashes(path: &Path) -> String {
+    encode(path).replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// For `#[serde(with = "paths::lossless")]` on a `PathBuf`: serde refuses paths that are not UTF-8.
+pub mod lossless {
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&super::encode(path))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        String::deserialize(deserializer).map(|text| super::decode(&text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn any_path_survives_encoding(bytes in proptest::collection::vec(1..=255u8, 0..24)) {
+            let path = from_bytes(&bytes);
+            assert_eq!(decode(&encode(&path)).as_os_str(), path.as_os_str());
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Settings of `mopup repair`.
+
+use std::time::Duration;
+
+use crate::time::MINUTE;
+
+section!(Repair, "repair.", at repair, {
+    /// How old a git lock must be before it can count as stale.
+    lock_age: Duration = 10 * MINUTE,
+});
