@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mopup` command.
+
+fn main() -> std::process::ExitCode {
+    mopup_cli::main()
+}

@@ -1,1 +1,78 @@
-//! The mopup command: arguments and rendering.
+//! The `mopup` command: arguments and rendering. The logic is in the other crates.
+
+#[macro_use]
+pub mod output;
+
+mod agents;
+mod claims;
+mod look;
+mod processes;
+mod setup;
+mod worktrees;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use mopup_core::{Context, Error, IoResultExt, Result};
+
+/// Keeps many coding agents on one machine from losing work, leaking processes or forgetting worktrees.
+#[derive(Parser)]
+#[command(name = "mopup", version)]
+struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    directory: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Look(look::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    Claims(claims::Command),
+    #[command(flatten)]
+    Processes(processes::Command),
+    #[command(flatten)]
+    Agents(agents::Command),
+    #[command(flatten)]
+    Worktrees(worktrees::Command),
+}
+
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+    })
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    if let Some(directory) = &cli.directory {
+        std::env::set_current_dir(directory).cannot("enter", directory)?;
+    }
+    let context = Context::from_env()?;
+    let result = match cli.command {
+        Command::Look(command) => command.run(&context),
+        Command::Setup(command) => command.run(&context),
+        Command::Claims(command) => command.run(&context),
+        Command::Processes(command) => command.run(&context),
+        Command::Agents(command) => command.run(&context),
+        Command::Worktrees(command) => command.run(&context),
+    };
+    let failure = result.as_ref().err().map(Error::to_string).unwrap_or_default();
+    let problems = context.settings_problems().into_iter().map(|problem| problem.to_string());
+    problems
+        .chain(context.take_warnings())
+        .filter(|warning| !failure.contains(warning))
+        .for_each(output::warning);
+    result
+}
+
+/// The folder that the command runs in, with its links resolved.
+pub fn current_dir() -> Result<PathBuf> {
+    Ok(mopup_core::paths::resolve(&std::env::current_dir().cannot("find", ".".as_ref())?))
+}

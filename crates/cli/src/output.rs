@@ -1,0 +1,68 @@
+//! Prints for people and for programs. Text from outside goes through `mopup_core::text` first.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
+use mopup_core::store::Versioned;
+use mopup_core::{Context, IoResultExt, Result, text};
+use serde::Serialize;
+
+/// `println!` that does not panic when the reader has gone, as `head` does.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stdout(), $($format)*);
+    }};
+}
+
+pub fn error(error: &impl Display) {
+    let _ = writeln!(io::stderr(), "{} {error}", style("mopup:").for_stderr().red());
+}
+
+pub fn warning(warning: impl Display) {
+    let _ = writeln!(io::stderr(), "{} {warning}", style("mopup: warning:").for_stderr().yellow());
+}
+
+/// Prints a struct or map as one JSON object, with `"version"` added.
+pub fn json(report: &impl Serialize) -> Result<()> {
+    let text = serde_json::to_string_pretty(&Versioned::new(report));
+    say!("{}", text.map_err(io::Error::from).cannot("encode", "the report".as_ref())?);
+    Ok(())
+}
+
+/// A path for a table, with the home folder as `~`.
+pub fn short_path(context: &Context, path: &Path) -> String {
+    let short = path
+        .strip_prefix(&context.dirs.home)
+        .map(|inside| Path::new("~").join(inside).components().collect());
+    text::clean(&short.unwrap_or_else(|_| path.to_owned()).to_string_lossy())
+}
+
+/// Prints aligned columns. On a terminal the widest columns are cut so that a row fits on one line.
+pub fn table(header: &[&str], rows: &[Vec<String>]) {
+    const GAP: &str = "  ";
+    const NARROWEST: usize = 8;
+    let header: Vec<_> = header.iter().map(|title| style(title).bold().to_string()).collect();
+    let all = || [&header].into_iter().chain(rows);
+    let width_of = |column| {
+        all().filter_map(|row| row.get(column)).map(|cell: &String| measure_text_width(cell)).max()
+    };
+    let mut widths: Vec<usize> = (0..header.len()).filter_map(width_of).collect();
+    if let Some((_, columns)) = Term::stdout().size_checked() {
+        let room = usize::from(columns).saturating_sub(GAP.len() * widths.len().saturating_sub(1));
+        while widths.iter().sum::<usize>() > room
+            && let Some(widest) = widths.iter_mut().max().filter(|widest| **widest > NARROWEST)
+        {
+            *widest -= 1;
+        }
+    }
+    for row in all() {
+        let fit = |(cell, &width): (&String, &usize)| match measure_text_width(cell) > width {
+            true => truncate_str(cell, width, "…").into_owned(),
+            false => pad_str(cell, width, Alignment::Left, None).into_owned(),
+        };
+        say!("{}", row.iter().zip(&widths).map(fit).collect::<Vec<_>>().join(GAP).trim_end());
+    }
+}

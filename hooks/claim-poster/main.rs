@@ -1,0 +1,17 @@
+//! Enters a session in the ledger, briefs it, and records what it wrote and started.
+
+use std::process::ExitCode;
+
+use mopup_core::hook::{self, Event, Hook, Reply};
+use mopup_core::{Context, Result, ledger, processes, worktrees};
+
+fn main() -> ExitCode {
+    hook::run(Hook::ClaimPoster, handle)
+}
+
+fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
+    let me = ledger::note(context, event)?;
+    context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, &me, reply));
+    context.or_warn(worktrees::on_event(context, event, &me, reply));
+    Ok(())
+}

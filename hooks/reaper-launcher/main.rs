@@ -1,0 +1,16 @@
+//! Starts a clean-up pass, detached.
+
+use std::process::ExitCode;
+
+use mopup_core::hook::{self, Event, Hook, Reply};
+use mopup_core::{Context, Result, ledger, processes};
+
+fn main() -> ExitCode {
+    hook::run(Hook::ReaperLauncher, handle)
+}
+
+fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
+    let me = ledger::note(context, event)?;
+    context.or_warn(processes::on_event(context, Hook::ReaperLauncher, event, &me, reply));
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! Gives an ending to what a session started.
+
+use std::process::ExitCode;
+
+use mopup_core::hook::{self, Event, Hook, Reply};
+use mopup_core::{Context, Result, ledger, processes, worktrees};
+
+fn main() -> ExitCode {
+    hook::run(Hook::SessionCleaner, handle)
+}
+
+fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
+    let me = ledger::note(context, event)?;
+    context.or_warn(processes::on_event(context, Hook::SessionCleaner, event, &me, reply));
+    context.or_warn(worktrees::on_event(context, event, &me, reply));
+    Ok(())
+}
