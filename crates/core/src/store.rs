@@ -106,7 +106,7 @@ impl Store<'_> {
         bytes.push(b'\n');
         let draft = path.with_extension(format!("{}.tmp", std::process::id()));
         with_folder(path, || fs::write(&draft, &bytes))
-            .and_then(|()| fs::rename(&draft, path))
+            .and_then(|()| mopup_os::fs::replace(&draft, path))
             .inspect_err(|_| _ = fs::remove_file(&draft))
             .cannot("write", path)
     }

@@ -1,6 +1,7 @@
 //! File operations that differ between systems.
 
 use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 /// Creates a folder and any missing parents, readable by the user alone.
@@ -50,4 +51,39 @@ pub fn set_executable(path: impl AsRef<Path>, executable: bool) -> io::Result<()
     #[cfg(not(unix))]
     let _ = executable;
     fs::set_permissions(path, permissions)
+}
+
+/// When a file's content or its entry last changed. Unlike the time of modification, a program
+/// cannot set it back. Windows gives the later of the times of creation and modification.
+pub fn changed_at(metadata: &fs::Metadata) -> SystemTime {
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        let seconds = u64::try_from(metadata.ctime()).unwrap_or(0);
+        let nanos = u32::try_from(metadata.ctime_nsec()).unwrap_or(0);
+        SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanos))
+    };
+    #[cfg(not(unix))]
+    let changed = metadata.modified().ok().max(metadata.created().ok());
+    changed.unwrap_or_else(SystemTime::now)
+}
+
+/// Renames `from` over `to`. Windows refuses while a reader or a virus scanner has either open, so
+/// there it tries again for up to a second.
+pub fn replace(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let began = Instant::now();
+    loop {
+        match fs::rename(&from, &to) {
+            Err(error)
+                if cfg!(windows)
+                    && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+                    && began.elapsed() < Duration::from_secs(1) =>
+            {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            result => return result,
+        }
+    }
 }
