@@ -105,4 +105,24 @@ impl Test {
             }
         }
     }
+
+    fn children(&self) -> &[Test] {
+        match self {
+            Test::Not(test) => std::slice::from_ref(test),
+            Test::All(tests) | Test::Any(tests) => tests,
+            _ => &[],
+        }
+    }
+
+    pub fn is_decidable(&self) -> bool {
+        *self != Test::Unknown && self.children().iter().all(Test::is_decidable)
+    }
+
+    /// Roughly what a copy costs.
+    pub fn size(&self) -> usize {
+        match self {
+            Test::Name(pattern) | Test::Path(pattern) => 1 + pattern.size(),
+            _ => 1 + self.children().iter().map(Test::size).sum::<usize>(),
+        }
+    }
 }

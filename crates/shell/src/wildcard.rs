@@ -52,6 +52,10 @@ impl Wildcard {
             .collect()
     }
 
+    pub fn size(&self) -> usize {
+        self.tokens.len()
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         let text = fold(text, self.ignore_case);
         let (mut token, mut at, mut retry) = (0, 0, None);

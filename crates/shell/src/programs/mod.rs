@@ -1,0 +1,103 @@
+//! What each program does with its arguments.
+
+mod builtins;
+pub(crate) mod copy;
+mod files;
+mod find;
+mod git;
+mod git_ops;
+pub(crate) mod kill;
+pub(crate) mod listings;
+pub(crate) mod text;
+mod wrappers;
+
+use crate::options::{Options, listed};
+use crate::shell::Shell;
+use crate::value::Value;
+use crate::{Effect, Launch};
+
+/// Programs that write no file whatever their arguments, and whose output is of no use to us.
+pub(crate) fn only_reads(name: &str) -> bool {
+    const NAMES: &str = "ls wc sleep which type stat file du df diff cmp comm jq date id whoami hostname uname \
+        printenv nl tac rev od hexdump strings column paste join fold fmt seq expr bc md5sum sha1sum sha256sum \
+        sha512sum shasum md5 cksum readlink nproc uptime free top pstree ss netstat ping dig nslookup host less more \
+        bat man whereis tput clear yes getconf locale nm objdump readelf ldd otool zcat zgrep cloc tokei sw_vers \
+        lscpu vm_stat tasklist where groups tty cal sync eza chmod chown chgrp rmdir mktemp mkfifo";
+    listed(NAMES, name)
+}
+
+/// A program's name without its folder and, as Windows allows, without `.exe`.
+fn program_name(word: &str) -> &str {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    name.strip_suffix(".exe").unwrap_or(name)
+}
+
+impl Shell<'_> {
+    /// Runs a builtin or a program, and returns what it prints.
+    pub fn execute(&mut self, argv: &[Value]) -> Value {
+        let Some((first, args)) = argv.split_first() else { return Value::EMPTY };
+        self.nested(|shell| {
+            // `./rm` and `scripts/install` are the project's own, whatever they are called.
+            let is_local = |word: &str| {
+                word.contains('/') && !word.starts_with('/') && word.get(1..2) != Some(":")
+            };
+            let name = first.text().filter(|word| !is_local(word)).map_or("", program_name);
+            if let Some(output) = shell.builtin(name, args).or_else(|| shell.wrapper(name, args)) {
+                return output;
+            }
+            if let Some(intent) = shell.intent {
+                let argv = argv.iter().map(Value::owned).collect();
+                let dir = shell.scope.cwd.as_deref().map(Into::into);
+                shell.emit(Effect::Launch(Launch { argv, dir, intent }));
+            }
+            let output = shell.program(name, args);
+            shell.status = None;
+            output
+        })
+    }
+
+    fn program(&mut self, name: &str, args: &[Value]) -> Value {
+        let known = match name {
+            "git" => Some(self.git(args)),
+            "find" | "gfind" => Some(self.find(args)),
+            "claude" => Some(self.claude(args)),
+            "npx" | "bunx" => self.packaged_claude(args).or_else(|| self.killer(name, args)),
+            _ => (self.copier(name, args))
+                .or_else(|| self.file_program(name, args))
+                .or_else(|| self.killer(name, args))
+                .or_else(|| self.listing(name, args))
+                .or_else(|| self.text_program(name, args)),
+        };
+        let asks_only = matches!(args, [only] if only.is("--version") || only.is("--help"));
+        known.unwrap_or_else(|| {
+            if asks_only || only_reads(name) { Value::UNKNOWN } else { self.unseen() }
+        })
+    }
+
+    fn packaged_claude(&mut self, args: &[Value]) -> Option<Value> {
+        let (package, args) = Options::leading(args, "p package").1.split_first()?;
+        let is_claude =
+            package.is("claude") || package.start().starts_with("@anthropic-ai/claude-code");
+        is_claude.then(|| self.claude(args))
+    }
+
+    fn claude(&mut self, args: &[Value]) -> Value {
+        // What follows `mcp add` belongs to another program.
+        if args.first().is_some_and(|first| listed("mcp plugin config", first.start())) {
+            return self.unseen();
+        }
+        let options =
+            Options::parse(args, "w worktree model append-system-prompt system-prompt settings");
+        if options.has("w worktree")
+            && !options.has("h help")
+            && let Some(dir) = self.scope.cwd.as_deref()
+        {
+            let name = options
+                .value("w worktree")
+                .and_then(Value::owned)
+                .filter(|name| !name.starts_with('-'));
+            self.emit(Effect::ClaudeWorktree { dir: dir.into(), name });
+        }
+        self.unseen()
+    }
+}

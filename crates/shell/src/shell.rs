@@ -1,0 +1,209 @@
+//! The imaginary shell in which a command is run: its state, its limits and the effects so far.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::scope::{Scope, Variable};
+use crate::syntax::Parser;
+use crate::value::Value;
+use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, Search, World, Write, paths};
+
+const MAX_DEPTH: usize = 64;
+/// Of writes, and again of all other effects.
+const MAX_EFFECTS: usize = 20_000;
+/// Work is counted in bytes of text that is parsed or copied.
+const BUDGET: usize = 4 << 20;
+/// What one command, loop round or folder entry counts for.
+pub(crate) const STEP: usize = 32;
+
+/// A `break`, `continue`, `return` or `exit` that is on its way out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Leaving {
+    Round,
+    Loop,
+    Function,
+    Shell,
+}
+
+pub(crate) struct Shell<'a> {
+    pub world: &'a dyn World,
+    pub windows: bool,
+    pub parser: &'a mut Parser,
+    pub scope: Scope,
+    pub input: Value,
+    /// Whether the last command succeeded, where its text decides that.
+    pub status: Option<bool>,
+    pub leaving: Option<Leaving>,
+    /// For each function being run, what its `local`s hide.
+    pub hidden: Vec<Vec<(String, Option<Variable>)>>,
+    /// Set while programs start in the background or detached.
+    pub intent: Option<Intent>,
+    /// For each job that is not yet disowned, its stretch of the effects.
+    pub jobs: Vec<Range<usize>>,
+    /// Folders, and among them checkouts, that the command itself makes.
+    pub new_folders: HashSet<String>,
+    pub new_checkouts: Vec<String>,
+    pub aliases: Vec<(GitPlace, String, Option<String>)>,
+    pub reading: Reading,
+    /// The file system is not asked; `missed_files` notes that it would have been.
+    pub blind: bool,
+    pub missed_files: bool,
+    writes: usize,
+    depth: usize,
+    budget: usize,
+}
+
+/// Has `run` go through a command without looking at any file, which is enough for most commands.
+/// Only if that finds an effect, and a question went unanswered, does it go through it again.
+pub(crate) fn observe(world: &dyn World, parser: &mut Parser, run: impl Fn(&mut Shell)) -> Reading {
+    let mut shell = Shell::new(world, parser);
+    run(&mut shell);
+    if shell.missed_files && !shell.reading.effects.is_empty() {
+        let aliases = shell.aliases;
+        shell = Shell { blind: false, aliases, ..Shell::new(world, parser) };
+        run(&mut shell);
+    }
+    shell.reading.used_fallback |= shell.parser.used_fallback;
+    shell.reading
+}
+
+impl<'a> Shell<'a> {
+    fn new(world: &'a dyn World, parser: &'a mut Parser) -> Self {
+        let windows = world.is_windows();
+        let cwd = world.cwd().and_then(|cwd| paths::absolute(None, cwd.to_str()?, windows));
+        Shell {
+            world,
+            windows,
+            parser,
+            scope: Scope { cwd: cwd.map(Rc::from), ..Scope::default() },
+            input: Value::UNKNOWN,
+            status: None,
+            leaving: None,
+            hidden: Vec::new(),
+            intent: None,
+            jobs: Vec::new(),
+            new_folders: HashSet::new(),
+            new_checkouts: Vec::new(),
+            aliases: Vec::new(),
+            reading: Reading::default(),
+            blind: true,
+            missed_files: false,
+            writes: 0,
+            depth: 0,
+            budget: BUDGET,
+        }
+    }
+
+    /// Pays for work that the command's length does not bound. Once the budget is gone, loops,
+    /// calls and expansions are unknown, and plain commands are still read.
+    pub fn spend(&mut self, bytes: usize) -> bool {
+        self.budget = self.budget.saturating_sub(bytes);
+        self.reading.may_write_unseen |= self.budget == 0;
+        self.budget > 0
+    }
+
+    /// Runs one level deeper, unless that is too deep.
+    pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        if self.depth >= MAX_DEPTH {
+            return self.unseen();
+        }
+        self.depth += 1;
+        let output = run(self);
+        self.depth -= 1;
+        output
+    }
+
+    /// Runs in a copy of the scope.
+    pub fn subshell(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (scope, intent) = (self.scope.clone(), self.intent);
+        let output = run(self);
+        if self.leaving.take().is_some() {
+            self.status = None;
+        }
+        (self.scope, self.intent) = (scope, intent);
+        output
+    }
+
+    /// Notes that something runs whose writes, and output, are not known.
+    pub fn unseen(&mut self) -> Value {
+        self.reading.may_write_unseen = true;
+        Value::UNKNOWN
+    }
+
+    pub fn emit(&mut self, effect: Effect) {
+        let is_write = matches!(effect, Effect::Write(_));
+        let so_far = if is_write { self.writes } else { self.reading.effects.len() - self.writes };
+        if so_far < MAX_EFFECTS {
+            self.writes += usize::from(is_write);
+            self.reading.effects.push(effect);
+        } else {
+            self.unseen();
+        }
+    }
+
+    pub fn absolute(&self, path: &str) -> Option<String> {
+        paths::absolute(self.scope.cwd.as_deref(), path, self.windows)
+    }
+
+    pub fn path(&self, value: &Value) -> Option<String> {
+        self.absolute(value.text()?)
+    }
+
+    pub fn home(&self) -> Value {
+        match self.scope.variable("HOME") {
+            Some(home) => home.values.first().cloned().unwrap_or_default(),
+            None => self.world.home().and_then(|home| self.absolute(home.to_str()?)).into(),
+        }
+    }
+
+    pub fn change_folder(&mut self, to: &Value) {
+        let folder = self.path(to).map(|path| paths::logical(&path, self.windows).into());
+        self.scope.enter(folder);
+    }
+
+    pub fn entry(&mut self, path: &str) -> Option<Entry> {
+        if self.new_folders.contains(path.trim_end_matches('/')) {
+            return Some(Entry::Folder);
+        }
+        self.missed_files |= self.blind;
+        if self.blind || !self.spend(STEP * 8) { None } else { self.world.entry(Path::new(path)) }
+    }
+
+    pub fn is_folder(&mut self, path: &str) -> bool {
+        matches!(self.entry(path), Some(Entry::Folder | Entry::LinkToFolder))
+    }
+
+    pub fn write(&mut self, target: &Value, how: How) {
+        self.write_reaching(target, how, Reach::File);
+    }
+
+    pub fn write_reaching(&mut self, target: &Value, how: How, reach: Reach) {
+        match target {
+            Value::Found(searches) => {
+                for (start, search) in searches.iter() {
+                    if !self.spend(STEP + search.test.size() * STEP) {
+                        return;
+                    }
+                    let search = Search { whole_folders: reach == Reach::Tree, ..search.clone() };
+                    self.reading.may_write_unseen |= !search.test.is_decidable();
+                    self.emit(Effect::Write(Write {
+                        path: start.into(),
+                        how,
+                        reach: Reach::Found(search),
+                    }));
+                }
+            }
+            Value::Text(text) if text.is_empty() || is_device(text) => {}
+            _ => match self.path(target) {
+                Some(path) => self.emit(Effect::Write(Write { path: path.into(), how, reach })),
+                None => drop(self.unseen()),
+            },
+        }
+    }
+}
+
+fn is_device(path: &str) -> bool {
+    path.starts_with("/dev/") && !path.starts_with("/dev/shm/")
+}

@@ -1,0 +1,102 @@
+//! What is known about an argument, a variable or a command's output.
+
+use std::rc::Rc;
+
+use crate::{Search, Subject, Victims};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Text(String),
+    /// Only its beginning is known, which may be empty.
+    Unknown(String),
+    /// Process ids, or the lines of a listing that holds them; a line shows the `Subject`.
+    Processes(Rc<Vec<Target>>, Option<Subject>),
+    /// The paths that `find` prints, by absolute starting point.
+    Found(Rc<Vec<(String, Search)>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Target {
+    Victims(Victims),
+    /// Whoever has this absolute path open.
+    Holders(String),
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Value::UNKNOWN
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::Text(text.to_owned())
+    }
+}
+
+impl From<Option<String>> for Value {
+    fn from(text: Option<String>) -> Self {
+        text.map_or(Value::UNKNOWN, Value::Text)
+    }
+}
+
+impl Value {
+    pub const UNKNOWN: Value = Value::Unknown(String::new());
+    pub const EMPTY: Value = Value::Text(String::new());
+
+    pub fn pids(targets: Vec<Target>) -> Value {
+        Value::Processes(Rc::new(targets), None)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn owned(&self) -> Option<String> {
+        self.text().map(String::from)
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text() == Some(text)
+    }
+
+    /// The text, or as much of its beginning as is known.
+    pub fn start(&self) -> &str {
+        if let Value::Text(text) | Value::Unknown(text) = self { text } else { "" }
+    }
+
+    /// What is left after the first `bytes` of [`Value::start`].
+    pub fn after(&self, bytes: usize) -> Value {
+        let rest = self.start()[bytes..].to_owned();
+        if self.text().is_some() { Value::Text(rest) } else { Value::Unknown(rest) }
+    }
+
+    /// This followed by `next`.
+    pub fn then(self, next: Value) -> Value {
+        match (self, next) {
+            (Value::Text(first), next) if first.is_empty() => next,
+            (first, Value::Text(next)) if next.is_empty() => first,
+            (Value::Text(first), Value::Text(next)) => Value::Text(first + &next),
+            (Value::Text(first), next) => Value::Unknown(first + next.start()),
+            (Value::Processes(first, None), Value::Processes(next, None)) if first.len() < 64 => {
+                Value::pids([&first[..], &next[..]].concat())
+            }
+            (unknown @ Value::Unknown(_), _) => unknown,
+            _ => Value::UNKNOWN,
+        }
+    }
+
+    pub fn joined<'a>(values: impl IntoIterator<Item = &'a Value>) -> Value {
+        let mut values = values.into_iter().cloned();
+        let first = values.next().unwrap_or(Value::EMPTY);
+        values.fold(first, |all, next| match all {
+            Value::Processes(..) => all.then(next),
+            _ => all.then(" ".into()).then(next),
+        })
+    }
+
+    /// As a line of output.
+    pub fn line(self) -> Value {
+        if let Value::Text(text) = self { Value::Text(text + "\n") } else { self }
+    }
+}
