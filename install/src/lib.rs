@@ -1,1 +1,21 @@
-//! Registers mopup's hooks and its timer.
+//! Registers mopup's hooks and its timer, and takes them out again.
+//!
+//! A [`Setup`] first works out every file's new text, and only then writes. What an edit displaces
+//! goes into a record in the state folder, so a file that nobody else changed can be given back
+//! byte for byte, and one that somebody did change loses only what is mopup's.
+
+pub mod claude;
+pub mod config;
+mod file;
+pub mod json;
+mod record;
+pub mod schedule;
+mod scope;
+mod setup;
+mod uninstall;
+pub mod zclean;
+
+pub use file::{Change, Unwritable};
+pub use scope::Scope;
+pub use setup::{Choices, Setup, registrations};
+pub use uninstall::Uninstalled;

@@ -1,0 +1,198 @@
+//! What mopup registers, and how its entries are told from other people's.
+
+use std::path::Path;
+
+use mopup_core::hook::Hook;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::edit::{Earlier, Wanted, rewrite};
+use crate::json::{self, Document};
+
+/// The hook's executable in `folder`; with an empty folder, the bare name that `PATH` resolves.
+pub fn command(hook: Hook, folder: &Path) -> String {
+    let suffix = if folder.as_os_str().is_empty() { "" } else { std::env::consts::EXE_SUFFIX };
+    folder.join(format!("{}{suffix}", hook.executable())).to_string_lossy().into_owned()
+}
+
+fn hook_at(path: &str) -> Option<Hook> {
+    let name = path.rsplit(['/', '\\']).next()?;
+    let name = name.strip_suffix(".exe").unwrap_or(name);
+    Hook::ALL.into_iter().find(|hook| hook.executable() == name)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Can stop a tool call, and under `--strict` does so when it cannot run.
+    Guard,
+    Observer,
+    /// Replaces the client's own handling of worktrees, so only `one-folder` registers it.
+    Worktrees,
+}
+
+/// One hook on one event.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Registration {
+    pub event: &'static str,
+    pub hook: Hook,
+    pub matcher: Option<&'static str>,
+    pub role: Role,
+}
+
+const GATED_TOOLS: &str =
+    "Write|Edit|NotebookEdit|Bash|Monitor|PowerShell|EnterWorktree|ExitWorktree|Agent|Workflow";
+const RECORDED_TOOLS: &str =
+    "Write|Edit|NotebookEdit|Bash|Monitor|PowerShell|EnterWorktree|ExitWorktree|Agent|TaskStop";
+
+const fn on(
+    event: &'static str,
+    hook: Hook,
+    matcher: Option<&'static str>,
+    role: Role,
+) -> Registration {
+    Registration { event, hook, matcher, role }
+}
+
+pub const HOOKS: &[Registration] = &[
+    on("SessionStart", Hook::ClaimPoster, None, Role::Observer),
+    on("SessionStart", Hook::ReaperLauncher, None, Role::Observer),
+    on("SubagentStart", Hook::ClaimPoster, None, Role::Observer),
+    on("PreToolUse", Hook::WorktreeGate, Some(GATED_TOOLS), Role::Guard),
+    // Every tool, since a cancelled subagent is stopped at its next call, whatever that is.
+    on("PreToolUse", Hook::CollisionChecker, None, Role::Guard),
+    on("PostToolUse", Hook::ClaimPoster, Some(RECORDED_TOOLS), Role::Observer),
+    on("PostToolUseFailure", Hook::ClaimPoster, Some(RECORDED_TOOLS), Role::Observer),
+    on("PostToolBatch", Hook::ClaimPoster, None, Role::Observer),
+    on("Stop", Hook::ClaimPoster, None, Role::Observer),
+    on("SubagentStop", Hook::SessionCleaner, None, Role::Observer),
+    on("TeammateIdle", Hook::SessionCleaner, None, Role::Observer),
+    on("SessionEnd", Hook::SessionCleaner, None, Role::Observer),
+    on("WorktreeCreate", Hook::WorktreeGate, None, Role::Worktrees),
+    on("WorktreeRemove", Hook::WorktreeGate, None, Role::Worktrees),
+];
+
+/// An entry in exec form: no shell reads the path, and an emptied executable is an error.
+#[derive(Serialize)]
+pub(super) struct Entry {
+    r#type: &'static str,
+    command: String,
+    args: [&'static str; 0],
+    #[serde(rename = "timeout")]
+    timeout_seconds: u32,
+    #[serde(
+        rename = "onFailure",
+        skip_serializing_if = "std::ops::Not::not",
+        serialize_with = "block"
+    )]
+    strict: bool,
+}
+
+fn block<S: Serializer>(_: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str("block")
+}
+
+#[derive(Serialize)]
+pub(super) struct Group {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matcher: Option<&'static str>,
+    hooks: [Entry; 1],
+}
+
+impl Registration {
+    pub(super) fn entry(&self, wanted: &Wanted) -> Entry {
+        // A guard may wait 20 s for a rescue; a large checkout takes minutes to make or remove.
+        let timeout_seconds = match self.role {
+            Role::Observer => 15,
+            Role::Guard => 40,
+            Role::Worktrees => 600,
+        };
+        let command = command(self.hook, wanted.executables);
+        let strict = wanted.strict && self.role == Role::Guard;
+        Entry { r#type: "command", command, args: [], timeout_seconds, strict }
+    }
+
+    pub(super) fn group(&self, wanted: &Wanted) -> Group {
+        Group { matcher: self.matcher, hooks: [self.entry(wanted)] }
+    }
+}
+
+/// One of mopup's entries, as found in a file.
+#[derive(Debug, Clone)]
+pub struct Registered {
+    pub event: String,
+    pub matcher: Option<String>,
+    pub hook: Hook,
+    /// The executable: a path, or a bare name for `PATH`.
+    pub program: String,
+    pub exec_form: bool,
+    pub strict: bool,
+    pub(super) pointer: String,
+}
+
+impl Registered {
+    pub fn is_worktree_event(&self) -> bool {
+        HOOKS.iter().any(|known| known.role == Role::Worktrees && known.event == self.event)
+    }
+
+    pub(super) fn is(&self, registration: &Registration) -> bool {
+        let matcher = self.matcher.as_deref().filter(|matcher| !["", "*"].contains(matcher));
+        (self.event.as_str(), self.hook, matcher)
+            == (registration.event, registration.hook, registration.matcher)
+    }
+}
+
+/// The entries that run one of mopup's hooks and nothing else, wherever that is installed.
+pub fn registered(settings: &Document) -> Vec<Registered> {
+    let mut found = Vec::new();
+    for (event, groups) in settings.get("/hooks").and_then(Value::as_object).into_iter().flatten() {
+        for (group_index, group) in items(groups) {
+            for (index, entry) in items(&group["hooks"]) {
+                let Some(program) = program(entry) else { continue };
+                let Some(hook) = hook_at(&program) else { continue };
+                found.push(Registered {
+                    event: event.clone(),
+                    matcher: group["matcher"].as_str().map(str::to_owned),
+                    hook,
+                    program,
+                    exec_form: entry["args"].is_array(),
+                    strict: entry["onFailure"] == "block",
+                    pointer: format!("/hooks/{}/{group_index}/hooks/{index}", json::escape(event)),
+                });
+            }
+        }
+    }
+    found
+}
+
+fn items(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
+    list.as_array().into_iter().flatten().enumerate()
+}
+
+/// A shell line that does more than name one program is its author's, whatever it mentions.
+fn program(entry: &Value) -> Option<String> {
+    let command = entry["command"].as_str()?;
+    if entry["args"].is_array() {
+        return Some(command.to_owned());
+    }
+    if command.contains([';', '|', '&', '<', '>', '`']) {
+        return None;
+    }
+    let [word] = shell_words::split(command).ok()?.try_into().ok()?;
+    Some(word)
+}
+
+/// A settings file that holds what is `wanted` and nothing else.
+pub fn snippet(wanted: &Wanted) -> String {
+    let text = rewrite(None, wanted, &mut Earlier::default());
+    text.expect("no text is no malformed text").unwrap_or_default()
+}
+
+#[test]
+fn every_event_that_a_hook_answers_is_registered() {
+    use std::collections::BTreeSet;
+    for hook in Hook::ALL {
+        let events = HOOKS.iter().filter(|known| known.hook == hook).map(|known| known.event);
+        let answered = hook.events().iter().copied();
+        assert_eq!(BTreeSet::from_iter(events), BTreeSet::from_iter(answered));
+    }
+}

@@ -1,0 +1,340 @@
+//! Plans the edits of `init` and `policy`, and makes them together.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use mopup_core::checkout::Checkout;
+use mopup_core::hook::Hook;
+use mopup_core::settings::{self, Policy};
+use mopup_core::store::{self, Lock};
+use mopup_core::text::quote_path;
+use mopup_core::time::MINUTE;
+use mopup_core::{Context, Error, Result, background, git, paths};
+
+use crate::claude::{self, Registered, Wanted};
+use crate::config::{self, Keys};
+use crate::file::{self, Change, Unwritable};
+use crate::json::Document;
+use crate::record::{self, Record, Rewritten};
+use crate::schedule::{Schedule, Scheduler};
+use crate::scope::{LOCAL_SETTINGS, Scope};
+
+const EXCLUDE_LINES: &str =
+    "# mopup registers hooks here, by this machine's paths\n/.claude/settings.local.json\n";
+
+/// What `init` is told. What is left out stays as it was chosen last time.
+#[derive(Debug, Default)]
+pub struct Choices {
+    pub policy: Option<Policy>,
+    pub dry_run: Option<bool>,
+    pub strict: Option<bool>,
+    pub schedule: Option<Schedule>,
+}
+
+pub struct Setup<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) record: Record,
+    saved: Record,
+    pending: Vec<Change>,
+    adopted: Vec<String>,
+    /// A rehearsal has none, and writes nothing.
+    lock: Option<Lock>,
+}
+
+/// mopup's entries in one of the client's settings files.
+pub fn registrations(settings_file: &Path) -> Result<Vec<Registered>> {
+    let text = file::read(settings_file)?.unwrap_or_default();
+    let settings = Document::parse(&text).map_err(|error| file::malformed(settings_file, error))?;
+    Ok(claude::registered(&settings))
+}
+
+impl<'a> Setup<'a> {
+    /// Waits for any other set-up to end, unless this is a `rehearsal`.
+    pub fn begin(context: &'a Context, rehearsal: bool) -> Result<Self> {
+        let lock = (!rehearsal).then(|| context.store().lock("install", 2 * MINUTE)).transpose()?;
+        let record = Record::load(context.store())?;
+        Ok(Self {
+            context,
+            saved: record.clone(),
+            record,
+            pending: Vec::new(),
+            adopted: Vec::new(),
+            lock,
+        })
+    }
+
+    pub fn is_rehearsal(&self) -> bool {
+        self.lock.is_none()
+    }
+
+    pub fn schedule(&self) -> Schedule {
+        self.record.schedule.unwrap_or_default()
+    }
+
+    /// Has [`Self::plan_init`] protect these, and returns those that are new. Each is offered only
+    /// once, so one that the user has since taken off the list stays off.
+    pub fn adopt_protection(&mut self, patterns: Vec<String>) -> &[String] {
+        if !self.context.dirs.config_file.exists() {
+            self.record.adopted.clear();
+        }
+        let is_new = |pattern: &String| self.record.adopted.insert(store::key(&[pattern]));
+        self.adopted = patterns.into_iter().filter(is_new).collect();
+        &self.adopted
+    }
+
+    /// Plans the five hooks at `scope`. Returns whether the guards are strict.
+    pub fn plan_init(&mut self, scope: &Scope, choices: Choices) -> Result<bool> {
+        let policy = choices.policy.or_else(|| scope.policy(self.context));
+        let mut keys = Keys {
+            policy: choices.policy,
+            dry_run: choices.dry_run,
+            protect: std::mem::take(&mut self.adopted),
+        };
+        if let Scope::Repository(_) = scope
+            && let Some(policy) = keys.policy.take()
+        {
+            self.edit_config(scope, &Keys { policy: Some(policy), ..Keys::default() })?;
+        }
+        self.edit_config(&Scope::User, &keys)?;
+
+        let settings_file = scope.settings_file(self.context);
+        let was_strict = registrations(&settings_file)?.iter().any(|found| found.strict);
+        let strict = choices.strict.unwrap_or(was_strict);
+        let executables = &executables_folder()?;
+        let one_folder = policy == Some(Policy::OneFolder);
+        self.register(scope, Wanted { executables, hooks: Some(true), strict, one_folder })?;
+
+        for other in record::paths(self.record.settings.keys()) {
+            if other != paths::resolve(&settings_file) {
+                let repointed = self.repoint(&other, executables);
+                self.context.or_warn(repointed);
+            }
+        }
+        self.record.schedule = choices.schedule.or(self.record.schedule);
+        if let Ok(scheduler) = Scheduler::for_user(self.context) {
+            self.note_missing_folders(scheduler.folder());
+        }
+        Ok(strict)
+    }
+
+    /// Plans the policy at `scope`, with the client's settings that go with it.
+    pub fn plan_policy(&mut self, scope: &Scope, policy: Policy) -> Result<()> {
+        self.edit_config(scope, &Keys { policy: Some(policy), ..Keys::default() })?;
+        if policy != Policy::OneFolder {
+            return self.register(scope, Wanted { hooks: None, ..Wanted::nothing() });
+        }
+        let executables = &executables_folder()?;
+        self.register(scope, Wanted { executables, hooks: None, strict: false, one_folder: true })
+    }
+
+    /// Makes the planned changes, or none if any file cannot be written.
+    pub fn commit(&mut self) -> Result<Vec<Change>, Unwritable> {
+        let mut changes = std::mem::take(&mut self.pending);
+        let written = match self.is_rehearsal() {
+            true => changes.iter().try_for_each(Change::check_writable),
+            false => self.write(&mut changes),
+        };
+        self.remove_emptied_folders(changes.iter().map(|change| &*change.path));
+        match written {
+            Ok(()) => self.saved = self.record.clone(),
+            Err(_) => self.abandon(),
+        }
+        written.map(|()| changes)
+    }
+
+    /// Forgets what has been planned since the last commit.
+    pub(crate) fn abandon(&mut self) {
+        self.pending.clear();
+        self.record = self.saved.clone();
+    }
+
+    fn write(&mut self, changes: &mut [Change]) -> Result<(), Unwritable> {
+        let store = self.context.store();
+        for change in changes.iter().filter(|change| change.after.is_some()) {
+            self.note_missing_folders(change.path.parent().unwrap_or(&change.path));
+        }
+        let drafts = changes.iter().map(Change::draft).collect::<Result<Vec<_>, _>>()?;
+        for change in changes.iter_mut().filter(|change| change.snippet.is_some()) {
+            change.back_up(store)?;
+        }
+        // The way back is written down first, in case this process dies among the renames.
+        self.record.or(&self.saved).save(store)?;
+        changes.iter().try_for_each(Change::check_unchanged)?;
+        changes.iter().zip(drafts).try_for_each(|(change, draft)| change.finish(draft))?;
+        Ok(self.record.save(store)?)
+    }
+
+    fn note_missing_folders(&mut self, folder: &Path) {
+        self.record.folders.extend(file::missing_folders(folder).map(record::key));
+    }
+
+    /// Removes the folders that mopup made for these files, if they are empty now.
+    pub(crate) fn remove_emptied_folders<'p>(&self, files: impl Iterator<Item = &'p Path>) {
+        for folder in files.flat_map(Path::ancestors).filter(|_| !self.is_rehearsal()) {
+            if self.record.folders.contains(&record::key(folder)) {
+                let _ = fs::remove_dir(folder);
+            }
+        }
+    }
+
+    pub(crate) fn stage(
+        &mut self,
+        path: &Path,
+        before: Option<String>,
+        after: Option<String>,
+        snippet: Option<String>,
+    ) {
+        if before != after {
+            self.pending.push(Change {
+                path: paths::resolve(path),
+                before,
+                after,
+                snippet,
+                backup: None,
+            });
+        }
+    }
+
+    fn edit_config(&mut self, scope: &Scope, keys: &Keys) -> Result<()> {
+        let path = scope.config_file(self.context);
+        let before = file::read(&path)?;
+        let text = before.clone().unwrap_or_else(|| match scope {
+            Scope::User => settings::template(),
+            Scope::Repository(_) => config::repository_template(),
+        });
+        let after = config::edit(&text, keys).map_err(|problem| file::malformed(&path, problem))?;
+        if before.as_ref() != Some(&after) {
+            let previous = self.record.configs.remove(&record::key(&path));
+            self.record.configs.insert(
+                record::key(&path),
+                Rewritten::after(previous, before.clone(), after.clone()),
+            );
+        }
+        self.stage(&path, before, Some(after), None);
+        Ok(())
+    }
+
+    fn register(&mut self, scope: &Scope, mut wanted: Wanted) -> Result<()> {
+        let path = scope.settings_file(self.context);
+        let Scope::Repository(checkout) = scope else {
+            return self.edit_settings(&path, &wanted).map(drop);
+        };
+        let is_tracked = is_tracked(&path)?;
+        if is_tracked {
+            wanted.executables = Path::new("");
+        }
+        match self.edit_settings(&path, &wanted)? {
+            true if is_tracked => {
+                let path = quote_path(&path);
+                self.context.warn(format!(
+                    "git tracks {path}, so its hooks have bare names and must be on PATH"
+                ));
+                Ok(())
+            }
+            true => self.exclude_local_settings(checkout),
+            false => self.undo_exclude(&exclude_file(checkout)),
+        }
+    }
+
+    /// Returns whether the file will hold any entry of mopup's.
+    pub(crate) fn edit_settings(&mut self, path: &Path, wanted: &Wanted) -> Result<bool> {
+        let malformed = |error| file::malformed(path, error);
+        let before = file::read(path)?;
+        let mut earlier = self.record.settings.get(&record::key(path)).cloned().unwrap_or_default();
+        let after = claude::rewrite(before.as_deref(), wanted, &mut earlier).map_err(malformed)?;
+        let settings = Document::parse(after.as_deref().unwrap_or_default()).map_err(malformed)?;
+        let holds_entries = !claude::registered(&settings).is_empty();
+        if holds_entries {
+            self.record.settings.insert(record::key(path), earlier);
+        } else {
+            self.record.settings.remove(&record::key(path));
+        }
+        self.stage(path, before, after, Some(claude::snippet(wanted)));
+        Ok(holds_entries)
+    }
+
+    /// Points another file's entries at the executables' present folder.
+    fn repoint(&mut self, path: &Path, executables: &Path) -> Result<()> {
+        let found = registrations(path)?;
+        let is_stale = |found: &Registered| {
+            ![executables, Path::new("")]
+                .iter()
+                .any(|folder| found.program == claude::command(found.hook, folder))
+        };
+        if !found.iter().any(is_stale) {
+            return Ok(());
+        }
+        let wanted = Wanted {
+            executables,
+            hooks: Some(found.iter().any(|found| !found.is_worktree_event())),
+            strict: found.iter().any(|found| found.strict),
+            one_folder: found.iter().any(Registered::is_worktree_event),
+        };
+        self.edit_settings(path, &wanted).map(drop)
+    }
+
+    fn exclude_local_settings(&mut self, checkout: &Checkout) -> Result<()> {
+        // git refuses to say whether a path behind a link is ignored, and cannot add it either.
+        let is_behind_link = checkout.root.join(".claude").is_symlink();
+        if is_behind_link || !git::ignored(&checkout.root, &[LOCAL_SETTINGS])?.is_empty() {
+            return Ok(());
+        }
+        let path = exclude_file(checkout);
+        let before = file::read(&path)?;
+        let text = before.as_deref().unwrap_or_default();
+        if !text.contains(EXCLUDE_LINES) {
+            let line_end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+            let written = format!("{text}{line_end}{EXCLUDE_LINES}");
+            self.stage(&path, before.clone(), Some(written.clone()), None);
+            self.record
+                .excludes
+                .insert(record::key(&path), Rewritten { original: before, written });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn undo_exclude(&mut self, path: &Path) -> Result<()> {
+        let rewritten = self.record.excludes.remove(&record::key(path));
+        // A file that cannot be read as text was never edited.
+        let Ok(Some(text)) = file::read(path) else { return Ok(()) };
+        let after = match rewritten {
+            Some(Rewritten { original, written }) if written == text => original,
+            _ => Some(text.replace(EXCLUDE_LINES, "")),
+        };
+        self.stage(path, Some(text), after, None);
+        Ok(())
+    }
+}
+
+pub(crate) fn exclude_file(checkout: &Checkout) -> PathBuf {
+    checkout.common_dir.join("info").join("exclude")
+}
+
+pub(crate) fn is_tracked(path: &Path) -> Result<bool> {
+    let path = paths::resolve(path);
+    let Some(checkout) = Checkout::containing_resolved(&path) else { return Ok(false) };
+    let relative = path.strip_prefix(&checkout.root).unwrap_or(&path);
+    Ok(!git::git(&checkout.root)
+        .args(["ls-files", "--"])
+        .arg(git::literal(relative))
+        .stdout()?
+        .is_empty())
+}
+
+/// The folder of the running `mopup`, once the five hooks are seen to be there too.
+fn executables_folder() -> Result<PathBuf> {
+    for hook in Hook::ALL {
+        let path = background::executable(hook.executable())?;
+        let problem = if path.to_str().is_none() {
+            "has a path that is not UTF-8, which settings cannot hold"
+        } else if !mopup_os::fs::is_executable(&path)
+            || fs::metadata(&path).is_ok_and(|found| found.len() == 0)
+        {
+            "is missing, empty or not executable"
+        } else {
+            continue;
+        };
+        return Err(Error::Failed(format!("{} {problem}; install mopup again", quote_path(&path))));
+    }
+    Ok(background::executable("mopup")?.parent().map(Path::to_owned).unwrap_or_default())
+}
