@@ -1,0 +1,65 @@
+//! `mopup uninstall`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use mopup_core::checkout::Checkout;
+use mopup_core::hook::Hook;
+use mopup_core::{Context, Result, background, claude};
+use mopup_install::{Setup, registrations};
+
+use super::print_changes;
+use crate::output::{self, short_path};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    let folder = crate::current_dir()?;
+    let report = Setup::begin(context, args.dry_run)?.uninstall(&folder);
+    print_changes(context, &report.changes, args.dry_run);
+    for unit in &report.units {
+        say!(
+            "{} {}",
+            if args.dry_run { "Would remove" } else { "Removed" },
+            short_path(context, unit)
+        );
+    }
+    if !report.failures.is_empty() {
+        report.failures.iter().for_each(output::error);
+        output::error(&"not everything is undone; fix the above and run `mopup uninstall` again");
+        return Ok(ExitCode::FAILURE);
+    }
+    if report.changes.is_empty() && report.units.is_empty() {
+        say!("Nothing of mopup's was registered.");
+    }
+
+    say!("\nWhat remains:");
+    let mut remains: Vec<(PathBuf, &str)> = Vec::new();
+    remains.extend(
+        report.kept.into_iter().map(|path| (path, "settings that you edited or committed")),
+    );
+    if let Some(checkout) = Checkout::containing(&folder) {
+        let shared = checkout.root.join(".claude/settings.json");
+        let is_users = shared == claude::settings::files(&context.dirs.claude, None)[0];
+        if !is_users && registrations(&shared).is_ok_and(|found| !found.is_empty()) {
+            remains.push((shared, "registers mopup's hooks, but `mopup init` did not write it"));
+        }
+    }
+    remains.push((
+        context.dirs.state.clone(),
+        "the journal, backups and rescues (`mopup restore` lists those)",
+    ));
+    for name in ["mopup"].into_iter().chain(Hook::ALL.map(Hook::executable)) {
+        remains.push((background::executable(name)?, "an executable"));
+    }
+    for (path, what) in remains.iter().filter(|(path, _)| path.exists()) {
+        say!("  {}: {what}", short_path(context, path));
+    }
+    say!("If you added a cron line for mopup, take it out with `crontab -e`.");
+    Ok(ExitCode::SUCCESS)
+}
