@@ -4,6 +4,8 @@
 //! [`World::command`], with a cleared environment, a temporary home and a scope of its own.
 #![allow(clippy::disallowed_methods)]
 
+#[cfg(unix)]
+pub mod client;
 mod repo;
 mod run;
 mod session;
