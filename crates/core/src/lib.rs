@@ -19,6 +19,7 @@ pub mod paths;
 pub mod pattern;
 pub mod processes;
 pub mod program;
+pub mod rescue;
 pub mod settings;
 pub mod store;
 pub mod text;

@@ -2,13 +2,32 @@
 
 use std::time::Duration;
 
-use crate::time::DAY;
+use crate::pattern::Pattern;
+use crate::time::{DAY, MINUTE};
+
+/// Programs that shield their open files from their own user, and never work in a checkout.
+#[rustfmt::skip]
+const SHIELDED: &[&str] = &[
+    "(sd-pam)", "1password", "bitwarden", "brave", "chrome", "chromium", "fusermount", "gnome-keyring", "gpg-agent",
+    "keepassxc", "kwallet", "kwin", "msedge", "polkit", "scdaemon", "ssh-agent", "sshd", "systemd",
+];
 
 section!(Sweep, "sweep.", at sweep, {
     /// How old a worktree that nobody marked finished must be before it is swept.
     min_age: Duration = DAY,
     /// true: merge a session's worktree into the default branch when the session ends.
     land_on_end: bool = false,
+    /// A shell command that must succeed on the merged result before work is landed.
+    land_check: String = String::new(),
+    /// How long that command may run.
+    land_check_limit: Duration = 30 * MINUTE,
     /// How long `mopup restore` can bring something back.
     keep_rescues: Duration = 30 * DAY,
+    /// More globs for ignored files that can be rebuilt, such as "out" or "*.log".
+    caches: Vec<Pattern> = Vec::new(),
+    /// false: never ask `gh` about merged pull requests.
+    ask_github: bool = true,
+    /// A process of yours whose open files cannot be read may hold any folder, and stops the
+    /// sweep, unless its name begins with one of these.
+    ignore_unreadable: Vec<String> = SHIELDED.iter().map(|name| (*name).to_owned()).collect(),
 });

@@ -1,0 +1,112 @@
+//! Writes a rescue's commit with one `git fast-import`, which needs neither the index nor an
+//! identity, and applies no filter.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bstr::ByteSlice;
+
+use super::Rescue;
+use crate::checkout::Checkout;
+use crate::worktrees::git::{c_quoted, in_checkout, in_repository};
+use crate::{Result, git, paths, text};
+
+/// The folder of a rescue's tree that holds the files as they were on disk.
+pub const FILES: &str = "files";
+/// The folder that holds their staged versions.
+pub const STAGED: &str = "staged";
+
+/// git allows no `.git` in a tree, so that name gets this in front. So does a name that begins with it.
+const ESCAPE: u8 = b'%';
+
+/// An index entry that differs from HEAD.
+pub struct StagedFile {
+    pub path: PathBuf,
+    pub mode: String,
+    pub object: String,
+}
+
+pub fn staged_files(checkout: &Checkout, deadline: Duration) -> Result<Vec<StagedFile>> {
+    let options = ["--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--diff-filter=AMT"];
+    let output = in_checkout(checkout).arg("diff").args(options).deadline(deadline).stdout()?;
+    let records: Vec<_> = git::records(&output).collect();
+    let staged = |pair: &[&[u8]]| {
+        let fields: Vec<_> = pair[0].to_str().ok()?.split(' ').collect();
+        let (mode, object) = ((*fields.get(1)?).to_owned(), (*fields.get(3)?).to_owned());
+        Some(StagedFile { path: paths::from_bytes(pair[1]), mode, object })
+    };
+    Ok(records.chunks_exact(2).filter_map(staged).collect())
+}
+
+/// The tree of a rescue's commit.
+#[derive(Default)]
+pub struct Import {
+    commands: Vec<u8>,
+}
+
+impl Import {
+    pub fn add_file(&mut self, path: &Path, mode: &str, content: &[u8]) {
+        let place = path_in_tree(FILES, path);
+        self.commands.extend(format!("M {mode} inline {place}\ndata {}\n", content.len()).bytes());
+        self.commands.extend(content);
+        self.commands.push(b'\n');
+    }
+
+    pub fn add_staged(&mut self, file: &StagedFile) {
+        let place = path_in_tree(STAGED, &file.path);
+        self.commands.extend(format!("M {} {} {place}\n", file.mode, file.object).bytes());
+    }
+
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        &self.commands
+    }
+
+    /// Commits it under the rescue's ref. `parents` are safe from `git gc` while that ref lasts.
+    pub fn commit(
+        self,
+        repository: &Path,
+        rescue: &Rescue,
+        parents: &[String],
+        deadline: Duration,
+    ) -> Result<()> {
+        let message = format!("mopup rescue: {}\n", text::cut(&rescue.reason, 300));
+        let mut header = format!(
+            "feature done\ncommit {}\ncommitter mopup <mopup@localhost> {} +0000\ndata {}\n{message}",
+            rescue.git_ref(),
+            rescue.at.0 / 1_000,
+            message.len(),
+        );
+        for (number, parent) in parents.iter().enumerate() {
+            header += &format!("{} {parent}\n", if number == 0 { "from" } else { "merge" });
+        }
+        header += "deleteall\n";
+        let mut stream = self.commands;
+        stream.splice(0..0, header.bytes());
+        stream.extend(b"\ndone\n");
+        in_repository(repository)
+            .args(["-c", "pack.compression=1", "-c", "core.ignoreCase=false"])
+            .args(["fast-import", "--quiet", "--force"])
+            .stdin(stream)
+            .deadline(deadline)
+            .stdout()
+            .map(drop)
+    }
+}
+
+fn path_in_tree(folder: &str, path: &Path) -> String {
+    let mut bytes = Vec::from(folder);
+    for name in path.iter().map(|name| name.as_encoded_bytes()) {
+        bytes.push(b'/');
+        if name.eq_ignore_ascii_case(b".git") || name.first() == Some(&ESCAPE) {
+            bytes.push(ESCAPE);
+        }
+        bytes.extend(name);
+    }
+    c_quoted(&bytes)
+}
+
+/// Where a path below [`FILES`] or [`STAGED`] came from.
+pub fn path_in_checkout(in_tree: &[u8]) -> PathBuf {
+    let unescaped = |name: &[u8]| paths::from_bytes(name.strip_prefix(&[ESCAPE]).unwrap_or(name));
+    in_tree.split_str("/").map(unescaped).collect()
+}

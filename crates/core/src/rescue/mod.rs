@@ -1,0 +1,158 @@
+//! Whatever mopup saved before something was discarded or removed, so that `mopup restore` can
+//! bring it back.
+//!
+//! A rescue is a record in the state folder. What it holds lies under a private ref of its
+//! repository, on its shelf (a folder beside the record), or both.
+
+mod import;
+mod save;
+
+use std::path::{Path, PathBuf};
+
+pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
+pub use save::{SIZE_LIMIT_BYTES, save};
+use serde::{Deserialize, Serialize};
+
+use crate::paths::{self, lossless};
+use crate::time::Timestamp;
+use crate::{Context, Result, store};
+
+pub const RESCUES: &str = "rescues";
+const ID_LENGTH: usize = 8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rescue {
+    pub id: String,
+    pub at: Timestamp,
+    pub reason: String,
+    pub session: Option<String>,
+    /// Where it came from: the root of a checkout, or the file that was moved.
+    #[serde(with = "lossless")]
+    pub origin: PathBuf,
+    pub saved: Saved,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Saved {
+    /// Uncommitted files of a checkout that is still there.
+    Files(SavedFiles),
+    /// A swept or abandoned worktree or clone.
+    Worktree(SavedWorktree),
+    /// An abandoned branch that had no worktree.
+    Branch {
+        #[serde(with = "lossless")]
+        repository: PathBuf,
+        branch: SavedBranch,
+    },
+    /// One file or folder, moved to the shelf.
+    Moved,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedFiles {
+    /// The repository's common git folder.
+    #[serde(with = "lossless")]
+    pub repository: PathBuf,
+    /// The checkout's HEAD at the time.
+    pub head: Option<String>,
+    /// Tells identical rescues apart from different ones with the same id.
+    pub digest: String,
+    pub count: usize,
+    pub bytes: u64,
+    /// Tracked files that had been deleted.
+    pub deleted: Vec<StoredPath>,
+    pub empty_folders: Vec<StoredPath>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedWorktree {
+    #[serde(with = "lossless")]
+    pub repository: PathBuf,
+    /// Its own git folder, which for a clone is the repository. It goes to the shelf.
+    #[serde(with = "lossless")]
+    pub git_dir: PathBuf,
+    pub tip: String,
+    pub branch: Option<SavedBranch>,
+    pub deletes_branch: bool,
+    /// Files and folders that git could not write again as they were. They go to the shelf.
+    pub shelved: Vec<StoredPath>,
+    /// Tracked files that were not in the folder.
+    pub deleted: Vec<StoredPath>,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedBranch {
+    pub name: String,
+    pub tip: String,
+    /// Its `branch.NAME.*` settings.
+    pub config: Vec<(String, String)>,
+}
+
+/// How far the removal of a folder has come. It tells the next sweep what to do after a crash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    /// The folder is whole, though perhaps renamed. It is to be put back.
+    Checking,
+    /// The last check has passed. The removal is to be finished.
+    Removing,
+    Removed,
+}
+
+/// A path that need not be UTF-8, in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredPath(#[serde(with = "lossless")] pub PathBuf);
+
+impl Rescue {
+    /// A rescue that is not stored yet, with an id that no other has.
+    pub fn new(context: &Context, origin: &Path, reason: &str, saved: Saved) -> Self {
+        let at = Timestamp::now();
+        let id = |attempt: u32| {
+            let parts = [paths::encode(origin), format!("{} {attempt}", at.0)];
+            store::key(&parts)[..ID_LENGTH].to_owned()
+        };
+        let id = (0..).map(id).find(|id| !Self::path(context, id).exists()).unwrap_or_default();
+        Self { id, at, reason: reason.to_owned(), session: None, origin: origin.to_owned(), saved }
+    }
+
+    fn path(context: &Context, id: &str) -> PathBuf {
+        context.store().record(RESCUES, id)
+    }
+
+    /// Newest first.
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        let mut all: Vec<Self> = context.store().read_all(&context.store().path(RESCUES))?;
+        all.sort_by_key(|rescue| std::cmp::Reverse(rescue.at));
+        Ok(all)
+    }
+
+    pub fn store(&self, context: &Context) -> Result<()> {
+        context.store().write(&Self::path(context, &self.id), self)
+    }
+
+    /// Removes the record alone.
+    pub fn forget(&self, context: &Context) -> Result<()> {
+        context.store().remove(&Self::path(context, &self.id))
+    }
+
+    pub fn git_ref(&self) -> String {
+        format!("refs/mopup/rescues/{}", self.id)
+    }
+
+    /// The folder for what was moved rather than copied into git. It need not exist.
+    pub fn shelf(&self, context: &Context) -> PathBuf {
+        context.store().path(RESCUES).join(&self.id)
+    }
+
+    /// The common git folder that holds its ref.
+    pub fn repository(&self) -> Option<&Path> {
+        match &self.saved {
+            Saved::Files(SavedFiles { repository, .. })
+            | Saved::Worktree(SavedWorktree { repository, .. })
+            | Saved::Branch { repository, .. } => Some(repository),
+            Saved::Moved => None,
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! What a checkout holds besides its commits, whatever git's settings and index flags hide.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::caches::is_cache;
+use super::git::{c_quoted, in_checkout};
+use crate::checkout::Checkout;
+use crate::pattern::Pattern;
+use crate::{Context, Error, IoResultExt, Result, git, paths, store, text};
+
+/// Every path is relative to the root of the checkout.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Contents {
+    /// Tracked files that are edited, staged or deleted.
+    pub changed: Vec<PathBuf>,
+    /// Edited, but passed over by git because of `assume-unchanged` or `skip-worktree`.
+    pub hidden: Vec<PathBuf>,
+    pub untracked: Vec<PathBuf>,
+    /// Ignored, and neither a cache nor a copy of the main checkout's file.
+    pub precious: Vec<PathBuf>,
+    /// Other repositories and worktrees, as folders. Those in a cache or a tracked folder are not seen.
+    pub nested: Vec<PathBuf>,
+    /// Copies of the main checkout's ignored files, and links. They hold nothing of their own.
+    pub copies: Vec<PathBuf>,
+    /// Submodules that are checked out. What they hold is in the other lists.
+    pub submodules: Vec<PathBuf>,
+}
+
+/// What the caller knows of the index. Listing it takes a second run of git.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Index {
+    /// It has no flagged entry and no submodule.
+    Plain,
+    Unknown,
+}
+
+/// The files that would be lost with the folder of `checkout`. A nested repository is given as its
+/// folder.
+pub fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
+    let found = Contents::of(context, checkout, checkout.main().as_ref(), Index::Unknown)?;
+    Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
+}
+
+impl Contents {
+    /// An ignored file counts as a copy if `main` has the same one.
+    pub fn of(
+        context: &Context,
+        checkout: &Checkout,
+        main: Option<&Checkout>,
+        index: Index,
+    ) -> Result<Self> {
+        let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
+        Scan::run(checkout, original, &context.settings().sweep.caches, index)
+    }
+
+    pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.uncommitted().chain(&self.precious).chain(&self.nested)
+    }
+
+    pub fn uncommitted(&self) -> impl Iterator<Item = &PathBuf> {
+        self.changed.iter().chain(&self.hidden).chain(&self.untracked)
+    }
+
+    fn absorb(&mut self, submodule: &Path, inner: Self) {
+        self.submodules.push(submodule.to_owned());
+        for (outer, inner) in [
+            (&mut self.changed, inner.changed),
+            (&mut self.hidden, inner.hidden),
+            (&mut self.untracked, inner.untracked),
+            (&mut self.precious, inner.precious),
+            (&mut self.nested, inner.nested),
+            (&mut self.copies, inner.copies),
+            (&mut self.submodules, inner.submodules),
+        ] {
+            outer.extend(inner.iter().map(|path| submodule.join(path)));
+        }
+    }
+}
+
+struct Scan<'a> {
+    checkout: &'a Checkout,
+    /// The same folder in the main checkout.
+    original: Option<PathBuf>,
+    caches: &'a [Pattern],
+    ignored: BTreeSet<PathBuf>,
+    found: Contents,
+}
+
+impl<'a> Scan<'a> {
+    fn run(
+        checkout: &'a Checkout,
+        original: Option<PathBuf>,
+        caches: &'a [Pattern],
+        index: Index,
+    ) -> Result<Contents> {
+        let (ignored, found) = Default::default();
+        let mut scan = Self { checkout, original, caches, ignored, found };
+        scan.read_status()?;
+        if index == Index::Unknown {
+            scan.read_index()?;
+        }
+        Ok(scan.found)
+    }
+
+    fn read_status(&mut self) -> Result<()> {
+        let mut status = in_checkout(self.checkout);
+        if !self.checkout.root.join(".GIT").exists() {
+            status = status.args(["-c", "core.ignoreCase=false"]);
+        }
+        let output = status
+            .args(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"])
+            .args(["--ignored=traditional", "--ignore-submodules=dirty"])
+            .accepting(&[0])?;
+        if output.stderr.contains_str("could not open directory") {
+            return Err(Error::Failed(format!("git cannot see all of it: {}", output.complaint())));
+        }
+        let mut untracked = Vec::new();
+        for record in git::records(&output.stdout).filter(|record| record.len() > 3) {
+            let path: PathBuf = paths::from_bytes(&record[3..]).components().collect();
+            match &record[..2] {
+                b"!!" => _ = self.ignored.insert(path),
+                b"??" => untracked.push(path),
+                _ => self.found.changed.push(path),
+            }
+        }
+        for path in untracked {
+            self.add_loose(&path, false)?;
+        }
+        let is_outermost =
+            |path: &&PathBuf| !path.ancestors().skip(1).any(|above| self.ignored.contains(above));
+        for path in self.ignored.iter().filter(is_outermost).cloned().collect::<Vec<_>>() {
+            self.add_loose(&path, true)?;
+        }
+        Ok(())
+    }
+
+    /// Sorts out a file or folder that git does not track.
+    fn add_loose(&mut self, relative: &Path, is_ignored: bool) -> Result<()> {
+        if !is_ignored && self.ignored.contains(relative) {
+            return Ok(());
+        }
+        let (root, path) = (&self.checkout.root, self.checkout.root.join(relative));
+        let kind = fs::symlink_metadata(&path).cannot("read", &path)?.file_type();
+        let is_cache = |is_folder| is_cache(root, relative, is_folder, self.caches);
+        let is_copy = || {
+            let original = self.original.as_ref().map(|original| original.join(relative));
+            original.is_some_and(|original| is_copy(&path, &original, root).unwrap_or(false))
+        };
+        let list = if kind.is_symlink() && (is_ignored || is_cache(true)) {
+            // A rule for `node_modules/` does not match a link of that name.
+            &mut self.found.copies
+        } else if kind.is_dir() && fs::symlink_metadata(path.join(".git")).is_ok() {
+            &mut self.found.nested
+        } else if is_ignored && is_cache(kind.is_dir()) {
+            return Ok(());
+        } else if kind.is_dir() {
+            let entries = store::entries(&path)?;
+            let mut names = entries.iter().filter_map(|entry| entry.file_name());
+            return names.try_for_each(|name| self.add_loose(&relative.join(name), is_ignored));
+        } else if !kind.is_file() && !kind.is_symlink() {
+            return Ok(());
+        } else if !is_ignored {
+            &mut self.found.untracked
+        } else if is_copy() {
+            &mut self.found.copies
+        } else {
+            &mut self.found.precious
+        };
+        list.push(relative.to_owned());
+        Ok(())
+    }
+
+    fn read_index(&mut self) -> Result<()> {
+        let listing = in_checkout(self.checkout).args(["ls-files", "-z", "-v", "-s"]).stdout()?;
+        let mut flagged = Vec::new();
+        for record in git::records(&listing) {
+            let Some((fields, name)) = record.split_once_str("\t") else { continue };
+            let [tag, mode, object, _] = fields.split_str(" ").collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            if mode == b"160000" {
+                self.add_submodule(&paths::from_bytes(name))?;
+            } else if !matches!(tag, b"H" | b"M") {
+                flagged.push((name, object));
+            }
+        }
+        self.add_flagged(flagged)
+    }
+
+    /// Compares files with their index entries, given as name and object.
+    fn add_flagged(&mut self, flagged: Vec<(&[u8], &[u8])>) -> Result<()> {
+        let mut files = Vec::new();
+        for (name, object) in flagged {
+            let path = self.checkout.root.join(paths::from_bytes(name));
+            if let Ok(target) = fs::read_link(&path) {
+                let read = ["cat-file", "blob", &object.to_str_lossy()];
+                let recorded = in_checkout(self.checkout).args(read).stdout()?;
+                if recorded != target.as_os_str().as_encoded_bytes() {
+                    self.found.hidden.push(paths::from_bytes(name));
+                }
+            } else if path.is_file() {
+                files.push((name, object));
+            } else if path.is_dir() {
+                self.found.hidden.push(paths::from_bytes(name));
+            }
+        }
+        if files.is_empty() {
+            return Ok(());
+        }
+        let names: String = files.iter().map(|(name, _)| c_quoted(name) + "\n").collect();
+        let hash = in_checkout(self.checkout).args(["hash-object", "--stdin-paths"]).stdin(names);
+        for ((name, object), actual) in files.into_iter().zip(hash.text()?.lines()) {
+            if object != actual.as_bytes() {
+                self.found.hidden.push(paths::from_bytes(name));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_submodule(&mut self, relative: &Path) -> Result<()> {
+        let path = self.checkout.root.join(relative);
+        if path.is_symlink() || !path.is_dir() {
+            return Ok(());
+        }
+        // git does not look into the folder of a submodule that is not checked out.
+        let Some(submodule) = Checkout::at(&path) else { return self.add_loose(relative, false) };
+        let original = self.original.as_ref().map(|original| original.join(relative));
+        let inner =
+            Scan::run(&submodule, original, self.caches, Index::Unknown).map_err(|error| {
+                Error::Failed(format!("in the submodule {}: {error}", text::quote_path(relative)))
+            })?;
+        self.found.absorb(relative, inner);
+        Ok(())
+    }
+}
+
+/// Whether `original` has the same bytes as `path` and would outlast the folder `root`.
+fn is_copy(path: &Path, original: &Path, root: &Path) -> io::Result<bool> {
+    let found = fs::metadata(original)?;
+    if !found.is_file() || found.len() != fs::metadata(path)?.len() {
+        return Ok(false);
+    }
+    if original.is_symlink() || paths::resolve(original) != original || original.starts_with(root) {
+        // It may lead into this worktree, or into another that is about to go.
+        return Ok(false);
+    }
+    let [mut one, mut other] = [File::open(path)?, File::open(original)?].map(BufReader::new);
+    loop {
+        let (left, right) = (one.fill_buf()?, other.fill_buf()?);
+        let length = left.len().min(right.len());
+        if length == 0 || left[..length] != right[..length] {
+            return Ok(left.is_empty() && right.is_empty());
+        }
+        one.consume(length);
+        other.consume(length);
+    }
+}

@@ -1,0 +1,126 @@
+//! Which repositories mopup has seen, and whose each worktree is.
+//!
+//! git's own records say which worktrees exist, so one that was never registered is still found.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::checkout::Checkout;
+use crate::ledger::Writer;
+use crate::time::Timestamp;
+use crate::{Context, Result, paths, store};
+
+pub const REPOSITORIES: &str = "repositories";
+pub const WORKTREES: &str = "worktrees";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KnownRepository {
+    #[serde(with = "paths::lossless")]
+    pub common_dir: PathBuf,
+    /// When something last happened that the survey should show.
+    pub changed: Timestamp,
+}
+
+impl KnownRepository {
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        context.store().read_all(&context.store().path(REPOSITORIES))
+    }
+
+    /// Adds the repository to those that `--all` and automatic passes cover.
+    pub fn remember(context: &Context, common_dir: &Path) -> Result<()> {
+        match Self::path(context, common_dir).exists() {
+            true => Ok(()),
+            false => Self::note_change(context, common_dir),
+        }
+    }
+
+    /// Remembers it, and has the next pass look at it again.
+    pub fn note_change(context: &Context, common_dir: &Path) -> Result<()> {
+        let record = Self { common_dir: common_dir.to_owned(), changed: Timestamp::now() };
+        context.store().write(&Self::path(context, common_dir), &record)
+    }
+
+    pub fn forget(&self, context: &Context) -> Result<()> {
+        context.store().remove(&Self::path(context, &self.common_dir))
+    }
+
+    fn path(context: &Context, common_dir: &Path) -> PathBuf {
+        context.store().record(REPOSITORIES, &key(common_dir))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Registration {
+    #[serde(with = "paths::lossless")]
+    pub git_dir: PathBuf,
+    /// Tells this worktree from a later one of the same name.
+    born: Timestamp,
+    pub owner: Option<Writer>,
+    /// A clone that a person declared disposable. Nothing else lets a main checkout be swept.
+    pub is_clone: bool,
+    /// Made for WorktreeCreate, so the client will not remove it.
+    pub made_by_hook: bool,
+    /// The commit that it began on.
+    pub base: Option<String>,
+    /// The tip at which it was marked finished or was landed. A new commit voids the mark.
+    pub finished_at: Option<String>,
+    /// Its session has ended under `sweep.land_on_end`.
+    pub awaits_landing: bool,
+}
+
+impl Registration {
+    pub fn load(context: &Context, checkout: &Checkout) -> Result<Option<Self>> {
+        let found = context.store().read_or_set_aside(&Self::path(context, &checkout.git_dir))?;
+        Ok(found.filter(Self::is_current))
+    }
+
+    /// Those of worktrees that are gone are among them: see [`is_current`](Self::is_current).
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        context.store().read_all(&context.store().path(WORKTREES))
+    }
+
+    /// Registers `checkout` if need be, and changes its record.
+    pub fn update(
+        context: &Context,
+        checkout: &Checkout,
+        change: impl FnOnce(&mut Self),
+    ) -> Result<()> {
+        let path = Self::path(context, &checkout.git_dir);
+        context.store().update(&path, |record: &mut Option<Self>| {
+            let known = record.take().filter(Self::is_current);
+            change(record.insert(known.unwrap_or_else(|| Self {
+                git_dir: checkout.git_dir.clone(),
+                born: born(&checkout.git_dir).unwrap_or_default(),
+                ..Self::default()
+            })));
+        })?;
+        KnownRepository::note_change(context, &checkout.common_dir)
+    }
+
+    pub fn forget(context: &Context, git_dir: &Path) -> Result<()> {
+        context.store().remove(&Self::path(context, git_dir))
+    }
+
+    /// Whether the worktree that was registered is still the one at that place.
+    pub fn is_current(&self) -> bool {
+        born(&self.git_dir) == Some(self.born)
+    }
+
+    fn path(context: &Context, git_dir: &Path) -> PathBuf {
+        context.store().record(WORKTREES, &key(git_dir))
+    }
+}
+
+/// When a worktree or clone was made, going by files that git writes once.
+pub fn born(git_dir: &Path) -> Option<Timestamp> {
+    let written = |name| fs::metadata(git_dir.join(name)).and_then(|found| found.modified());
+    let created = |_| fs::metadata(git_dir).and_then(|found| found.created());
+    written("commondir").or_else(created).or_else(|_| written("description")).ok().map(Into::into)
+}
+
+/// Names a git folder in mopup's state.
+pub fn key(git_dir: &Path) -> String {
+    store::key(&[paths::encode(git_dir)])
+}
