@@ -87,3 +87,25 @@ pub fn replace(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
         }
     }
 }
+
+/// Who may read, write and run a file. `None` where files have no such mode.
+pub fn permission_bits(metadata: &fs::Metadata) -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o777);
+    #[cfg(not(unix))]
+    {
+        let _ = metadata;
+        None
+    }
+}
+
+/// Where files have no such mode, does nothing.
+pub fn set_permission_bits(path: impl AsRef<Path>, bits: u32) -> io::Result<()> {
+    #[cfg(unix)]
+    return fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(bits));
+    #[cfg(not(unix))]
+    {
+        let _ = (path, bits);
+        Ok(())
+    }
+}

@@ -4,15 +4,18 @@
 //! A rescue is a record in the state folder. What it holds lies under a private ref of its
 //! repository, on its shelf (a folder beside the record), or both.
 
+mod disk;
 mod import;
 mod save;
 
 use std::path::{Path, PathBuf};
 
+pub use disk::SIZE_LIMIT_BYTES;
 pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
-pub use save::{SIZE_LIMIT_BYTES, save};
+pub use save::{save, save_stash, save_worktree};
 use serde::{Deserialize, Serialize};
 
+use crate::checkout::Head;
 use crate::paths::{self, lossless};
 use crate::time::Timestamp;
 use crate::{Context, Result, store};
@@ -29,13 +32,16 @@ pub struct Rescue {
     /// Where it came from: the root of a checkout, or the file that was moved.
     #[serde(with = "lossless")]
     pub origin: PathBuf,
+    /// The same for rescues of the same content, so that those do not pile up.
+    #[serde(default)]
+    digest: String,
     pub saved: Saved,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Saved {
-    /// Uncommitted files of a checkout that is still there.
+    /// A checkout's uncommitted files, and the commit that it was on.
     Files(SavedFiles),
     /// A swept or abandoned worktree or clone.
     Worktree(SavedWorktree),
@@ -44,6 +50,12 @@ pub enum Saved {
         #[serde(with = "lossless")]
         repository: PathBuf,
         branch: SavedBranch,
+    },
+    /// An entry of the stash, which is the parent of the rescue's commit.
+    Stash {
+        #[serde(with = "lossless")]
+        repository: PathBuf,
+        commit: String,
     },
     /// One file or folder, moved to the shelf.
     Moved,
@@ -55,14 +67,14 @@ pub struct SavedFiles {
     #[serde(with = "lossless")]
     pub repository: PathBuf,
     /// The checkout's HEAD at the time.
-    pub head: Option<String>,
-    /// Tells identical rescues apart from different ones with the same id.
-    pub digest: String,
+    pub head: Head,
     pub count: usize,
     pub bytes: u64,
     /// Tracked files that had been deleted.
     pub deleted: Vec<StoredPath>,
     pub empty_folders: Vec<StoredPath>,
+    /// The permissions of files that not everyone may read, which git does not record.
+    pub permissions: Vec<(StoredPath, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -114,7 +126,8 @@ impl Rescue {
             store::key(&parts)[..ID_LENGTH].to_owned()
         };
         let id = (0..).map(id).find(|id| !Self::path(context, id).exists()).unwrap_or_default();
-        Self { id, at, reason: reason.to_owned(), session: None, origin: origin.to_owned(), saved }
+        let (reason, origin) = (reason.to_owned(), origin.to_owned());
+        Self { id, at, reason, session: None, origin, digest: String::new(), saved }
     }
 
     fn path(context: &Context, id: &str) -> PathBuf {
@@ -151,6 +164,7 @@ impl Rescue {
         match &self.saved {
             Saved::Files(SavedFiles { repository, .. })
             | Saved::Worktree(SavedWorktree { repository, .. })
+            | Saved::Stash { repository, .. }
             | Saved::Branch { repository, .. } => Some(repository),
             Saved::Moved => None,
         }

@@ -108,6 +108,11 @@ impl Registration {
         born(&self.git_dir) == Some(self.born)
     }
 
+    pub(super) fn checkout(&self) -> Option<Checkout> {
+        let checkout = Checkout::at(&folder_of(&self.git_dir)?)?;
+        (self.is_current() && checkout.git_dir == self.git_dir).then_some(checkout)
+    }
+
     fn path(context: &Context, git_dir: &Path) -> PathBuf {
         context.store().record(WORKTREES, &key(git_dir))
     }
@@ -118,6 +123,13 @@ pub fn born(git_dir: &Path) -> Option<Timestamp> {
     let written = |name| fs::metadata(git_dir.join(name)).and_then(|found| found.modified());
     let created = |_| fs::metadata(git_dir).and_then(|found| found.created());
     written("commondir").or_else(created).or_else(|_| written("description")).ok().map(Into::into)
+}
+
+/// Where git's record of a linked worktree says that its folder is.
+pub fn folder_of(git_dir: &Path) -> Option<PathBuf> {
+    let line = fs::read(git_dir.join("gitdir")).ok()?;
+    let dot_git = git_dir.join(paths::from_bytes(line.trim_ascii_end()));
+    Some(paths::resolve(dot_git.parent()?))
 }
 
 /// Names a git folder in mopup's state.
