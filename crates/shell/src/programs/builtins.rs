@@ -31,7 +31,7 @@ impl Shell<'_> {
             "mapfile" | "readarray" => self.read_lines(args),
             "disown" => self.disown(args),
             "export" | "local" | "declare" | "typeset" | "readonly" => {
-                drop(self.assign_words(args, name == "export"))
+                _ = self.assign_words(args, name == "export")
             }
             "unset" => self.unset(args),
             "let" | "getopts" => {

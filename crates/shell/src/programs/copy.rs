@@ -74,12 +74,13 @@ impl Shell<'_> {
 
     pub fn transfer(&mut self, sources: &[&Value], destination: &Value, transfer: Transfer) {
         let target = self.path(destination);
+        let how = if transfer.no_clobber { How::Touch } else { How::Overwrite };
         for &source in sources {
             if transfer.moves {
                 self.write_reaching(source, How::MoveAway, Reach::Tree);
             }
             let Some(target) = &target else {
-                self.unseen();
+                self.write(destination, how);
                 continue;
             };
             let from = self.path(source);
@@ -112,7 +113,6 @@ impl Shell<'_> {
                 _ => target.clone(),
             };
             let landing = Value::Text(landing);
-            let how = if transfer.no_clobber { How::Touch } else { How::Overwrite };
             match from.filter(|_| from_folder) {
                 Some(from) => {
                     self.write_reaching(&landing, how, Reach::CopyOf(from.into()));

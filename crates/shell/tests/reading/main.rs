@@ -1,0 +1,6 @@
+mod against_bash;
+mod fuzz;
+mod limits;
+mod render;
+mod table;
+mod worlds;
