@@ -35,7 +35,7 @@ pub fn read(command: &str, dialect: Dialect, world: &dyn World) -> Reading {
     let mut parser = syntax::Parser::new();
     match dialect {
         Dialect::Bash => {
-            let script = parser.parse(command);
+            let script = parser.parse(command, 0);
             shell::observe(world, &mut parser, |shell| drop(shell.run(&script)))
         }
         Dialect::PowerShell => shell::observe(world, &mut parser, |shell| {

@@ -1,6 +1,7 @@
 //! The imaginary shell in which a command is run: its state, its limits and the effects so far.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use crate::value::Value;
 use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, Search, World, Write, paths};
 
 const MAX_DEPTH: usize = 64;
-/// Of writes, and again of all other effects.
+/// Of each kind, so that many writes cannot crowd out a git operation.
 const MAX_EFFECTS: usize = 20_000;
 /// Work is counted in bytes of text that is parsed or copied.
 const BUDGET: usize = 4 << 20;
@@ -50,8 +51,8 @@ pub(crate) struct Shell<'a> {
     /// The file system is not asked; `missed_files` notes that it would have been.
     pub blind: bool,
     pub missed_files: bool,
-    writes: usize,
-    depth: usize,
+    counts: HashMap<Discriminant<Effect>, usize>,
+    pub depth: usize,
     budget: usize,
 }
 
@@ -90,7 +91,7 @@ impl<'a> Shell<'a> {
             reading: Reading::default(),
             blind: true,
             missed_files: false,
-            writes: 0,
+            counts: HashMap::new(),
             depth: 0,
             budget: BUDGET,
         }
@@ -133,10 +134,9 @@ impl<'a> Shell<'a> {
     }
 
     pub fn emit(&mut self, effect: Effect) {
-        let is_write = matches!(effect, Effect::Write(_));
-        let so_far = if is_write { self.writes } else { self.reading.effects.len() - self.writes };
-        if so_far < MAX_EFFECTS {
-            self.writes += usize::from(is_write);
+        let count = self.counts.entry(discriminant(&effect)).or_default();
+        if *count < MAX_EFFECTS {
+            *count += 1;
             self.reading.effects.push(effect);
         } else {
             self.unseen();

@@ -14,7 +14,7 @@ impl Shell<'_> {
     pub fn run_text(&mut self, script: &Value) -> Value {
         match script.text() {
             Some(text) if self.spend(text.len() + STEP * 8) => {
-                let node = self.parser.parse(text);
+                let node = self.parser.parse(text, self.depth);
                 self.run(&node)
             }
             _ => self.unseen(),

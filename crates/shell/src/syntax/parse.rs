@@ -10,8 +10,11 @@ use super::word::Scanner;
 use super::{Node, is_name, lower};
 
 const MAX_PARSED_BYTES: usize = 256 << 10;
-/// The parser stops itself after 1.5 MB; dropping its tree takes more.
-const PARSER_STACK_BYTES: usize = 16 << 20;
+/// The parser limits its own recursion, but not on every path: 10,000 levels of `$((` or
+/// `time` overflow its stack. So what could nest is limited, and the stack has room for it all.
+const MAX_OPENERS: usize = 2000;
+const PARSER_STACK_BYTES: usize = 64 << 20;
+const MAX_INLINE_DEPTH: usize = 8;
 /// The time that the parser gets for all the texts of one command.
 const PATIENCE: Duration = Duration::from_millis(400);
 
@@ -25,11 +28,12 @@ impl Parser {
         Parser { patience: PATIENCE, used_fallback: false }
     }
 
-    pub fn parse(&mut self, text: &str) -> Node {
+    /// `depth` is how many levels of the walk are on the stack already.
+    pub fn parse(&mut self, text: &str, depth: usize) -> Node {
         if is_plain(text) {
             return Scanner::new(text).script(false);
         }
-        if let Some(node) = self.strict(text) {
+        if let Some(node) = self.strict(text, depth) {
             return node;
         }
         let mut scanner = Scanner::new(text);
@@ -39,7 +43,7 @@ impl Parser {
             let mut repaired = text.to_owned();
             scanner.glued_parens.sort_unstable();
             scanner.glued_parens.iter().rev().for_each(|&at| repaired.insert(at, '\n'));
-            if let Some(node) = self.strict(&repaired) {
+            if let Some(node) = self.strict(&repaired, depth) {
                 return node;
             }
         }
@@ -47,13 +51,16 @@ impl Parser {
         loose
     }
 
-    fn strict(&mut self, text: &str) -> Option<Node> {
-        if text.len() > MAX_PARSED_BYTES || self.patience.is_zero() {
+    fn strict(&mut self, text: &str, depth: usize) -> Option<Node> {
+        if text.len() > MAX_PARSED_BYTES || openers(text) > MAX_OPENERS || self.patience.is_zero() {
             return None;
         }
         let started = Instant::now();
-        let node =
-            if is_shallow(text) { parse_here(text) } else { parse_on_thread(text, self.patience) };
+        let node = if depth <= MAX_INLINE_DEPTH && is_shallow(text) {
+            parse_here(text)
+        } else {
+            parse_on_thread(text, self.patience)
+        };
         self.patience = self.patience.saturating_sub(started.elapsed());
         node
     }
@@ -98,10 +105,18 @@ fn is_shallow(text: &str) -> bool {
                 .as_bytes()
                 .windows(2)
                 .any(|pair| pair[1] == b'[' && !b" \t\n\"'".contains(&pair[0]));
-    let count = |bytes: &[u8]| text.bytes().filter(|byte| bytes.contains(byte)).count();
+    let links = text.bytes().filter(|byte| b"&|".contains(byte)).count();
+    !has_slice && !has_subscript && openers(text) <= 4 && links <= 64
+}
+
+/// Counts the brackets and keywords that could open a level, quoted or not.
+fn openers(text: &str) -> usize {
     let opens = |word: &&str| {
-        matches!(*word, "if" | "for" | "while" | "until" | "case" | "select" | "time" | "coproc")
+        matches!(
+            *word,
+            "if" | "for" | "while" | "until" | "case" | "select" | "time" | "coproc" | "function"
+        )
     };
     let keywords = text.split(|c: char| !c.is_ascii_lowercase()).filter(opens).count();
-    !has_slice && !has_subscript && count(b"({`!") + keywords <= 4 && count(b"&|") <= 64
+    keywords + text.bytes().filter(|byte| b"({[`!".contains(byte)).count()
 }

@@ -59,7 +59,6 @@ fn simple() -> impl Strategy<Value = String> {
         "echo 1 > @",
         "echo 1 >>@",
         "cat /dev/null 2>&1 >| @",
-        "cat <<E > @\nrm a\nE\n:",
         "cp ~/source @",
         "dd if=/dev/null of=\"$PWD\"/new 2>/dev/null; : @",
         "echo '> a' \"; rm b\" \\> @ >/dev/null # > a\n:",
@@ -123,7 +122,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..ProptestConfig::default() })]
 
     #[test]
-    fn bash_writes_the_predicted_files(script in script()) {
+    fn bash_writes_the_predicted_files(script in script(), last in word()) {
         let folder = tempfile::tempdir().unwrap();
         let disk = Disk(folder.path().canonicalize().unwrap());
         let root = &disk.0;
@@ -132,7 +131,8 @@ proptest! {
             fs::write(root.join(name), "old").unwrap();
         }
         fs::write(root.join("source"), "copied").unwrap();
-        let script = format!("export V=a W=c.txt S='a b' E=\n{script}");
+        // The heredoc stays outside `$(…)`, where Bash 5.2 loses the `;` of the line after one.
+        let script = format!("export V=a W=c.txt S='a b' E=\n{script}\ncat <<E > {last}\nrm d.txt\nE");
 
         let before = contents(root);
         let reading = read(&script, Dialect::Bash, &disk);

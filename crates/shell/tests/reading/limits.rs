@@ -19,7 +19,9 @@ pub fn read_on_small_stack(command: &str, dialect: Dialect) -> Reading {
 }
 
 /// What opens a level, what stands innermost, and what closes a level.
-const NESTINGS: [(&str, &str, &str); 24] = [
+const NESTINGS: [(&str, &str, &str); 26] = [
+    ("coproc ", "ls", ""),
+    ("function f { ", "ls", "; }"),
     ("( ", "ls", " )"),
     ("(", "1", ")"),
     ("{ ", "ls", "; }"),
@@ -53,6 +55,10 @@ fn nested(levels: usize) -> Vec<String> {
         .collect();
     commands.push(format!("[[ {}x{} ]]", "( ".repeat(levels), " )".repeat(levels)));
     commands.push(format!("echo $(( {}1 )) ${{x:{}1}}", "-".repeat(levels), "~".repeat(levels)));
+    commands.push(format!("[[ {}x ]]", "! ".repeat(levels)));
+    commands.extend(
+        ["a=", "2**", "1?1:", "1,", "1+"].map(|unit| format!("(( {}1 ))", unit.repeat(levels * 5))),
+    );
     commands
 }
 
@@ -96,7 +102,7 @@ fn check(command: &str) {
 #[test]
 fn nesting_of_every_kind_gets_an_answer() {
     let is_valid = |command: &&String| !command.starts_with("cat <<");
-    for commands in [4, 20, 10_000].map(nested) {
+    for commands in [4, 20, 990, 10_000].map(nested) {
         commands.iter().filter(is_valid).for_each(|command| check(command));
         read_on_small_stack(
             commands.iter().find(|command| !is_valid(command)).unwrap(),
@@ -107,7 +113,7 @@ fn nesting_of_every_kind_gets_an_answer() {
 
 #[test]
 fn commands_too_large_for_the_parser_get_an_answer() {
-    large(300_000).iter().for_each(|command| check(command));
+    large(270_000).iter().for_each(|command| check(command));
 }
 
 #[test]
@@ -133,7 +139,7 @@ fn benchmark() {
         typical[typical.len() * 95 / 100]
     );
     for dialect in [Dialect::Bash, Dialect::PowerShell] {
-        let commands = [nested(10_000), large(250_000), large(1 << 20)].concat();
+        let commands = [nested(990), nested(10_000), large(250_000), large(1 << 20)].concat();
         let mut times: Vec<_> =
             commands.iter().map(|text| (timed(text, dialect), &text[..16], text.len())).collect();
         times.sort();
