@@ -20,6 +20,8 @@ pub(crate) enum Target {
     Victims(Victims),
     /// Whoever has this absolute path open.
     Holders(String),
+    /// What a bare `lsof` lists: nobody in particular, until a filter names a path or a port.
+    OpenFiles,
 }
 
 impl Default for Value {

@@ -102,8 +102,10 @@ impl Shell<'_> {
     fn probably(&mut self, node: &Node) -> Value {
         let before = self.scope.clone();
         let output = self.run(node);
-        if self.leaving.take().is_some() {
-            self.scope = before;
+        match self.leaving.take() {
+            Some(Leaving::Shell) => self.scope = before,
+            Some(_) => self.scope.merge(&before),
+            None => {}
         }
         self.status = self.status.filter(|status| !status);
         output
@@ -119,9 +121,9 @@ impl Shell<'_> {
             }
             let scope = replace(&mut self.scope, before.clone());
             match (self.leaving.take(), &mut after) {
-                (Some(_), _) => {}
-                (None, Some(after)) => after.merge(&scope),
-                (None, None) => after = Some(scope),
+                (Some(Leaving::Shell), _) => {}
+                (_, Some(after)) => after.merge(&scope),
+                (_, None) => after = Some(scope),
             }
         }
         self.scope = after.unwrap_or(before);
@@ -198,7 +200,9 @@ impl Shell<'_> {
                 self.one_of(&[Some(body), None]);
                 break;
             }
+            let rest = take(&mut self.input);
             self.run(body);
+            self.input = rest;
             if !self.goes_round_again() || self.input.text().is_none() {
                 break;
             }
@@ -214,7 +218,7 @@ impl Shell<'_> {
     }
 
     fn redirected(&mut self, node: &Node, redirects: &[Redirect]) -> Value {
-        let (mut input, mut diverted) = (None, false);
+        let (mut input, mut diverted, mut mixed) = (None, false, false);
         for Redirect { fd, kind, word } in redirects {
             let how = match kind {
                 RedirectKind::Here => {
@@ -231,6 +235,7 @@ impl Shell<'_> {
                 RedirectKind::ReadWrite => How::Edit,
             };
             diverted |= fd.is_none_or(|fd| fd == 1);
+            mixed |= *kind == RedirectKind::Duplicate && fd.is_some_and(|fd| fd != 1);
             // Bash refuses a target that expands to several words.
             if let [target] = &self.fields(std::slice::from_ref(word))[..] {
                 let is_descriptor =
@@ -245,7 +250,13 @@ impl Shell<'_> {
         if let Some(outer) = outer {
             self.input = outer;
         }
-        if diverted { Value::EMPTY } else { output }
+        match node {
+            _ if diverted && !mixed => Value::EMPTY,
+            _ if diverted => Value::UNKNOWN,
+            // `$(< file)`
+            Node::Simple { words, .. } if words.is_empty() => Value::UNKNOWN,
+            _ => output,
+        }
     }
 
     fn simple(&mut self, assigns: &[Assign], words: &[Word]) -> Value {

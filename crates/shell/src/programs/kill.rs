@@ -35,6 +35,7 @@ impl Shell<'_> {
     pub fn signal(&mut self, signal: &str, targets: &[Target], tree: bool) {
         for target in targets.iter().filter(|_| signal != "0") {
             self.emit(match target {
+                Target::OpenFiles => continue,
                 Target::Holders(path) => Effect::KillHolders { path: path.into() },
                 Target::Victims(victims) => {
                     Effect::Kill(Kill { signal: signal.into(), victims: victims.clone(), tree })

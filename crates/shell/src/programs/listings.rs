@@ -65,7 +65,25 @@ impl Shell<'_> {
                 ..Selector::default()
             })));
         }
+        if options.operands.is_empty() && targets.is_empty() && options.only("n P w i") {
+            targets.push(Target::OpenFiles);
+        }
         Value::pids(targets)
+    }
+
+    /// `lsof | grep PATH` and `lsof | grep :PORT`.
+    pub(super) fn grep_open_files(&self, args: &[Value]) -> Value {
+        let options = Options::parse(args, "");
+        let Some(text) = options.operands.first().and_then(|text| text.text()) else {
+            return Value::UNKNOWN;
+        };
+        let target = match text.strip_prefix(':') {
+            _ if !options.only("F i w") => None,
+            Some(port) => port_target(port.trim_end(), false),
+            None if text.contains('/') => self.absolute(text).map(Target::Holders),
+            None => return Value::pids(vec![Target::OpenFiles]),
+        };
+        Value::pids(target.into_iter().collect())
     }
 }
 

@@ -25,7 +25,12 @@ impl Shell<'_> {
         Some(match (name, args) {
             ("cat", _) if args.iter().all(|arg| arg.is("-")) => input,
             ("cat", _) => Value::UNKNOWN,
-            ("grep" | "egrep" | "fgrep" | "rg", _) => grep(name, args, input),
+            ("grep" | "egrep" | "fgrep" | "rg", _) => match &input {
+                Value::Processes(targets, _) if targets[..] == [Target::OpenFiles] => {
+                    self.grep_open_files(args)
+                }
+                _ => grep(name, args, input),
+            },
             ("awk" | "gawk" | "mawk", _) => self.awk(args, input),
             ("cut" | "tr", _) => only_pids(input),
             ("sort" | "uniq", _) => {

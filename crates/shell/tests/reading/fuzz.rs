@@ -52,5 +52,5 @@ fn spliced_commands_get_an_answer() {
 #[test]
 #[ignore = "takes minutes: needs --release"]
 fn long_run() {
-    fuzz(400_000, 2);
+    fuzz(800_000, 3);
 }
