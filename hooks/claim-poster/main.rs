@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
-use mopup_core::hook::{self, Event, Hook, Reply};
-use mopup_core::{Context, Result, ledger, processes, worktrees};
+use mopup_core::claims::briefing;
+use mopup_core::hook::{self, Event, Hook, Kind, Reply};
+use mopup_core::{Context, Result, gate, guard, ledger, mail, processes, worktrees};
 
 fn main() -> ExitCode {
     hook::run(Hook::ClaimPoster, handle)
@@ -11,6 +12,25 @@ fn main() -> ExitCode {
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     let me = ledger::note(context, event)?;
+    match &event.kind {
+        Kind::SessionStart { .. } | Kind::SubagentStart => {
+            if let Some(briefing) =
+                context.or_warn(briefing::arrive(context, &me, &event.cwd)).flatten()
+            {
+                reply.tell_model(briefing);
+            }
+        }
+        Kind::PostToolUse(call, outcome) => {
+            context.or_warn(guard::after_call(context, event, &me, call, outcome));
+            context.or_warn(mail::deliver(context, &me.writer, reply));
+        }
+        _ => {}
+    }
+    if let Kind::SessionStart { .. } = event.kind
+        && let Some(gap) = gate::missing_client_settings(context, &event.cwd)
+    {
+        reply.tell_user(gap);
+    }
     context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, &me, reply));
     context.or_warn(worktrees::on_event(context, event, &me, reply));
     Ok(())

@@ -2,14 +2,19 @@
 
 use std::process::ExitCode;
 
-use mopup_core::hook::{self, Event, Hook, Reply};
-use mopup_core::{Context, Result, ledger};
+use mopup_core::hook::{self, Event, Hook, Kind, Reply};
+use mopup_core::{Context, Result, guard, ledger, mail};
 
 fn main() -> ExitCode {
     hook::run(Hook::CollisionChecker, handle)
 }
 
-fn handle(context: &Context, event: &Event, _reply: &mut Reply) -> Result<()> {
-    ledger::note(context, event)?;
+fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
+    let Kind::PreToolUse(call) = &event.kind else { return Ok(()) };
+    let me = ledger::note(context, event)?;
+    guard::before_call(context, event, &me, call, reply)?;
+    if reply.denial().is_none() {
+        mail::deliver(context, &me.writer, reply)?;
+    }
     Ok(())
 }

@@ -27,6 +27,9 @@ const INHERITED: &[&str] = &[
     "GIT_WORK_TREE",
 ];
 
+/// No pathspec at all.
+pub const EVERYTHING: &[&str] = &[];
+
 /// git in `folder`. It takes no optional locks, so it never gets in an agent's way, and never prompts.
 pub fn git(folder: &Path) -> Program {
     Program::new("git")

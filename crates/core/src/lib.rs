@@ -5,12 +5,16 @@
 
 pub mod background;
 pub mod checkout;
+pub mod claims;
 pub mod claude;
 mod context;
 pub mod dirs;
 pub mod env;
 mod error;
+pub mod expiry;
+pub mod gate;
 pub mod git;
+pub mod guard;
 pub mod hook;
 pub mod journal;
 pub mod ledger;
@@ -21,6 +25,7 @@ pub mod processes;
 pub mod program;
 pub mod rescue;
 pub mod settings;
+pub mod shell;
 pub mod store;
 pub mod text;
 pub mod time;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::hook::Reply;
 use crate::ledger::Writer;
 use crate::{Context, Result, store};
 
@@ -33,14 +34,19 @@ pub fn send(context: &Context, to: &Writer, message: String) -> Result<()> {
     })
 }
 
-/// Takes what waits for `writer`.
-pub fn collect(context: &Context, writer: &Writer) -> Result<Vec<String>> {
+/// Hands what waits for `writer` to its model.
+pub fn deliver(context: &Context, writer: &Writer, reply: &mut Reply) -> Result<()> {
     let store = context.store();
     let path = store.record(MAIL, &writer.key());
-    if !path.exists() {
-        return Ok(Vec::new());
+    if path.exists() {
+        let mailbox = store.update(&path, Option::<Mailbox>::take)?;
+        mailbox
+            .unwrap_or_default()
+            .messages
+            .into_iter()
+            .for_each(|message| reply.tell_model(message));
     }
-    store.update(&path, |mailbox: &mut Option<Mailbox>| mailbox.take().unwrap_or_default().messages)
+    Ok(())
 }
 
 /// True the first time that it is asked about `topic` for this session.

@@ -30,7 +30,12 @@ pub struct Timestamp(pub i64);
 
 impl Timestamp {
     pub fn now() -> Self {
-        Self(Self::from(SystemTime::now()).0.saturating_add(*TEST_OFFSET_MS))
+        Self::of_file(SystemTime::now())
+    }
+
+    /// A file's time, to compare with times that mopup recorded.
+    pub fn of_file(time: SystemTime) -> Self {
+        Self(Self::from(time).0.saturating_add(*TEST_OFFSET_MS))
     }
 
     /// Zero if `earlier` is in fact later, as after the clock was set back.

@@ -2,12 +2,14 @@
 
 mod agent;
 mod client;
+mod occupants;
 mod party;
 mod session;
 
 pub use agent::{AGENTS, Agent};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
+pub use occupants::{live_sessions, occupants};
 pub use party::{Party, Standing};
 use serde::{Deserialize, Serialize};
 pub use session::{Ending, SESSIONS, Session};

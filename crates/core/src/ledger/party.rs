@@ -49,6 +49,15 @@ impl Party {
         let unknown = || Session { id: writer.session.clone(), ..Session::default() };
         let session = Session::load(context, &writer.session)?.unwrap_or_else(unknown);
         let agent = if writer.agent.is_some() { Agent::load(context, writer)? } else { None };
+        Ok(Self::of(context, writer, session, agent))
+    }
+
+    pub(super) fn of(
+        context: &Context,
+        writer: &Writer,
+        session: Session,
+        agent: Option<Agent>,
+    ) -> Self {
         let has_finished = agent.as_ref().is_some_and(|agent| agent.stopped.is_some());
         let is_running_agent = agent.is_some() && !has_finished;
 
@@ -65,7 +74,7 @@ impl Party {
             _ => Standing::Inactive,
         };
         let writer = if has_finished { Writer::main(&writer.session) } else { writer.clone() };
-        Ok(Self { writer, session, agent, standing, name: status.and_then(|status| status.name) })
+        Self { writer, session, agent, standing, name: status.and_then(|status| status.name) }
     }
 
     /// Sibling subagents are neighbours. A session and its own subagent are not, nor are two

@@ -1,0 +1,149 @@
+//! Tells a session that has just started who else works in its checkout.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Area, Board, Posted};
+use crate::ledger::{Party, Standing};
+use crate::text::{list_paths, quote_path};
+use crate::{Context, Result, git, paths};
+
+const MOST_NEIGHBOURS: usize = 12;
+const MOST_FILES: usize = 8;
+/// With more files than this, one status of the whole checkout is quicker than naming each.
+const MOST_PATHSPECS: usize = 100;
+
+/// Posts the writer's claim on the checkout at `cwd`, and returns its briefing, if there is anything to say.
+pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String>> {
+    let cwd = paths::resolve(cwd);
+    let area = Area::containing(&cwd);
+    let board = Board::of(context, &area);
+    board.renew(&me.writer, |_| {})?;
+
+    let mut claims = board.claims_here()?;
+    claims.sort_by_key(|posted| std::cmp::Reverse(posted.claim.expires));
+    let (live, gone): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|posted| posted.party.standing.is_live());
+    let mut sections = Vec::new();
+    let neighbours = neighbour_lines(me, &live, area.checkout.is_none().then_some(&cwd));
+    if !neighbours.is_empty() {
+        let place = if area.checkout.is_some() { area.root() } else { &cwd };
+        sections.push(format!(
+            "others are working in {}:\n{}\nRead their files afresh before you edit them, and stage and commit only your own.",
+            quote_path(place),
+            shortened(neighbours)
+        ));
+    }
+    let leftovers =
+        context.or_warn(leftover_lines(context, &area, &gone, &live)).unwrap_or_default();
+    if !leftovers.is_empty() {
+        sections
+            .push(format!("uncommitted work was left in this checkout:\n{}", shortened(leftovers)));
+    }
+    Ok(Some(sections.join("\n")).filter(|text| !text.is_empty()))
+}
+
+fn shortened(mut lines: Vec<String>) -> String {
+    if lines.len() > MOST_NEIGHBOURS {
+        let more = lines.split_off(MOST_NEIGHBOURS).len();
+        lines.push(format!("- and {more} more; see `mopup claims`"));
+    }
+    lines.join("\n")
+}
+
+/// Outside any repository only what lies `within` the session's folder concerns it.
+fn neighbour_lines(me: &Party, live: &[Posted], within: Option<&PathBuf>) -> Vec<String> {
+    let is_near = |path: &Path| within.is_none_or(|folder| path.starts_with(folder));
+    let (mut lines, mut named) = (Vec::new(), BTreeSet::new());
+    for Posted { party, .. } in live.iter().filter(|posted| posted.party.is_neighbour_of(me)) {
+        if !named.insert(&party.writer) {
+            continue;
+        }
+        // A session's finished subagents have claims of their own.
+        let claims = || {
+            live.iter()
+                .filter(|posted| posted.party.writer == party.writer)
+                .map(|posted| &posted.claim)
+        };
+        let current = || claims().filter(|claim| !claim.has_expired());
+        let mut seen = BTreeSet::new();
+        let written = current().flat_map(|claim| claim.written()).map(|(path, _)| path);
+        let files: Vec<_> =
+            written.filter(|path| is_near(path) && seen.insert(path.clone())).collect();
+        let held = |exclusive| {
+            let holds = claims()
+                .flat_map(|claim| claim.live_holds())
+                .filter(|hold| hold.exclusive == exclusive);
+            holds
+                .map(|hold| paths::decode(&hold.to_string()))
+                .filter(|path| is_near(path))
+                .collect::<Vec<_>>()
+        };
+        let doings =
+            [("wrote", files), ("claims", held(false)), ("has an exclusive claim on", held(true))];
+        let doings = doings.iter().filter(|(_, paths)| !paths.is_empty());
+        let mut doing = doings
+            .map(|(verb, paths)| format!("{verb} {}", list_paths(paths, MOST_FILES)))
+            .collect::<Vec<_>>()
+            .join("; ");
+        if doing.is_empty() {
+            let is_present =
+                within.is_none_or(|folder| paths::resolve(&party.session.cwd) == *folder);
+            if !is_present || current().next().is_none() {
+                continue;
+            }
+            doing = "has written nothing yet".into();
+        }
+        let since = claims().map(|claim| claim.since).min().unwrap_or_default();
+        lines.push(format!("- {}, here since {}: {doing}", party.label(), since.ago()));
+    }
+    lines
+}
+
+/// What sessions that are gone left uncommitted. Each is named in one briefing only.
+fn leftover_lines(
+    context: &Context,
+    area: &Area,
+    gone: &[Posted],
+    live: &[Posted],
+) -> Result<Vec<String>> {
+    let gone: Vec<_> = gone
+        .iter()
+        .filter(|posted| !posted.claim.announced && !posted.claim.files.is_empty())
+        .collect();
+    if gone.is_empty() || area.checkout.is_none() {
+        return Ok(Vec::new());
+    }
+    let written = gone.iter().flat_map(|posted| posted.claim.written());
+    let mut pathspecs: Vec<_> = written.map(|(path, _)| git::literal(path)).collect();
+    if pathspecs.len() > MOST_PATHSPECS {
+        pathspecs.clear();
+    }
+    let dirty = git::status(area.root(), &pathspecs)?;
+    let mut lines = Vec::new();
+    for posted in gone {
+        let is_left = |path: &&PathBuf| {
+            let key = area.key(path);
+            let taken_over = |at| {
+                live.iter().any(|other| other.claim.mark(&key).is_some_and(|mark| mark.at > at))
+            };
+            posted.claim.files.get(&key).is_some_and(|mark| !taken_over(mark.at))
+        };
+        let files: Vec<_> = dirty.iter().map(|change| &change.path).filter(is_left).collect();
+        let is_first = posted
+            .amend(context, |claim| !std::mem::replace(&mut claim.announced, true))?
+            == Some(true);
+        if is_first && !files.is_empty() {
+            let how = match posted.party.standing {
+                Standing::Crashed => "crashed, and may have left these half-edited",
+                _ => "ended, and left",
+            };
+            lines.push(format!(
+                "- {} {how}: {}",
+                posted.party.label(),
+                list_paths(files, MOST_FILES)
+            ));
+        }
+    }
+    Ok(lines)
+}

@@ -1,0 +1,195 @@
+//! One writer's claim in one area.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Not;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Area, File, Hold};
+use crate::checkout::Head;
+use crate::ledger::{Party, Writer};
+use crate::time::{MINUTE, Timestamp};
+use crate::{paths, store};
+
+/// An interrupted turn has no end that a hook hears of.
+const RESERVED_FOR: Duration = MINUTE.saturating_mul(10);
+/// How long the rest of a turn is stopped after a warning that the model has not seen yet.
+const UNSEEN_FOR: Duration = Duration::from_secs(30);
+/// Beyond this many files, or warnings, the oldest are forgotten.
+const MOST_ENTRIES: usize = 5_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    pub writer: Writer,
+    /// Empty outside any repository.
+    #[serde(with = "paths::lossless")]
+    pub root: PathBuf,
+    pub since: Timestamp,
+    /// When everything but `holds` stops counting.
+    pub expires: Timestamp,
+    /// Where the writer believes HEAD to be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head: Option<Head>,
+    /// What it left behind has been named in a briefing.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub announced: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holds: Vec<Hold>,
+    /// The commits of the stash entries that it made.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stashes: Vec<String>,
+    /// By [`File::key`].
+    #[serde(default)]
+    pub files: BTreeMap<String, Mark>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub reserved: BTreeMap<String, Reservation>,
+    /// By a hash of the topic, so that a search for a file's name does not find these.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub warned: BTreeMap<String, Warning>,
+}
+
+/// A writer's last write to a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub at: Timestamp,
+    /// Tells this write from the writer's others. A write keeps the stamp of its reservation, so
+    /// that a neighbour is not stopped for both.
+    pub stamp: i64,
+    /// The start of the commit that HEAD was on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// The file changed while the writer's command ran, which a person's editor may also explain.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub inferred: bool,
+    /// The path as it was written, where its key is in lower case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spelt: Option<String>,
+}
+
+/// A write that has passed the checker and has not been reported done.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reservation {
+    pub at: Timestamp,
+    pub stamp: i64,
+    pub turn: u64,
+}
+
+impl Reservation {
+    pub fn stands(&self, writer: &Party) -> bool {
+        self.turn == writer.turn() && self.at.is_within(RESERVED_FOR)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Warning {
+    pub at: Timestamp,
+    pub turn: u64,
+    /// Hashes of the facts that the writer was warned of.
+    pub facts: BTreeSet<String>,
+    /// The call has been repeated since.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub repeated: bool,
+}
+
+impl Warning {
+    /// A model learns of a denial only when its turn ends. Whoever pipes events by hand sees it at once.
+    pub fn was_seen(&self, writer: &Party) -> bool {
+        !writer.has_client() || self.turn != writer.turn() || !self.at.is_within(UNSEEN_FOR)
+    }
+}
+
+impl Claim {
+    pub(super) fn new(writer: &Writer, area: &Area, ttl: Duration) -> Self {
+        let now = Timestamp::now();
+        Self {
+            writer: writer.clone(),
+            root: area.root().to_owned(),
+            since: now,
+            expires: now + ttl,
+            head: None,
+            announced: false,
+            holds: Vec::new(),
+            stashes: Vec::new(),
+            files: BTreeMap::new(),
+            reserved: BTreeMap::new(),
+            warned: BTreeMap::new(),
+        }
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.expires <= Timestamp::now()
+    }
+
+    pub fn live_holds(&self) -> impl Iterator<Item = &Hold> {
+        self.holds.iter().filter(|hold| hold.expires > Timestamp::now())
+    }
+
+    /// Its write to the file, unless the claim has expired.
+    pub fn mark(&self, key: &str) -> Option<&Mark> {
+        self.files.get(key).filter(|_| !self.has_expired())
+    }
+
+    /// Its files, relative to its root, the latest write first.
+    pub fn written(&self) -> Vec<(PathBuf, &Mark)> {
+        let mut files: Vec<_> = self
+            .files
+            .iter()
+            .map(|(key, mark)| (paths::decode(mark.spelt.as_ref().unwrap_or(key)), mark))
+            .collect();
+        files.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.at));
+        files
+    }
+
+    /// Names one version of something on this claim, for [`Warning::facts`].
+    pub fn fact(&self, stamp: i64) -> String {
+        store::key(&[self.writer.key(), stamp.to_string()])
+    }
+
+    pub fn reserve(&mut self, file: &File, writer: &Party) {
+        self.reserved.retain(|_, reservation| reservation.stands(writer));
+        let reservation =
+            Reservation { at: Timestamp::now(), stamp: self.next_stamp(file), turn: writer.turn() };
+        self.reserved.entry(file.key.clone()).or_insert(reservation);
+    }
+
+    pub(super) fn add(&mut self, file: &File, head: Option<&Head>, inferred: bool) {
+        let stamp = self
+            .reserved
+            .remove(&file.key)
+            .map_or_else(|| self.next_stamp(file), |reserved| reserved.stamp);
+        let base = head
+            .and_then(|head| head.commit.as_ref())
+            .map(|commit| commit.chars().take(12).collect());
+        // Its own formatter does not make a write that it is known to have made less certain.
+        let is_known = self
+            .files
+            .get(&file.key)
+            .is_some_and(|earlier| !earlier.inferred && earlier.base == base);
+        let spelt =
+            Some(paths::encode_with_slashes(&file.relative)).filter(|spelt| *spelt != file.key);
+        let mark =
+            Mark { at: Timestamp::now(), stamp, base, inferred: inferred && !is_known, spelt };
+        self.files.insert(file.key.clone(), mark);
+        self.head = self.head.take().or_else(|| head.cloned());
+        self.announced = false;
+    }
+
+    fn next_stamp(&self, file: &File) -> i64 {
+        Timestamp::now().0.max(self.files.get(&file.key).map_or(0, |mark| mark.stamp + 1))
+    }
+
+    pub(super) fn forget_oldest(&mut self) {
+        fn trim<T>(entries: &mut BTreeMap<String, T>, at: fn(&T) -> Timestamp) {
+            if entries.len() > MOST_ENTRIES {
+                let mut newest_first: Vec<_> = std::mem::take(entries).into_iter().collect();
+                newest_first.sort_by_key(|(_, entry)| std::cmp::Reverse(at(entry)));
+                entries.extend(newest_first.into_iter().take(MOST_ENTRIES));
+            }
+        }
+        trim(&mut self.files, |mark| mark.at);
+        trim(&mut self.reserved, |reservation| reservation.at);
+        trim(&mut self.warned, |warning| warning.at);
+    }
+}

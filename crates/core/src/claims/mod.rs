@@ -1,0 +1,17 @@
+//! The board: which writer has its hands on which files.
+//!
+//! There is a folder for each repository, and in it one small file for each writer in each checkout.
+
+mod area;
+mod board;
+pub mod briefing;
+mod claim;
+pub mod compare;
+mod hold;
+pub mod manual;
+pub mod record;
+
+pub use area::{Area, File, by_area};
+pub use board::{BOARD, Board, Posted, all};
+pub use claim::{Claim, Mark, Reservation, Warning};
+pub use hold::Hold;

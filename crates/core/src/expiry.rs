@@ -1,0 +1,106 @@
+//! Removes records that can no longer matter, so that state does not grow with time.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::claims::compare::COMPARE;
+use crate::claims::{BOARD, Claim};
+use crate::guard::CALLS;
+use crate::ledger::{Agent, Party, Session, Writer};
+use crate::mail::{MAIL, TOLD};
+use crate::store::{self, CORRUPT};
+use crate::time::{DAY, HOUR, Timestamp};
+use crate::{Context, Result};
+
+/// How long files that a session left behind wait to be named in a briefing.
+const WEEK: Duration = DAY.saturating_mul(7);
+
+pub fn run(context: &Context) -> Result<()> {
+    let store = context.store();
+    let claimants = expire_claims(context)?;
+    let is_needed = |writer: &Writer| claimants.iter().any(|claimant| claimant == writer);
+
+    for agent in Agent::all(context)? {
+        let writer = Writer { session: agent.session.clone(), agent: Some(agent.id.clone()) };
+        let party = Party::load(context, &writer)?;
+        let is_running = agent.stopped.is_none() && party.standing.is_live() && party.has_client();
+        if !is_running && !is_needed(&writer) && agent.last_event.elapsed() > DAY {
+            store.update(&Agent::path(context, &writer), |record: &mut Option<Agent>| {
+                record.take_if(|now| *now == agent)
+            })?;
+        }
+    }
+    for session in Session::all(context)? {
+        let is_running = session.is_live(context)
+            && !session.clients.is_empty()
+            && session.last_event.elapsed() < 8 * WEEK;
+        let has_claims = claimants.iter().any(|claimant| claimant.session == session.id);
+        if !is_running && !has_claims && session.last_event.elapsed() > WEEK {
+            let path = Session::path(context, &session.id);
+            store.update(&path, |record: &mut Option<Session>| {
+                record.take_if(|now| *now == session)
+            })?;
+        }
+    }
+    for (area, age) in [(CALLS, DAY), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK), (CORRUPT, WEEK)] {
+        remove_older(context, &store.path(area), age, |_| true)?;
+    }
+    // Drafts of a writer that was killed before its rename.
+    let mut folders = store::entries(&store.path(BOARD))?;
+    folders.extend(store::entries(&context.dirs.state)?);
+    folders.push(context.dirs.state.clone());
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        remove_older(context, folder, HOUR, |path| {
+            path.extension().is_some_and(|ending| ending == "tmp")
+        })?;
+    }
+    Ok(())
+}
+
+/// Returns the writers of the claims that stay.
+fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
+    let store = context.store();
+    let mut claimants = Vec::new();
+    for folder in store::entries(&store.path(BOARD))?.iter().filter(|folder| folder.is_dir()) {
+        for path in store.list(folder)? {
+            let _lock = store.lock_shard(folder)?;
+            let Some(claim) = context.or_warn(store.read_or_set_aside::<Claim>(&path)).flatten()
+            else {
+                continue;
+            };
+            let awaits_briefing = !claim.announced
+                && !claim.files.is_empty()
+                && claim.root.is_dir()
+                && claim.expires.elapsed() < WEEK;
+            if claim.has_expired() && claim.live_holds().next().is_none() && !awaits_briefing {
+                store.remove(&path)?;
+            } else {
+                claimants.push(claim.writer);
+            }
+        }
+        let _lock = store.lock_shard(folder)?;
+        // This fails, as it should, while the folder holds anything.
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(claimants)
+}
+
+fn remove_older(
+    context: &Context,
+    folder: &Path,
+    age: Duration,
+    may_go: impl Fn(&Path) -> bool,
+) -> Result<()> {
+    for path in store::entries(folder)?.iter().filter(|path| may_go(path)) {
+        let modified = path
+            .symlink_metadata()
+            .ok()
+            .filter(fs::Metadata::is_file)
+            .and_then(|found| found.modified().ok());
+        if modified.is_some_and(|modified| Timestamp::from(modified).elapsed() > age) {
+            context.store().remove(path)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! The `worktrees` policy: the main checkout does not change while it is on the default branch.
+
+use std::path::{Path, PathBuf};
+
+use mopup_shell::{Effect, GitOp, ResetMode, StashUse, Step};
+
+use super::HOW_TO_LIFT;
+use crate::checkout::Checkout;
+use crate::claims::File;
+use crate::hook::{Denial, Event};
+use crate::settings::Policy;
+use crate::shell::Command;
+use crate::text::{quote, quote_path};
+use crate::{Context, Result, git, paths};
+
+/// A main checkout that the policy protects at this moment.
+struct Protected {
+    main: Checkout,
+    branch: String,
+}
+
+impl Protected {
+    /// A submodule is part of the checkout that holds it.
+    fn around(context: &Context, checkout: &Checkout) -> Result<Option<Self>> {
+        if context.settings_in(checkout).policy != Policy::Worktrees {
+            return Ok(None);
+        }
+        let main = checkout.outermost();
+        if main.main().as_ref() != Some(&main) {
+            return Ok(None);
+        }
+        let head = main.head()?;
+        let (Some(branch), Some(_)) = (head.branch, head.commit) else { return Ok(None) };
+        Ok((main.default_branch()?.as_ref() == Some(&branch)).then_some(Self { main, branch }))
+    }
+
+    /// Merging is how work reaches the default branch, and a conflict has to be resolved there.
+    fn is_merging(&self) -> bool {
+        ["MERGE_HEAD", "SQUASH_MSG"].iter().any(|name| self.main.git_dir.join(name).exists())
+    }
+
+    fn denial(&self, what: &str, instead: &str) -> Denial {
+        let message = format!(
+            "stopped {what}: {} is the main checkout, on its default branch {}, and the policy is worktrees. {instead} {HOW_TO_LIFT}",
+            quote_path(&self.main.root),
+            quote(&self.branch),
+        );
+        Denial { rule: "worktrees", message }
+    }
+
+    /// The caller's own worktree of this repository, if it is in one.
+    fn worktree_at(&self, cwd: Option<&Path>) -> Option<Checkout> {
+        let own = Checkout::containing(cwd?)?.outermost();
+        (own.common_dir == self.main.common_dir && own != self.main).then_some(own)
+    }
+}
+
+const GET_A_WORKTREE: &str =
+    "Get a worktree with the EnterWorktree tool or `mopup worktree new NAME`, and work there.";
+
+pub(super) fn judge_files(
+    context: &Context,
+    event: &Event,
+    files: impl Iterator<Item = File>,
+) -> Result<Option<Denial>> {
+    files
+        .map(|file| judge_file(context, &file, Some(&event.cwd)))
+        .find_map(Result::transpose)
+        .transpose()
+}
+
+pub(super) fn judge_file(
+    context: &Context,
+    file: &File,
+    cwd: Option<&Path>,
+) -> Result<Option<Denial>> {
+    let Some(checkout) = &file.area.checkout else { return Ok(None) };
+    let Some(protected) = Protected::around(context, checkout)? else { return Ok(None) };
+    if file.is_in_git_dir()
+        || protected.is_merging()
+        || !git::ignored(&checkout.root, &[&file.relative])?.is_empty()
+    {
+        return Ok(None);
+    }
+    let path = file.path();
+    let relative = path.strip_prefix(&protected.main.root).unwrap_or(&path);
+    let instead = match protected.worktree_at(cwd) {
+        Some(own) => {
+            format!("Write to {} in your worktree instead.", quote_path(own.root.join(relative)))
+        }
+        None => GET_A_WORKTREE.to_owned(),
+    };
+    Ok(Some(protected.denial(&format!("this write to {}", quote_path(relative)), &instead)))
+}
+
+pub(super) fn judge_command(
+    context: &Context,
+    event: &Event,
+    command: &Command,
+) -> Result<Option<Denial>> {
+    let mut merged_into = Vec::new();
+    for (checkout, git) in command.git_operations() {
+        let Some(protected) = Protected::around(context, &checkout)? else { continue };
+        if matches!(git.op, GitOp::Merge { step: Step::Start, ff_only: false, .. }) {
+            merged_into.push(checkout.root.clone());
+        }
+        let is_merging = protected.is_merging() || merged_into.contains(&checkout.root);
+        if let Some(what) = forbidden(&git.op, &protected.branch, is_merging) {
+            let instead = match protected.worktree_at(Some(&event.cwd)) {
+                Some(own) => format!("Run it in your worktree, {}.", quote_path(&own.root)),
+                None => format!(
+                    "{GET_A_WORKTREE} Fetching, fast-forwarding and merging are allowed here."
+                ),
+            };
+            return Ok(Some(protected.denial(what, &instead)));
+        }
+    }
+    let new_worktrees: Vec<_> = command.effects().iter().filter_map(new_worktree).collect();
+    let is_ruled = |file: &File| {
+        let is_protected = |checkout| {
+            Protected::around(context, checkout).is_ok_and(|protected| protected.is_some())
+        };
+        file.area.checkout.as_ref().is_some_and(is_protected)
+            && !merged_into.iter().any(|root| root == file.area.root())
+            && !lies_in_new_worktree(file, &new_worktrees)
+    };
+    judge_files(
+        context,
+        event,
+        command.written_files(is_ruled)?.into_iter().take(1).map(|written| written.file),
+    )
+}
+
+fn new_worktree(effect: &Effect) -> Option<PathBuf> {
+    let Effect::Git(git) = effect else { return None };
+    let GitOp::WorktreeAdd { path, .. } = &git.op else { return None };
+    path.as_deref().map(paths::resolve)
+}
+
+/// A command may make a worktree inside the main checkout and go on to write in it.
+fn lies_in_new_worktree(file: &File, added: &[PathBuf]) -> bool {
+    let usual_place = file.area.root().join(".claude/worktrees");
+    let path = file.path();
+    let is_yet_to_come = |folder: &Path| folder.parent() == Some(&usual_place) && !folder.exists();
+    added.iter().any(|folder| path.starts_with(folder))
+        || path.ancestors().skip(1).any(is_yet_to_come)
+}
+
+/// What to call `op` if it is not allowed on the default branch.
+fn forbidden(op: &GitOp, branch: &str, is_merging: bool) -> Option<&'static str> {
+    let unless_merging = |what| (!is_merging).then_some(what);
+    match op {
+        GitOp::Commit { .. } => unless_merging("this commit"),
+        GitOp::Reset { target, mode, ambiguous, .. } => {
+            let names_no_commit = target.as_deref().is_none_or(|target| target == "HEAD");
+            let gives_up_merge =
+                is_merging && (names_no_commit || (*ambiguous && *mode == ResetMode::Mixed));
+            (!gives_up_merge).then_some("this reset")
+        }
+        GitOp::Checkout(checkout) => {
+            let stays = checkout
+                .target
+                .as_deref()
+                .is_none_or(|target| target == branch || target == "HEAD");
+            let may_be_paths = checkout.ambiguous || !checkout.paths.is_absent();
+            match checkout.new_branch.is_some() || checkout.detach {
+                false if stays && checkout.paths.is_absent() && !checkout.force => None,
+                false if may_be_paths || stays => unless_merging("this checkout"),
+                _ => Some("this branch switch"),
+            }
+        }
+        GitOp::Restore { worktree: true, .. }
+        | GitOp::Rm { .. }
+        | GitOp::Mv { .. }
+        | GitOp::Apply { worktree: true, .. }
+        | GitOp::CheckoutIndex { .. } => unless_merging("this change to its files"),
+        GitOp::Clean { ignored, .. } => {
+            (*ignored != mopup_shell::Ignored::Only).then_some("this clean")
+        }
+        GitOp::StashPush { .. } => Some("this stash"),
+        GitOp::StashTake { how, .. } => {
+            (*how != StashUse::Drop).then_some("this change to its files")
+        }
+        GitOp::Rebase { step: Step::Start, .. }
+        | GitOp::Pull { rebase: Some(true), ff_only: false, .. } => Some("this rebase"),
+        GitOp::Replay { step: Step::Start, .. } => Some("this commit"),
+        GitOp::ReadTree { update: true, .. } => Some("this reset"),
+        GitOp::UpdateRef { name, .. } => (name == "HEAD"
+            || name.strip_prefix("refs/heads/") == Some(branch))
+        .then_some("this reset"),
+        GitOp::PointHead { .. } => Some("this branch switch"),
+        GitOp::Bisect { subcommand } => (subcommand == "start").then_some("this bisect"),
+        _ => None,
+    }
+}

@@ -1,0 +1,56 @@
+//! The worktree gate: the repository's policy, and the bans that hold under every policy.
+//!
+//! It changes nothing, so the collision checker can ask it too and keep quiet where it denies.
+
+mod main_checkout;
+mod one_folder;
+mod removal;
+
+pub use one_folder::missing_client_settings;
+pub use removal::worktree_to_remove;
+
+use crate::claims::File;
+use crate::hook::{Call, Denial, Event, Tool};
+use crate::shell::Command;
+use crate::{Context, Result};
+
+/// Judges a tool call. `command` is the call's command, if it runs one.
+pub fn judge(
+    context: &Context,
+    event: &Event,
+    call: &Call,
+    command: Option<&Command>,
+) -> Result<Option<Denial>> {
+    match (&call.tool, command) {
+        (Tool::Write { paths }, _) => main_checkout::judge_files(
+            context,
+            event,
+            paths.iter().map(|path| File::reached_by(path)),
+        ),
+        (Tool::EnterWorktree | Tool::Agent { in_worktree: true }, _) => {
+            Ok(one_folder::judge_tool(context, event, call))
+        }
+        (Tool::ExitWorktree { removes: true }, _) => removal::judge_exit(context, event),
+        (_, Some(command)) if !command.effects().is_empty() => {
+            match removal::judge_command(context, event, command)?
+                .or_else(|| one_folder::judge_command(context, command))
+            {
+                Some(denial) => Ok(Some(denial)),
+                None => main_checkout::judge_command(context, event, command),
+            }
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Judges a WorktreeCreate event.
+pub fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
+    one_folder::judge_creation(context, event)
+}
+
+/// Judges a write to one file, for `mopup explain`.
+pub fn judge_file(context: &Context, file: &File) -> Result<Option<Denial>> {
+    main_checkout::judge_file(context, file, None)
+}
+
+const HOW_TO_LIFT: &str = "A person can change the policy with `mopup policy either`.";
