@@ -8,20 +8,34 @@ mod backend;
 mod error;
 pub mod fs;
 mod holders;
+mod limits;
 mod links;
 #[cfg(target_os = "linux")]
 mod linux;
+// What decodes and decides for macOS and Windows is also built for tests on every system.
+#[cfg(any(target_os = "macos", test))]
+#[cfg_attr(not(target_os = "macos"), allow(dead_code))]
+mod macos;
+pub mod path;
 mod platform;
 mod process;
+#[cfg(any(target_os = "macos", windows))]
+mod recent;
 mod signal;
 pub mod simulated;
 mod system;
 mod table;
+#[cfg(any(target_os = "macos", windows, test))]
+mod tcp;
 #[cfg(unix)]
 mod unix;
+#[cfg(any(windows, test))]
+#[cfg_attr(not(windows), allow(dead_code))]
+mod windows;
 
 pub use error::Error;
 pub use holders::{Hold, Holder, Holders, Unreadable};
+pub use limits::{Limit, limits};
 pub use links::{Input, Links};
 pub use platform::spawn_detached;
 pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal};

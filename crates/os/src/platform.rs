@@ -5,18 +5,25 @@ use crate::backend::Backend;
 
 #[cfg(unix)]
 pub use crate::unix::spawn_detached;
+#[cfg(windows)]
+pub use crate::windows::detach::spawn_detached;
 
 #[cfg(target_os = "linux")]
 pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
     Ok(&crate::linux::Linux)
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
 pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
-    Err(Error::Unsupported)
+    Ok(&crate::macos::backend::MacOs)
 }
 
-#[cfg(not(unix))]
-pub fn spawn_detached(_command: std::process::Command) -> std::io::Result<()> {
-    Err(std::io::Error::new(std::io::ErrorKind::Unsupported, Error::Unsupported))
+#[cfg(windows)]
+pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
+    Ok(&crate::windows::backend::Windows)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
+    Err(Error::Unsupported)
 }

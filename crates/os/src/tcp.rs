@@ -1,0 +1,78 @@
+//! Ports and clients, for systems that name the process behind each TCP socket.
+
+use std::net::SocketAddr;
+
+use crate::Links;
+
+/// A socket that listens or is connected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tcp {
+    pub local: SocketAddr,
+    /// `None` while it listens.
+    pub remote: Option<SocketAddr>,
+}
+
+/// Adds the ports of `pid`, and whoever has connected to it. `all` pairs each socket with its owner.
+pub(crate) fn follow(pid: u32, all: &[(u32, Tcp)], links: &mut Links) {
+    let is_served = |port| all.iter().any(|(_, it)| it.remote.is_none() && it.local.port() == port);
+    for (_, socket) in all.iter().filter(|(owner, _)| *owner == pid) {
+        match socket.remote {
+            None => links.ports.push(socket.local.port()),
+            // A worker may serve connections on a port that its parent listens on.
+            Some(remote) if is_served(socket.local.port()) => {
+                let mirror = Tcp { local: remote, remote: Some(socket.local) };
+                let peers = all.iter().filter(|(_, other)| *other == mirror);
+                links.add_clients(peers.map(|(owner, _)| *owner));
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+impl Links {
+    /// The holders of one connection's other end. If none is known, it has a client with no name.
+    pub(crate) fn add_clients(&mut self, holders: impl IntoIterator<Item = u32>) {
+        let before = self.clients.len();
+        self.clients.extend(holders);
+        self.unnamed_client |= self.clients.len() == before;
+    }
+
+    /// In order, each once, and without the process itself.
+    pub(crate) fn tidied(mut self, pid: u32) -> Self {
+        for pids in [&mut self.clients, &mut self.readers] {
+            pids.retain(|&other| other != pid);
+            pids.sort_unstable();
+            pids.dedup();
+        }
+        self.ports.sort_unstable();
+        self.ports.dedup();
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn links(pid: u32, rows: &[(u32, &str, &str)]) -> Links {
+        let socket = |&(owner, local, remote): &(u32, &str, &str)| {
+            (owner, Tcp { local: local.parse().unwrap(), remote: remote.parse().ok() })
+        };
+        let mut links = Links::default();
+        follow(pid, &rows.iter().map(socket).collect::<Vec<_>>(), &mut links);
+        links.tidied(pid)
+    }
+
+    #[test]
+    fn a_caller_is_a_client_of_the_server_and_not_the_other_way_round() {
+        let rows = [
+            (1, "0.0.0.0:3000", ""),
+            (1, "[::]:3000", ""),
+            (1, "127.0.0.1:3000", "127.0.0.1:50000"),
+            (2, "127.0.0.1:50000", "127.0.0.1:3000"),
+        ];
+        let server = Links { ports: vec![3000], clients: vec![2], ..Links::default() };
+        assert_eq!((links(1, &rows), links(2, &rows)), (server, Links::default()));
+        assert!(links(1, &rows[..3]).unnamed_client);
+    }
+}

@@ -1,0 +1,23 @@
+//! Windows: a process is read, checked and ended through a handle, which keeps its pid from reuse.
+//!
+//! `command_line`, `service` and `status` only decide, and are tested on every system.
+
+#[cfg(windows)]
+pub(crate) mod backend;
+mod command_line;
+#[cfg(windows)]
+pub(crate) mod detach;
+#[cfg(windows)]
+mod files;
+#[cfg(windows)]
+mod handle;
+#[cfg(windows)]
+mod parameters;
+#[cfg(windows)]
+mod pipes;
+mod service;
+#[cfg(windows)]
+mod snapshot;
+#[cfg(windows)]
+mod sockets;
+mod status;
