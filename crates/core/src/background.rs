@@ -7,7 +7,8 @@ use crate::{Context, IoResultExt, Result, env};
 
 /// One of mopup's executables, beside the running one.
 pub fn executable(name: &str) -> Result<PathBuf> {
-    let own = std::env::current_exe().and_then(|own| dunce::canonicalize(&own).or(Ok(own)));
+    let own =
+        std::env::current_exe().and_then(|own| mopup_os::path::canonicalize(&own).or(Ok(own)));
     Ok(own
         .cannot("find", name.as_ref())?
         .with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
+use mopup_os::path::{canonicalize, native};
 
 /// As many links as Linux follows before it gives up.
 const MAX_LINKS: u32 = 40;
@@ -11,11 +12,12 @@ const MAX_LINKS: u32 = 40;
 /// The real place that a write to `path` would reach. Unlike `canonicalize`, it copes with parts
 /// that do not exist yet and with dangling links.
 pub fn resolve(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| resolve_by_parts(path, &mut 0))
+    canonicalize(path).unwrap_or_else(|_| resolve_by_parts(&native(path), &mut 0))
 }
 
 /// Like [`resolve`], but a link at the very end stands for itself, as it does for `rm` and `mv`.
 pub fn resolve_parent(path: &Path) -> PathBuf {
+    let path = &*native(path);
     match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolve(parent).join(name),
         _ => resolve(path),
@@ -26,14 +28,13 @@ fn resolve_by_parts(path: &Path, links: &mut u32) -> PathBuf {
     let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
         return path.to_owned();
     };
-    let mut folder =
-        dunce::canonicalize(parent).unwrap_or_else(|_| resolve_by_parts(parent, links));
+    let mut folder = canonicalize(parent).unwrap_or_else(|_| resolve_by_parts(parent, links));
     match last {
         Component::ParentDir => _ = folder.pop(),
         Component::Normal(name) => match fs::read_link(folder.join(name)) {
             Ok(target) if *links < MAX_LINKS => {
                 *links += 1;
-                return resolve_by_parts(&folder.join(target), links);
+                return resolve_by_parts(&native(&folder.join(target)), links);
             }
             _ => folder.push(name),
         },

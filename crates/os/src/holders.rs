@@ -80,5 +80,5 @@ impl System {
 }
 
 fn resolved(folder: &Path) -> PathBuf {
-    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+    crate::path::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
 }

@@ -24,20 +24,19 @@ pub fn canonicalize(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     Ok(native(&real).into_owned())
 }
 
-/// `path` as this system's programs write it. On Windows that turns Git Bash's `/c/x` and `/tmp/x`,
+/// `path` as this system's programs write it. On Windows that turns Git Bash's `/c/x`,
 /// git's `c:/x` and the verbatim `\\?\C:\x` into the form `C:\x`. Elsewhere it changes nothing.
 pub fn native(path: &Path) -> Cow<'_, Path> {
     if cfg!(windows)
         && let Some(text) = path.to_str()
     {
-        let temp = || std::env::temp_dir().to_string_lossy().into_owned();
-        return Cow::Owned(windows_spelling(text, temp).into());
+        return Cow::Owned(windows_spelling(text).into());
     }
     Cow::Borrowed(path)
 }
 
-fn windows_spelling(text: &str, temp: impl FnOnce() -> String) -> String {
-    let mut text = from_git_bash(text, temp).unwrap_or_else(|| text.to_owned()).replace('/', r"\");
+fn windows_spelling(text: &str) -> String {
+    let mut text = from_git_bash(text).unwrap_or_else(|| text.to_owned()).replace('/', r"\");
     if let Some(share) = text.strip_prefix(r"\\?\UNC\") {
         return format!(r"\\{share}");
     }
@@ -52,14 +51,11 @@ fn windows_spelling(text: &str, temp: impl FnOnce() -> String) -> String {
     text
 }
 
-fn from_git_bash(text: &str, temp: impl FnOnce() -> String) -> Option<String> {
+fn from_git_bash(text: &str) -> Option<String> {
     let rooted = text.strip_prefix("/cygdrive/").or_else(|| text.strip_prefix('/'))?;
     let (top, rest) = rooted.split_once(['/', '\\']).unwrap_or((rooted, ""));
-    match top.as_bytes() {
-        [letter] if letter.is_ascii_alphabetic() => Some(format!("{top}:/{rest}")),
-        b"tmp" => Some(format!("{}/{rest}", temp().trim_end_matches('\\'))),
-        _ => None,
-    }
+    matches!(top.as_bytes(), [letter] if letter.is_ascii_alphabetic())
+        .then(|| format!("{top}:/{rest}"))
 }
 
 fn has_drive(text: &str) -> bool {
@@ -78,7 +74,6 @@ mod tests {
             ("/c/my work/a", r"C:\my work\a"),
             ("/cygdrive/d/a", r"D:\a"),
             ("/c", r"C:\"),
-            ("/tmp/a", r"T:\temp\a"),
             (r"\\?\c:\a", r"C:\a"),
             ("//?/C:/a", r"C:\a"),
             (r"\\.\C:\a", r"C:\a"),
@@ -91,7 +86,7 @@ mod tests {
             ("é:/a", r"é:\a"),
             ("src/a", r"src\a"),
         ] {
-            assert_eq!(windows_spelling(given, || r"T:\temp\".into()), expected, "{given}");
+            assert_eq!(windows_spelling(given), expected, "{given}");
         }
     }
 }
