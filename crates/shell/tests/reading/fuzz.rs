@@ -1,11 +1,12 @@
 //! Splices the tables' commands together at random. Nothing may panic, overflow or name a relative path.
 
-use mopup_shell::{Dialect, Effect};
+use mopup_shell::{Dialect, Effect, read};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::limits::read_on_small_stack;
+use crate::limits::on_small_stack;
 use crate::table::{BASH, POWERSHELL, rows};
+use crate::worlds::Repo;
 
 const SCRAPS: [&str; 24] = [
     "'", "\"", "`", "$(", "${", "$((", "(", ")", "{", "}", "[", "]", "\\", "\n", "é", "<<", "-",
@@ -33,7 +34,7 @@ fn fuzz(cases: u32, seed: u64) {
     };
     let result = TestRunner::new(config).run(&prop::collection::vec(piece, 1..5), |pieces| {
         for dialect in [Dialect::Bash, Dialect::PowerShell] {
-            for effect in read_on_small_stack(&pieces.concat(), dialect).effects {
+            for effect in read(&pieces.concat(), dialect, &Repo::default()).effects {
                 if let Effect::Write(write) = effect {
                     prop_assert!(write.path.has_root());
                 }
@@ -46,11 +47,11 @@ fn fuzz(cases: u32, seed: u64) {
 
 #[test]
 fn spliced_commands_get_an_answer() {
-    fuzz(1_000, 1);
+    on_small_stack(|| fuzz(1_000, 1));
 }
 
 #[test]
 #[ignore = "takes minutes: needs --release"]
 fn long_run() {
-    fuzz(800_000, 3);
+    on_small_stack(|| fuzz(800_000, 3));
 }

@@ -7,15 +7,13 @@ use mopup_shell::{Dialect, Effect, Reading, read};
 use crate::table::{BASH, rows};
 use crate::worlds::Repo;
 
-pub fn read_on_small_stack(command: &str, dialect: Dialect) -> Reading {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(512 << 10);
-        thread
-            .spawn_scoped(scope, || read(command, dialect, &Repo::default()))
-            .unwrap()
-            .join()
-            .unwrap()
-    })
+pub fn on_small_stack<T: Send>(run: impl FnOnce() -> T + Send) -> T {
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, run).unwrap().join().unwrap())
+}
+
+fn read_on_small_stack(command: &str, dialect: Dialect) -> Reading {
+    on_small_stack(|| read(command, dialect, &Repo::default()))
 }
 
 /// What opens a level, what stands innermost, and what closes a level.
