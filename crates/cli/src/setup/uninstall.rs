@@ -60,6 +60,8 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     for (path, what) in remains.iter().filter(|(path, _)| path.exists()) {
         say!("  {}: {what}", short_path(context, path));
     }
-    say!("If you added a cron line for mopup, take it out with `crontab -e`.");
+    if std::env::consts::FAMILY == "unix" {
+        say!("If you added a cron line for mopup, take it out with `crontab -e`.");
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use model::{Call, Model, Shown, ToolResult, Turn, cue};
+use mopup_os::{Answer, Signal};
 use serde_json::{Value, json};
 pub use terminal::Terminal;
 
@@ -18,6 +19,8 @@ use crate::{Run, RunExt, World, wait_until};
 /// The version that the tests were written against.
 pub const VERSION: &str = include_str!("../../../client/version").trim_ascii();
 const KEY: &str = "sk-ant-not-a-real-key-0123456789abcdef";
+/// In its own default mode the client asks a model whether each call is safe.
+const MANUAL_MODE: &[&str] = &["--permission-mode", "default"];
 const TOOLS: &str = "Bash,Read,Write,Edit,NotebookEdit,Agent,EnterWorktree,ExitWorktree,Monitor,SendMessage,TaskStop";
 
 /// `install/install.sh`, set to install the executables under test into the world's home.
@@ -62,8 +65,7 @@ impl<'w> Claude<'w> {
         world.set_env("XDG_RUNTIME_DIR", world.root.join("tmp"));
         world.command(&program).arg("--version").run().ok().says(format!("{VERSION} "));
 
-        let permissions =
-            json!({"allow": TOOLS.split(',').collect::<Vec<_>>(), "defaultMode": "default"});
+        let permissions = json!({"allow": TOOLS.split(',').collect::<Vec<_>>()});
         let claude = Self { world, model, program };
         claude.edit_settings(|settings| settings["permissions"] = permissions);
         claude
@@ -100,7 +102,7 @@ impl<'w> Claude<'w> {
     pub fn command(&self, folder: impl AsRef<Path>) -> Command {
         self.trust(folder.as_ref());
         let mut command = self.world.command(&self.program);
-        command.current_dir(folder);
+        command.args(MANUAL_MODE).current_dir(folder);
         command
     }
 
@@ -164,7 +166,9 @@ impl<'w> Claude<'w> {
         args: &[&str],
     ) -> Window<'_> {
         self.trust(folder.as_ref());
-        let words = [launcher, &[self.program.to_str().unwrap(), "--name", name], args].concat();
+        let words =
+            [launcher, &[self.program.to_str().unwrap(), "--name", name], MANUAL_MODE, args]
+                .concat();
         let terminal = Terminal::open(self.world, name, folder.as_ref(), &words);
         let is_this = |status: &Value| status["name"] == name && status["status"] == "idle";
         let mut pid = None;
@@ -205,6 +209,11 @@ impl Window<'_> {
             .unwrap_or_default()
     }
 
+    /// Kills the client, so that no hook fires.
+    pub fn crash(&self) {
+        kill(self.claude.world, self.pid);
+    }
+
     /// Types a prompt or a slash command, and enters it.
     pub fn enter(&self, text: &str) {
         self.terminal.type_text(text);
@@ -229,6 +238,13 @@ impl Window<'_> {
         });
         model.shown(name)
     }
+}
+
+/// Kills one of the world's processes, and waits until it is gone.
+pub fn kill(world: &World, pid: u32) {
+    let target = world.processes().into_iter().find(|target| target.id.pid == pid).unwrap();
+    world.system().signal(&target, Signal::Kill).unwrap();
+    wait_until("the process is gone", || world.system().is_alive(&target.id) == Answer::No);
 }
 
 fn read_json(path: &Path) -> Option<Value> {

@@ -89,6 +89,13 @@ pub struct Shown {
 }
 
 impl Shown {
+    /// The first paragraph of each text that a hook added. The rest of the context is no evidence
+    /// of a briefing, since the client itself lists the uncommitted files there.
+    pub fn briefing(&self) -> String {
+        let added = self.context.split(" hook additional context: ").skip(1);
+        added.filter_map(|text| text.split("\n\n").next()).collect::<Vec<_>>().join("\n")
+    }
+
     /// For each call, whether it failed or was denied.
     pub fn failures(&self) -> Vec<bool> {
         self.results.iter().map(|result| result.failed).collect()
