@@ -48,6 +48,11 @@ pub(crate) trait Backend: Send + Sync {
 
     fn service(&self, pid: u32) -> Service;
 
+    /// Whether it bears a mark that `nohup` leaves. Not bearing one proves nothing.
+    fn looks_nohup(&self, _pid: u32) -> bool {
+        false
+    }
+
     /// The bytes that its exit would free, swap included.
     fn memory(&self, pid: u32) -> Option<u64>;
 

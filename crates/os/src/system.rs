@@ -160,6 +160,16 @@ impl System {
         }
     }
 
+    /// Whether it bears a mark that `nohup` leaves. Not bearing one proves nothing.
+    pub fn looks_nohup(&self, pid: u32) -> bool {
+        self.backend().is_ok_and(|backend| backend.looks_nohup(pid))
+    }
+
+    pub fn open_files(&self, pid: u32) -> Option<Vec<PathBuf>> {
+        let paths = self.backend().ok()?.open_paths(pid)?.into_iter();
+        Some(paths.filter(|(how, _)| *how == crate::Hold::OpenFile).map(|(_, path)| path).collect())
+    }
+
     /// The bytes that its exit would free: on Linux its share of resident and swapped memory.
     pub fn memory(&self, pid: u32) -> Option<u64> {
         self.backend().ok()?.memory(pid)

@@ -110,6 +110,18 @@ pub(super) fn terminal_without_control(pid: u32) -> Terminal {
     }
 }
 
+/// On a terminal, `nohup` sends output to `nohup.out`, and makes input the null device, opened for writing only.
+pub(super) fn are_from_nohup(pid: u32) -> bool {
+    let leads_to = |number: &str, name: &str| {
+        super::read_link(pid, number).is_some_and(|target| target.ends_with(name))
+    };
+    let is_write_only = || {
+        fs::symlink_metadata(format!("/proc/{pid}/fd/0"))
+            .is_ok_and(|link| link.permissions().mode() & 0o600 == 0o200)
+    };
+    leads_to("fd/1", "nohup.out") || (leads_to("fd/0", "/dev/null") && is_write_only())
+}
+
 /// Asks the pipe itself, which also knows of writers that we may not inspect. Nothing is read from it.
 pub(super) fn pipe_has_writer(pid: u32, number: u32) -> Option<bool> {
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY;

@@ -107,6 +107,14 @@ impl Backend for Linux {
         read_text(pid, "cgroup").map_or(Service::Unknown, |groups| cgroup::service(&groups))
     }
 
+    fn looks_nohup(&self, pid: u32) -> bool {
+        let ignored = read_text(pid, "status")
+            .and_then(|status| u128::from_str_radix(field(&status, "SigIgn:")?.trim(), 16).ok());
+        // Node resets ignored signals, but keeps the descriptors that it was given.
+        ignored.is_some_and(|mask| mask & 1 << (libc::SIGHUP - 1) != 0)
+            || descriptors::are_from_nohup(pid)
+    }
+
     fn memory(&self, pid: u32) -> Option<u64> {
         let rollup = read_text(pid, "smaps_rollup")?;
         Some((number(&rollup, "Pss:")? + number(&rollup, "SwapPss:").unwrap_or(0)) * 1024)

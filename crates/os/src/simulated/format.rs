@@ -50,6 +50,7 @@ pub(super) struct Row {
     /// The name of its service, or `"unknown"`.
     pub service: Option<String>,
     pub memory_mb: Option<u64>,
+    pub nohup: bool,
     pub computing: bool,
     pub writing: bool,
     /// `null` if they cannot be told.
@@ -83,6 +84,7 @@ impl Default for Row {
             terminal: Terminal::None,
             service: None,
             memory_mb: Some(10),
+            nohup: false,
             computing: false,
             writing: false,
             links: Some(Links::default()),

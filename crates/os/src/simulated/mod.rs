@@ -219,6 +219,10 @@ impl Backend for Simulated {
         }
     }
 
+    fn looks_nohup(&self, pid: u32) -> bool {
+        self.row(pid).is_some_and(|row| row.nohup)
+    }
+
     fn memory(&self, pid: u32) -> Option<u64> {
         Some(self.row(pid)?.memory_mb?.saturating_mul(1_000_000))
     }
