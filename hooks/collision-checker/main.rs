@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mopup_core::hook::{self, Event, Hook, Kind, Reply};
-use mopup_core::{Context, Result, guard, ledger, mail};
+use mopup_core::{Context, Result, guard, ledger, mail, processes};
 
 fn main() -> ExitCode {
     hook::run(Hook::CollisionChecker, handle)
@@ -14,6 +14,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     let me = ledger::note(context, event)?;
     guard::before_call(context, event, &me, call, reply)?;
     if reply.denial().is_none() {
+        context.or_warn(processes::on_event(context, Hook::CollisionChecker, event, &me, reply));
         mail::deliver(context, &me.writer, reply)?;
     }
     Ok(())

@@ -1,16 +1,113 @@
-//! What the hooks record about processes.
+//! What the hooks record about processes. They never scan: that is left to a detached `mopup worker`.
 
-use crate::hook::{Event, Hook, Reply};
-use crate::ledger::Party;
-use crate::{Context, Result};
+pub mod keep;
+mod kind;
+mod launch;
+mod notice;
+mod record;
+mod tags;
 
-/// Called by the poster, the launcher and the cleaner for each of their events.
+use std::time::Duration;
+
+pub use kind::Kind;
+pub use launch::{Intent, LaunchCall};
+use mopup_os::ProcessId;
+pub use notice::Notice;
+pub use record::{Descendant, RECORDS, Record, Role};
+pub use tags::{Source, Tags, is_tool_shell};
+
+use crate::hook::{self, Call, Event, Hook, Reply};
+use crate::ledger::{self, Ending, Party};
+use crate::time::Timestamp;
+use crate::{Context, Result, background, store};
+
+/// A busy client's descendants are recorded at least this often.
+const RECORD_EVERY: Duration = Duration::from_secs(60);
+
+/// Called by every hook but the gate, for each of its events.
 pub fn on_event(
-    _context: &Context,
-    _hook: Hook,
-    _event: &Event,
+    context: &Context,
+    hook: Hook,
+    event: &Event,
     _me: &Party,
-    _reply: &mut Reply,
+    reply: &mut Reply,
 ) -> Result<()> {
-    Ok(())
+    let client = || ledger::calling_client(context, &event.writer.session);
+    match (hook, &event.kind) {
+        (Hook::ReaperLauncher, hook::Kind::SessionStart { .. }) => {
+            context
+                .or_warn(Notice::take(context))
+                .flatten()
+                .into_iter()
+                .for_each(|line| reply.tell_user(line));
+            request_pass(context, client().as_ref())
+        }
+        (_, hook::Kind::SessionEnd { reason }) => {
+            let ending = Ending { at: Timestamp::now(), reason: reason.clone() };
+            match client() {
+                _ if ending.client_goes_on() => Ok(()),
+                Some(client) => start_worker(context, "after-exit", Some(&client)),
+                None => request_pass(context, None),
+            }
+        }
+        (_, hook::Kind::PreToolUse(call)) => {
+            let launches = launch::launches(context, event, call);
+            let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
+            let (id, from) = (store::key(&[&call.id]), now(context));
+            Record::update(context, &client, |record| record.note_call(id, launches, from, None))
+        }
+        (_, hook::Kind::PostToolUse(call, _)) => {
+            client().map_or(Ok(()), |client| after_call(context, event, call, &client))
+        }
+        (_, hook::Kind::Stop { .. }) => {
+            client().map_or(Ok(()), |client| start_worker(context, "record", Some(&client)))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Starts an automatic pass, detached. The session of `client` is safe from it.
+pub fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()> {
+    start_worker(context, "pass", client)
+}
+
+fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId) -> Result<()> {
+    let launches = launch::launches(context, event, call);
+    let goes_on = call.tool_name == "Monitor"
+        || event.input("run_in_background") == Some(true)
+        || event.response::<String>("backgroundTaskId").is_some();
+    let written = Record::path(context, client).metadata().and_then(|file| file.modified());
+    let is_fresh =
+        written.ok().and_then(|time| time.elapsed().ok()).is_some_and(|age| age < RECORD_EVERY);
+    if launches.is_empty() && !goes_on && is_fresh {
+        return Ok(());
+    }
+    // Writing the record, even unchanged, keeps the next calls from starting workers of their own.
+    Record::update(context, client, |record| {
+        if !launches.is_empty() {
+            record.note_call(
+                store::key(&[&call.id]),
+                launches,
+                None,
+                now(context).filter(|_| !goes_on),
+            );
+        }
+    })?;
+    start_worker(context, "record", Some(client))
+}
+
+/// The present, on the clock of process start times.
+fn now(context: &Context) -> Option<u64> {
+    Some(context.system.process(context.system.own_pid()).ok()??.start)
+}
+
+/// The worker carries no tags, so that it is nobody's leftover.
+fn start_worker(context: &Context, job: &str, client: Option<&ProcessId>) -> Result<()> {
+    let client =
+        client.into_iter().flat_map(|client| [client.pid.to_string(), client.start.to_string()]);
+    background::mopup(context)?
+        .without_env(Tags::VARIABLES)
+        .args(["worker", job])
+        .args(client)
+        .detach()
 }

@@ -1,0 +1,158 @@
+//! The automatic pass that hooks, the timer and `mopup watch` all run.
+//!
+//! One runs at a time, and one more may wait. A request that finds another waiting is served by that
+//! one, which has yet to look at anything. Both places are kernel locks, so a crash loses neither.
+
+mod after_exit;
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+pub use after_exit::after_exit;
+use mopup_core::journal::Entry;
+use mopup_core::ledger::Client;
+use mopup_core::processes::Notice;
+use mopup_core::store::Lock;
+use mopup_core::time::{MINUTE, Timestamp};
+use mopup_core::{Context, Error, Result};
+use mopup_os::ProcessId;
+use serde::{Deserialize, Serialize};
+
+use crate::reap;
+
+type Step = fn(&Pass) -> Result<()>;
+
+/// In order. One that fails does not stop the next. One that ends or removes anything must take its
+/// settings from `require_settings` and honour `dry_run`.
+const STEPS: &[(&str, Step)] = &[
+    ("record", |pass| reap::record_descendants(pass.context, None)),
+    ("reap", reap::automatic),
+    ("forget dead clients", |pass| reap::expire(pass.context)),
+    ("expire state", |pass| mopup_core::expiry::run(pass.context)),
+];
+
+const LAUNCHERS: &str = "launchers";
+const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
+
+pub struct Pass<'a> {
+    pub context: &'a Context,
+    /// The clients that asked for this pass.
+    pub launched_by: Vec<ProcessId>,
+    again_at: Cell<Option<Timestamp>>,
+    lines: RefCell<Vec<String>>,
+}
+
+impl Pass<'_> {
+    /// Asks for another pass, for something that is not yet due.
+    pub fn again_at(&self, time: Timestamp) {
+        self.again_at.set(Some(self.again_at.get().map_or(time, |earlier| earlier.min(time))));
+    }
+
+    /// A line for whoever runs the pass in a terminal or reads the scheduler's log.
+    pub fn say(&self, line: String) {
+        self.lines.borrow_mut().push(line);
+    }
+
+    /// Journals `entry`, and says it too.
+    pub fn report(&self, entry: Entry) {
+        self.say(format!("{}: {}", entry.kind, entry.reason));
+        self.context.log(entry);
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub lines: Vec<String>,
+    /// Each has been journalled.
+    pub failures: Vec<String>,
+    pub again_at: Option<Timestamp>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Launcher {
+    client: ProcessId,
+}
+
+/// Keeps passes out, for ending things by hand.
+pub fn lock(context: &Context) -> Result<Lock> {
+    context.store().lock("pass", LONGEST_WAIT)
+}
+
+/// A timer outlives the config that it was set up with, and that config's `protect` list.
+pub fn require_config_file(context: &Context) -> Result<()> {
+    let file = &context.dirs.config_file;
+    if file.exists() {
+        return Ok(());
+    }
+    let missing = format!(
+        "{} is missing, so the scheduled pass did nothing; run `mopup init`",
+        mopup_core::text::quote_path(file)
+    );
+    Err(Error::Failed(missing))
+}
+
+/// Runs one pass, or leaves it to the one that is already waiting.
+pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report> {
+    let store = context.store();
+    if let Some(client) = launched_by {
+        store.write(
+            &store.record(LAUNCHERS, &Client::key(client)),
+            &Launcher { client: client.clone() },
+        )?;
+    }
+    let place_in_line = match store.lock("pass-waiting", Duration::ZERO) {
+        Err(Error::Locked(_)) => return Ok(Report::default()),
+        place => place?,
+    };
+    let _running = lock(context)?;
+    drop(place_in_line);
+
+    let pass = Pass {
+        context,
+        launched_by: launchers(context)?,
+        again_at: Cell::new(None),
+        lines: RefCell::default(),
+    };
+    let mut failures = Vec::new();
+    for (name, step) in STEPS {
+        if let Err(error) = step(&pass).map_err(|error| error.to_string())
+            && !failures.contains(&error)
+        {
+            context.log(Entry::new("fault", &error).with("step", name));
+            failures.push(error);
+        }
+    }
+    // Every hook already tells of a bad config.
+    if let Some(failure) = failures.first().filter(|_| context.require_settings().is_ok()) {
+        context.or_warn(Notice::update(context, |notice| notice.fault = Some(failure.clone())));
+    }
+    Ok(Report { lines: pass.lines.take(), failures, again_at: pass.again_at.get() })
+}
+
+/// Runs passes until no step asks for another. Each reads the settings afresh.
+pub fn run_until_settled(
+    launched_by: Option<&ProcessId>,
+    mut each: impl FnMut(&Context, &Report),
+) -> Result<()> {
+    loop {
+        let context = Context::from_env()?;
+        let report = run(&context, launched_by)?;
+        each(&context, &report);
+        let Some(time) = report.again_at else { return Ok(()) };
+        std::thread::sleep(time.since(Timestamp::now()).max(Duration::from_secs(1)));
+    }
+}
+
+/// A request stands for a minute, since the pass that serves it may not be the next to read it.
+fn launchers(context: &Context) -> Result<Vec<ProcessId>> {
+    let store = context.store();
+    let mut clients = Vec::new();
+    for path in store.list(&store.path(LAUNCHERS))? {
+        let asked = path.metadata().and_then(|file| file.modified()).map(Timestamp::from);
+        clients.extend(store.read_or_set_aside::<Launcher>(&path)?.map(|launcher| launcher.client));
+        if asked.is_ok_and(|asked| !asked.is_within(MINUTE)) {
+            store.remove(&path)?;
+        }
+    }
+    Ok(clients)
+}

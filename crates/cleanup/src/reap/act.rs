@@ -1,0 +1,190 @@
+//! Carries out a plan, and writes down what came of it.
+
+use mopup_core::claude::status::Status;
+use mopup_core::journal::{self, Entry};
+use mopup_core::processes::{Kind, keep};
+use mopup_core::settings::Settings;
+use mopup_core::{Context, Result};
+use mopup_os::{Process, Target};
+use serde::Serialize;
+
+use super::{Finding, Plan, Reason, Verdict, unfinished};
+use crate::terminate::{Ending, Fate, terminate};
+
+#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trigger {
+    Automatic,
+    ByHand,
+}
+
+pub struct Outcome<'a> {
+    pub finding: &'a Finding,
+    /// Empty if the last look before acting found a reason to keep the tree.
+    pub endings: Vec<Ending>,
+}
+
+impl Outcome<'_> {
+    pub fn has_died(&self) -> bool {
+        !self.endings.is_empty() && self.endings.iter().all(|ending| ending.fate.is_dead())
+    }
+
+    /// Those that a signal ended.
+    pub fn ended(&self) -> impl Iterator<Item = &Ending> {
+        self.endings.iter().filter(|ending| matches!(ending.fate, Fate::Exited | Fate::Killed))
+    }
+
+    pub fn freed_bytes(&self) -> u64 {
+        let members = self
+            .finding
+            .members
+            .iter()
+            .filter(|member| self.ended().any(|ending| ending.id.pid == member.pid));
+        members.filter_map(|member| member.memory_bytes).sum()
+    }
+
+    /// Why the tree is not wholly gone.
+    pub fn problem(&self) -> Option<String> {
+        if self.endings.is_empty() {
+            return Some("it came into use after it was judged".to_owned());
+        }
+        self.endings.iter().find_map(|ending| match &ending.fate {
+            Fate::Spared(cause) => Some(format!("{} was left alone: {cause}", ending.id.pid)),
+            Fate::Survived => Some(format!("{} is still running", ending.id.pid)),
+            _ => None,
+        })
+    }
+}
+
+impl Plan {
+    /// Ends the findings that `choose` picks; a kept one is never ended. Hold [`crate::pass::lock`] from before the plan was made.
+    pub fn carry_out(
+        &self,
+        context: &Context,
+        trigger: Trigger,
+        choose: impl Fn(&Finding) -> bool,
+    ) -> Result<Vec<Outcome<'_>>> {
+        let settings = context.require_settings()?;
+        let chosen: Vec<&Finding> = self
+            .findings
+            .iter()
+            .filter(|finding| finding.verdict() != Verdict::Keep && choose(finding))
+            .collect();
+        if chosen.is_empty() {
+            return Ok(Vec::new());
+        }
+        let marked: Vec<u32> = keep::marked(context)?
+            .iter()
+            .filter_map(|id| self.facts.table.find(id))
+            .map(|process| process.pid)
+            .collect();
+        let is_still_due = |finding: &Finding| {
+            !marked.iter().any(|&pid| finding.contains(pid)) && !self.has_woken(context, finding)
+        };
+        let trees: Vec<Vec<Target>> = chosen
+            .iter()
+            .map(|finding| if is_still_due(finding) { self.targets(finding) } else { Vec::new() })
+            .collect();
+
+        // The way back is written before anything is ended.
+        for (finding, _) in chosen
+            .iter()
+            .zip(&trees)
+            .filter(|(finding, tree)| finding.resume.is_some() && !tree.is_empty())
+        {
+            journal::append(context, &entry("ending", finding, trigger))?;
+        }
+        let reasons = chosen.iter().map(|finding| match &finding.reason {
+            Reason::Unfinished(first) => first.clone(),
+            reason => reason.to_string(),
+        });
+        unfinished::add(
+            context,
+            trees
+                .iter()
+                .zip(reasons)
+                .flat_map(|(tree, reason)| tree.iter().map(move |target| (target, reason.clone()))),
+        )?;
+
+        let endings = terminate(&context.system, &self.facts.table, &trees, &|process| {
+            self.may_end_newcomer(context, settings, process)
+        });
+        let outcomes: Vec<Outcome> = chosen
+            .into_iter()
+            .zip(endings)
+            .map(|(finding, endings)| Outcome { finding, endings })
+            .collect();
+        for outcome in outcomes.iter().filter(|outcome| !outcome.endings.is_empty()) {
+            let entry = entry("ended", outcome.finding, trigger)
+                .with("died", outcome.has_died())
+                .with("processes", outcome.ended().count())
+                .with(
+                    "killed",
+                    outcome.endings.iter().filter(|ending| ending.fate == Fate::Killed).count(),
+                )
+                .with("freed_bytes", outcome.freed_bytes());
+            context.log(match outcome.problem() {
+                Some(problem) => {
+                    Entry { reason: format!("{}; but {problem}", entry.reason), ..entry }
+                }
+                None => entry,
+            });
+        }
+        context.or_warn(unfinished::strike_off(
+            context,
+            &trees.iter().flatten().map(|target| &target.id).collect::<Vec<_>>(),
+        ));
+        Ok(outcomes)
+    }
+
+    fn targets(&self, finding: &Finding) -> Vec<Target> {
+        let target = |pid: u32| {
+            let id = self.facts.table.id(self.facts.table.get(pid)?);
+            Some(Target { id, argv: self.facts.commands.get(&pid)?.argv.clone() })
+        };
+        finding.members.iter().filter_map(|member| target(member.pid)).collect()
+    }
+
+    /// Whether a session's status file has changed since the session was judged by it.
+    fn has_woken(&self, context: &Context, finding: &Finding) -> bool {
+        let Some(session) = self.facts.sessions.get(&finding.id.pid) else { return false };
+        let Some((judged, claude_dir)) = session.status.as_ref().zip(session.claude_dir.as_ref())
+        else {
+            return false;
+        };
+        let is_same = |now: Status| {
+            (&now.status, now.status_updated_at) == (&judged.status, judged.status_updated_at)
+        };
+        matches!(finding.reason, Reason::Windowless { .. } | Reason::WindowlessButBusy { .. })
+            && !Status::of(&context.system, claude_dir, &finding.id).is_some_and(is_same)
+    }
+
+    /// A client may be among them: it is what a condemned wrapper starts in place of the last.
+    fn may_end_newcomer(&self, context: &Context, settings: &Settings, process: &Process) -> bool {
+        context.system.argv(process.pid).is_some_and(|argv| {
+            let command = self.signatures.read(argv, &process.name);
+            !command.kind.is_some_and(|kind| kind.is_guarded() && kind != Kind::Client)
+                && !settings.reap.protect.iter().any(|text| command.contains(text))
+        })
+    }
+}
+
+/// A journal entry about one tree.
+pub(super) fn entry(kind: &str, finding: &Finding, trigger: Trigger) -> Entry {
+    let ports = finding.ports();
+    let mut sentence = format!("{} (pid {}", finding.what, finding.id.pid);
+    sentence.extend(ports.iter().map(|port| format!(", port {port}")));
+    sentence += &format!("): {}", finding.reason);
+    sentence.extend(finding.resume.iter().map(|resume| format!("; resume with: {resume}")));
+    let mut entry = Entry::new(kind, sentence)
+        .with("name", &finding.what)
+        .with("pid", finding.id.pid)
+        .with("code", finding.reason.code())
+        .with("trigger", trigger)
+        .with("memory_bytes", finding.memory_bytes())
+        .with("ports", ports)
+        .with("idle_ms", finding.reason.idle().map(|idle| idle.as_secs() * 1000))
+        .with("resume", &finding.resume);
+    entry.session = finding.session.clone();
+    entry
+}

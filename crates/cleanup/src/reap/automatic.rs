@@ -1,0 +1,52 @@
+//! The reaper's step in an automatic pass.
+
+use mopup_core::Result;
+use mopup_core::journal::Entry;
+use mopup_core::processes::Notice;
+use mopup_core::time::Timestamp;
+
+use super::gather::HEIR_WAIT;
+use super::{Finding, Focus, Reason, Trigger, Verdict, act};
+use crate::pass::Pass;
+
+pub fn run(pass: &Pass) -> Result<()> {
+    let context = pass.context;
+    let settings = context.require_settings()?;
+    let plan = super::plan(context, settings, Focus::Leftovers, &pass.launched_by)?;
+    if plan.findings.iter().any(|finding| finding.reason == Reason::OwnerJustEnded) {
+        pass.again_at(Timestamp::now() + HEIR_WAIT);
+    }
+    let is_due = |finding: &Finding| match finding.verdict() {
+        Verdict::Abandoned => true,
+        Verdict::Likely => settings.reap.likely && !finding.reason.needs_a_person(),
+        Verdict::Keep => false,
+    };
+    let due: Vec<&Finding> = plan.findings.iter().filter(|finding| is_due(finding)).collect();
+    if settings.dry_run {
+        for finding in due {
+            pass.report(act::entry("would-end", finding, Trigger::Automatic));
+        }
+    } else if due.len() > settings.reap.max_trees {
+        let (trees, limit) = (due.len(), settings.reap.max_trees);
+        let sentence = format!(
+            "{trees} process trees look abandoned, more than reap.max_trees ({limit}), so none was ended; \
+             check them with `mopup reap`, then add --yes"
+        );
+        pass.report(Entry::new("held-back", sentence).with("trees", trees));
+        Notice::update(context, |notice| notice.held_back = Some(trees))?;
+    } else {
+        for outcome in plan.carry_out(context, Trigger::Automatic, is_due)? {
+            let (name, processes) = (&outcome.finding.what, outcome.ended().count());
+            if processes > 0 {
+                pass.say(format!(
+                    "ended {name} ({}): {}",
+                    outcome.finding.id.pid, outcome.finding.reason
+                ));
+                Notice::update(context, |notice| {
+                    notice.add_freed(name, processes, outcome.freed_bytes())
+                })?;
+            }
+        }
+    }
+    Ok(())
+}

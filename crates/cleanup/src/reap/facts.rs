@@ -1,0 +1,141 @@
+//! Everything that a verdict rests on, as plain data.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mopup_core::claude::status::Status;
+use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::time::Timestamp;
+use mopup_os::{Answer, Links, Process, ProcessId, Service, Table, Terminal};
+
+use super::command::Command;
+
+pub struct Facts {
+    pub now: Timestamp,
+    pub table: Table,
+    pub own_pid: u32,
+    /// Every client that is known to be running, by pid.
+    pub sessions: HashMap<u32, Session>,
+    pub owners: Vec<Owner>,
+    pub attributions: HashMap<u32, Attribution>,
+    pub teammates: HashMap<u32, Teammate>,
+    /// Marked by `mopup keep`.
+    pub marked: HashSet<u32>,
+    /// What an interrupted pass had begun to end, and why.
+    pub unfinished: HashMap<u32, String>,
+    /// The processes to judge, each with what is below it. Ancestors come first.
+    pub roots: Vec<u32>,
+    /// For the roots, their descendants and their ancestors, where it could be read.
+    pub commands: HashMap<u32, Command>,
+    /// For the roots, their descendants and their wrappers. One that has exited since the scan has none.
+    pub details: HashMap<u32, Details>,
+    /// Whether a process computed or wrote while it was watched. Only those whose verdict depends on it are.
+    pub working: HashMap<u32, Answer>,
+}
+
+/// A client that is running.
+#[derive(Clone, Debug, Default)]
+pub struct Session {
+    /// The conversation that it holds now, and where.
+    pub id: Option<String>,
+    pub cwd: Option<PathBuf>,
+    /// Only if it names this very process.
+    pub status: Option<Status>,
+    pub claude_dir: Option<PathBuf>,
+    /// Whether the parent that it had when it was entered in the ledger has died.
+    pub lost_recorded_parent: bool,
+    pub has_crons: bool,
+    pub launched_this_pass: bool,
+}
+
+/// A client, dead or alive, that processes came from.
+#[derive(Clone, Debug)]
+pub struct Owner {
+    pub pid: u32,
+    /// Unknown when only tags name it.
+    pub id: Option<ProcessId>,
+    pub life: Life,
+    pub name: Option<String>,
+    pub session_id: Option<String>,
+    /// The session, in the system's sense, that it ran in.
+    pub process_session: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Life {
+    Alive,
+    /// It ended moments ago, and an heir may still appear.
+    JustEnded,
+    /// It is gone, and the background session with this pid may have taken over its work.
+    Succeeded(u32),
+    Dead,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attribution {
+    /// An index into [`Facts::owners`].
+    pub owner: usize,
+    pub role: Role,
+    /// Shown by the ledger, and not by tags alone.
+    pub is_recorded: bool,
+}
+
+/// A client in a pane whose team file lists it.
+#[derive(Clone, Debug)]
+pub struct Teammate {
+    /// An index into [`Facts::owners`].
+    pub lead: usize,
+    /// `None` while it works, has unread mail, or cannot be told about.
+    pub idle_for: Option<Duration>,
+    /// It is on the lead's own hidden tmux server, and nobody is attached to that.
+    pub is_unwatched: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub same_user: Answer,
+    pub same_namespace: Answer,
+    pub in_scope: bool,
+    pub terminal: Terminal,
+    pub service: Service,
+    pub memory: Option<u64>,
+    pub links: Option<Links>,
+    /// What the Bash command that launched it said.
+    pub intent: Option<Intent>,
+    /// It bears the marks that `nohup` leaves.
+    pub looks_nohup: bool,
+    pub is_from_vs_code: bool,
+    pub is_cwd_deleted: bool,
+}
+
+impl Facts {
+    pub fn kind(&self, pid: u32) -> Option<Kind> {
+        self.commands.get(&pid)?.kind
+    }
+
+    pub fn owner_of(&self, pid: u32) -> Option<&Owner> {
+        Some(&self.owners[self.attributions.get(&pid)?.owner])
+    }
+
+    pub fn links(&self, pid: u32) -> Option<&Links> {
+        self.details.get(&pid)?.links.as_ref()
+    }
+
+    pub fn label(&self, pid: u32) -> String {
+        let label = self
+            .commands
+            .get(&pid)
+            .map(|command| &command.label)
+            .or(self.table.get(pid).map(|process| &process.name));
+        mopup_core::text::cut(label.map_or("", String::as_str), 48)
+    }
+
+    /// Whether whatever started this process has died. A subreaper gives itself away by being in another session.
+    pub fn is_orphan(&self, process: &Process) -> bool {
+        let Some(parent) = self.table.parent(process.pid) else { return process.ppid != 0 };
+        let is_of_other_session = ![0, process.pid, parent.session].contains(&process.session);
+        parent.pid == 1 || self.kind(parent.pid) == Some(Kind::Init) || is_of_other_session
+    }
+}

@@ -1,0 +1,136 @@
+//! What is always kept, whoever owned it.
+
+use mopup_core::processes::Kind;
+use mopup_os::{Answer, Input, Service};
+
+use super::{Case, Judge, Reason, Tree};
+
+pub(super) type Guard = Result<(), Reason>;
+
+fn require(answer: Answer, otherwise: Reason, question: &'static str) -> Guard {
+    match answer {
+        Answer::Yes => Ok(()),
+        Answer::No => Err(otherwise),
+        Answer::Unknown => Err(Reason::Unknown(question)),
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn check_may_be_signalled(&self, pid: u32) -> Guard {
+        let details = self.facts.details.get(&pid).ok_or(Reason::Unknown("anything about it"))?;
+        if pid == 1 {
+            return Err(Reason::Guarded(Kind::Init));
+        }
+        require(details.same_user, Reason::OtherUser, "whose it is")?;
+        require(details.same_namespace, Reason::OtherNamespace, "its PID namespace")?;
+        if !details.in_scope {
+            return Err(Reason::OutOfScope);
+        }
+        if self.own_ancestry.contains(&pid) {
+            return Err(Reason::OwnAncestry);
+        }
+        self.facts.commands.get(&pid).map(drop).ok_or(Reason::Unknown("its command line"))
+    }
+
+    pub(super) fn check_kind(&self, pid: u32, may_be_agent: bool) -> Guard {
+        match self.facts.kind(pid) {
+            Some(kind) if kind.is_guarded() || (kind == Kind::Agent && !may_be_agent) => {
+                Err(Reason::Guarded(kind))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// One protected member keeps its whole tree, because wrappers and clients pass TERM on.
+    pub(super) fn check_not_held(&self, tree: &Tree) -> Guard {
+        let facts = self.facts;
+        let top = tree.members[0];
+        let below =
+            || facts.table.descendants(top).into_iter().map(|process| process.pid).chain([top]);
+        let above = facts.table.ancestors(top).map(|process| process.pid);
+        if below().chain(above).any(|pid| facts.marked.contains(&pid)) {
+            return Err(Reason::Marked);
+        }
+        let mut commands = below().filter_map(|pid| facts.commands.get(&pid));
+        if commands
+            .any(|command| self.settings.reap.protect.iter().any(|text| command.contains(text)))
+        {
+            return Err(Reason::Protected);
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_no_live_client_above(&self, pid: u32) -> Guard {
+        let facts = self.facts;
+        let is_client = |pid: u32| {
+            facts.sessions.contains_key(&pid) || facts.kind(pid).is_some_and(Kind::is_client)
+        };
+        match facts.table.ancestors(pid).find(|above| is_client(above.pid)) {
+            Some(client) => Err(Reason::LiveOwner { pid: client.pid }),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn check_not_under(&self, pid: u32, is_keeper: impl Fn(u32, Kind) -> bool) -> Guard {
+        let mut ancestors = self.facts.table.ancestors(pid).map(|above| above.pid);
+        match ancestors
+            .find(|&above| self.facts.kind(above).is_some_and(|kind| is_keeper(above, kind)))
+        {
+            Some(pid) => Err(Reason::Under { label: self.facts.label(pid), pid }),
+            None => Ok(()),
+        }
+    }
+
+    /// Keeps what a multiplexer, a supervisor or a service manager runs.
+    pub(super) fn check_not_managed(&self, pid: u32) -> Guard {
+        self.check_not_under(pid, |_, kind| matches!(kind, Kind::Multiplexer | Kind::Supervisor))?;
+        match self.facts.details.get(&pid).map(|details| &details.service) {
+            Some(Service::No) => Ok(()),
+            Some(Service::Yes(name)) => Err(Reason::Service(name.clone())),
+            _ => Err(Reason::Unknown("whether it is a service")),
+        }
+    }
+
+    /// Keeps a tree that a process which `stays` is connected to.
+    pub(super) fn check_not_in_use(&self, case: &Case, stays: &dyn Fn(u32) -> bool) -> Guard {
+        let facts = self.facts;
+        let is_below = |pid: u32| facts.table.ancestors(pid).any(|above| above.pid == case.root);
+        // A browser's sandboxed parts and its crash reporter are connected to it, and go when it goes.
+        let is_part = |pid: u32| {
+            let is_sandboxed =
+                facts.details.get(&pid).is_some_and(|details| details.same_namespace == Answer::No);
+            facts.kind(pid) == Some(Kind::Companion) || (is_sandboxed && is_below(pid))
+        };
+        let is_session =
+            facts.sessions.contains_key(&case.root) || facts.teammates.contains_key(&case.root);
+        for &member in &case.members {
+            let links = facts.links(member).ok_or(Reason::Unknown("what is connected to it"))?;
+            // Output matters when it may be the job's result, or feeds a branch that is spared.
+            let has_result = !facts.attributions.contains_key(&member)
+                && links.stdin != Input::Closed
+                && !is_session;
+            let readers = links.readers.iter().filter(|&&reader| has_result || is_below(reader));
+            // A container's client ends by itself when the session that feeds it does.
+            let is_own_server = |pid: u32| is_session && is_below(pid);
+            let mut users = links.clients.iter().chain(readers).copied();
+            if let Some(pid) = users.find(|&pid| stays(pid) && !is_part(pid) && !is_own_server(pid))
+            {
+                return Err(Reason::Connected { pid: Some(pid) });
+            }
+            if links.unnamed_client {
+                return Err(Reason::Connected { pid: None });
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a tree in which any of `pids` computes or writes.
+    pub(super) fn check_not_working(&self, pids: impl IntoIterator<Item = u32>) -> Guard {
+        pids.into_iter().try_for_each(|pid| match self.facts.working.get(&pid) {
+            Some(Answer::No) => Ok(()),
+            Some(Answer::Yes) => Err(Reason::Working),
+            Some(Answer::Unknown) => Err(Reason::Unknown("whether it is working")),
+            None => Err(Reason::NotWatched),
+        })
+    }
+}

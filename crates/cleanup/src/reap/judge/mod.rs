@@ -1,0 +1,148 @@
+//! From facts to verdicts. Nothing here does any I/O.
+//!
+//! Each root is put to the guards, then to the rules for its sort: a session, a process with a
+//! known owner, or an orphan with none. A rule that wants to keep returns `Err` with its reason.
+
+mod describe;
+mod guards;
+mod orphan;
+mod owned;
+mod session;
+mod tree;
+
+use std::collections::{HashMap, HashSet};
+
+use mopup_core::processes::Kind;
+use mopup_core::settings::Settings;
+use mopup_os::Process;
+
+pub(super) use self::session::has_lost_window;
+use self::tree::Tree;
+use super::facts::Facts;
+use super::verdict::{Finding, Reason, Verdict};
+
+/// A tree that may be ended, or the reason to keep it.
+type Ruling = Result<(Reason, Tree), Reason>;
+
+struct Judge<'a> {
+    facts: &'a Facts,
+    settings: &'a Settings,
+    roots: HashSet<u32>,
+    own_ancestry: HashSet<u32>,
+    /// Processes that already belong to a finding.
+    claimed: HashSet<u32>,
+}
+
+struct Case {
+    root: u32,
+    reason: Reason,
+    members: Vec<u32>,
+}
+
+/// One finding for each root, one for each branch that is spared, and one for each of `bystanders`
+/// that is in neither. No process is in two findings.
+pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Finding> {
+    let own_ancestry = facts
+        .table
+        .ancestors(facts.own_pid)
+        .map(|above| above.pid)
+        .chain([facts.own_pid])
+        .collect();
+    let roots = facts.roots.iter().copied().collect();
+    let mut judge = Judge { facts, settings, roots, own_ancestry, claimed: HashSet::new() };
+    let mut cases = Vec::new();
+    for root in facts.roots.iter().filter_map(|&pid| facts.table.get(pid)) {
+        if judge.claimed.contains(&root.pid) || !facts.details.contains_key(&root.pid) {
+            continue;
+        }
+        let kept = match judge.rule(root) {
+            Ok((reason, Tree { members, spared })) => {
+                judge.claimed.extend(&members);
+                cases.push(Case { root: root.pid, reason, members });
+                spared.into_iter().filter(|(pid, _)| !judge.roots.contains(pid)).collect()
+            }
+            Err(reason) => vec![(root.pid, reason)],
+        };
+        for (root, reason) in kept {
+            let members = judge.branch(root);
+            judge.claimed.extend(&members);
+            cases.push(Case { root, reason, members });
+        }
+    }
+    while judge.spare_one_in_use(&mut cases) {}
+    for process in bystanders
+        .iter()
+        .filter(|pid| !judge.claimed.contains(pid))
+        .filter_map(|&pid| facts.table.get(pid))
+    {
+        cases.push(Case {
+            root: process.pid,
+            reason: judge.why_not_a_suspect(process),
+            members: vec![process.pid],
+        });
+    }
+    let mut findings: Vec<Finding> =
+        cases.into_iter().filter_map(|case| judge.describe(case)).collect();
+    findings.sort_by_key(|finding| {
+        (finding.verdict(), std::cmp::Reverse(finding.memory_bytes()), finding.id.pid)
+    });
+    findings
+}
+
+impl Judge<'_> {
+    fn rule(&self, root: &Process) -> Ruling {
+        let facts = self.facts;
+        self.check_may_be_signalled(root.pid)?;
+        let is_session = facts.sessions.contains_key(&root.pid);
+        let is_headless_orphan = facts.kind(root.pid) == Some(Kind::Agent) && facts.is_orphan(root);
+        let is_background =
+            facts.sessions.get(&root.pid).and_then(|session| session.status.as_ref());
+        let (reason, tree) = if let Some(teammate) = facts.teammates.get(&root.pid) {
+            self.rule_teammate(root, teammate)?
+        } else if is_session
+            && (!is_headless_orphan || is_background.is_some_and(|status| status.is_background()))
+        {
+            self.rule_session(root)?
+        } else {
+            self.check_kind(root.pid, is_headless_orphan)?;
+            match (facts.unfinished.get(&root.pid), facts.attributions.get(&root.pid)) {
+                (Some(reason), _) => self.rule_unfinished(root, reason)?,
+                (None, Some(attribution)) => self.rule_owned(root, attribution)?,
+                (None, None) => self.rule_orphan(root)?,
+            }
+        };
+        self.check_not_held(&tree)?;
+        Ok((reason, tree))
+    }
+
+    fn why_not_a_suspect(&self, process: &Process) -> Reason {
+        let pid = process.pid;
+        let guard = self.check_may_be_signalled(pid).and_then(|()| self.check_kind(pid, true));
+        let guard = guard
+            .and_then(|()| self.check_no_live_client_above(pid))
+            .and_then(|()| self.check_not_managed(pid));
+        guard.err().unwrap_or(if self.facts.is_orphan(process) || process.ppid == 0 {
+            Reason::NoSignature
+        } else {
+            Reason::LiveParent { pid: process.ppid }
+        })
+    }
+
+    /// Keeps a tree that something is connected to which is not going at least as surely. That may
+    /// in turn keep another, so it is called until it finds none.
+    fn spare_one_in_use(&self, cases: &mut [Case]) -> bool {
+        let verdicts: HashMap<u32, Verdict> = cases
+            .iter()
+            .flat_map(|case| case.members.iter().map(|&pid| (pid, case.reason.verdict())))
+            .collect();
+        for case in cases.iter_mut().filter(|case| case.reason.verdict() != Verdict::Keep) {
+            let stays =
+                |pid: u32| verdicts.get(&pid).is_none_or(|&its| its > case.reason.verdict());
+            if let Err(reason) = self.check_not_in_use(case, &stays) {
+                case.reason = reason;
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,61 @@
+//! Orphans with no known owner. A signature makes one likely; only a second sign makes it abandoned.
+
+use mopup_core::processes::Kind;
+use mopup_os::{Input, Process, Terminal};
+
+use super::{Judge, Reason, Ruling};
+
+impl Judge<'_> {
+    pub(super) fn rule_orphan(&self, root: &Process) -> Ruling {
+        let (facts, reap) = (self.facts, &self.settings.reap);
+        self.check_no_live_client_above(root.pid)?;
+        self.check_not_managed(root.pid)?;
+        if !facts.is_orphan(root) {
+            return Err(Reason::LiveParent { pid: root.ppid });
+        }
+        let kind = self
+            .kind_of_tree(root.pid)
+            .map(|(kind, _)| kind)
+            .filter(|&kind| kind != Kind::DevServer);
+        let kind = kind.ok_or(Reason::NoSignature)?;
+        let details = &facts.details[&root.pid];
+        match details.terminal {
+            Terminal::Foreground | Terminal::Attached => return Err(Reason::InTerminal),
+            Terminal::Unknown => return Err(Reason::Unknown("whether it has a terminal")),
+            Terminal::Background | Terminal::None | Terminal::Unsupported => {}
+        }
+        let tree = self.tree(root);
+        let links = || tree.members.iter().filter_map(|&pid| facts.links(pid));
+        // A server that also listens on a port may have clients that come and go.
+        let is_cut_off = kind.is_helper()
+            && facts.links(root.pid).is_some_and(|links| links.stdin == Input::Closed)
+            && links().all(|links| links.ports.is_empty());
+        if details.looks_nohup && !is_cut_off {
+            return Err(Reason::MeantToOutlive);
+        }
+        if details.is_from_vs_code && root.age < reap.editor_grace {
+            return Err(Reason::WithinGrace { setting: "reap.editor_grace" });
+        }
+        let memory: u64 = tree.members.iter().filter_map(|pid| facts.details[pid].memory).sum();
+        let is_young_build =
+            matches!(kind, Kind::Build | Kind::AgentScript) && root.age < reap.build_grace;
+        if is_young_build && memory <= reap.memory.0 {
+            return Err(Reason::WithinGrace { setting: "reap.build_grace" });
+        }
+        let reason = if is_young_build || root.age < reap.helper_grace {
+            Reason::Orphan(kind)
+        } else if is_cut_off {
+            Reason::StdinClosed(kind)
+        } else if kind == Kind::Build && details.is_cwd_deleted {
+            Reason::FolderDeleted(kind)
+        } else {
+            Reason::Orphan(kind)
+        };
+        if reason == Reason::StdinClosed(kind) {
+            self.check_not_working(
+                tree.members.iter().copied().filter(|&pid| !self.is_recognised(root, true, pid)),
+            )?;
+        }
+        Ok((reason, tree))
+    }
+}

@@ -1,0 +1,114 @@
+//! Clients that are still running: sessions that lost their window, and teammates that lost their lead.
+
+use mopup_core::processes::{Intent, Kind};
+use mopup_os::{Process, RunState, Terminal};
+
+use super::{Judge, Reason, Ruling};
+use crate::reap::facts::{Facts, Session, Teammate};
+
+/// Its terminal is gone, or its parent is dead and it is not that terminal's foreground job.
+pub fn has_lost_window(
+    facts: &Facts,
+    client: &Process,
+    session: &Session,
+    terminal: Terminal,
+) -> bool {
+    match terminal {
+        Terminal::None => true,
+        Terminal::Background => {
+            // In a container, the shell that a person types in may itself be the first process.
+            let is_shell_job = facts
+                .table
+                .parent(client.pid)
+                .is_some_and(|parent| parent.session == client.session);
+            let has_lost_parent =
+                session.lost_recorded_parent || (facts.is_orphan(client) && !is_shell_job);
+            has_lost_parent && client.state != RunState::Stopped
+        }
+        Terminal::Unsupported => session.lost_recorded_parent,
+        Terminal::Foreground | Terminal::Attached | Terminal::Unknown => false,
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn rule_session(&self, client: &Process) -> Ruling {
+        let (facts, reap) = (self.facts, &self.settings.reap);
+        let (session, details) = (&facts.sessions[&client.pid], &facts.details[&client.pid]);
+        let status = session.status.as_ref().ok_or(Reason::Guarded(Kind::Client))?;
+        if status.is_background() {
+            return Err(Reason::BackgroundSession);
+        }
+        let is_interactive = status.kind.as_deref() == Some("interactive")
+            && status.entrypoint.as_deref() == Some("cli");
+        if !is_interactive || facts.kind(client.pid) == Some(Kind::Agent) {
+            return Err(Reason::NotInteractive);
+        }
+        if details.terminal == Terminal::Unknown {
+            return Err(Reason::Unknown("whether it has a terminal"));
+        }
+        if !has_lost_window(facts, client, session, details.terminal) {
+            return Err(Reason::OpenWindow);
+        }
+        if session.launched_this_pass {
+            return Err(Reason::LaunchedThisPass);
+        }
+        if session.has_crons {
+            return Err(Reason::HasCrons);
+        }
+        if details.intent == Some(Intent::Outlive) {
+            return Err(Reason::MeantToOutlive);
+        }
+        facts.owner_of(client.pid).map_or(Ok(()), |owner| self.check_owner_is_gone(owner))?;
+        self.check_no_live_client_above(client.pid)?;
+        self.check_not_managed(client.pid)?;
+        if client.age < reap.editor_grace {
+            self.check_not_under(client.pid, |_, kind| kind == Kind::Editor)?;
+        }
+        // No session has been idle for longer than it has run, whatever the wall clock did.
+        let since = status.status_updated_at.map(|at| facts.now.since(at).min(client.age));
+        let since = since.ok_or(Reason::Unknown("how long it has been idle"))?;
+        let reason = match status.status.as_deref() {
+            Some("idle") if since > reap.idle_after => Reason::Windowless { idle: since },
+            Some("idle") => return Err(Reason::WithinGrace { setting: "reap.idle_after" }),
+            Some("busy") if since > reap.idle_after => Reason::WindowlessButBusy { since },
+            _ => return Err(Reason::NotIdle),
+        };
+        let mut tree = self.tree(client);
+        for wrapper in self.wrappers(client) {
+            self.check_may_be_signalled(wrapper)?;
+            if self.claimed.contains(&wrapper) {
+                return Err(Reason::LiveParent { pid: wrapper });
+            }
+            tree.members.insert(0, wrapper);
+        }
+        Ok((reason, tree))
+    }
+
+    /// The shells that exist only to run this client, nearest first. Left alone, one may start another.
+    fn wrappers(&self, client: &Process) -> impl Iterator<Item = u32> {
+        let facts = self.facts;
+        let is_wrapper = |pid: &u32| {
+            facts.commands.get(pid).is_some_and(|command| command.is_shell || command.is_wrapper)
+                && facts.details.get(pid).is_some_and(|details| details.terminal == Terminal::None)
+                && facts.table.children(*pid).count() == 1
+                && *pid != 1
+        };
+        facts.table.ancestors(client.pid).map(|above| above.pid).take_while(is_wrapper)
+    }
+
+    /// tmux protects people's work, but not the panes that a lead opened for its team.
+    pub(super) fn rule_teammate(&self, client: &Process, teammate: &Teammate) -> Ruling {
+        self.check_owner_is_gone(&self.facts.owners[teammate.lead])?;
+        if self.facts.sessions.get(&client.pid).is_some_and(|session| session.has_crons) {
+            return Err(Reason::HasCrons);
+        }
+        let idle =
+            teammate.idle_for.filter(|_| teammate.is_unwatched).ok_or(Reason::TeammateInUse)?;
+        if idle <= self.settings.agents.idle_after {
+            return Err(Reason::WithinGrace { setting: "agents.idle_after" });
+        }
+        let tree = self.tree(client);
+        self.check_not_working(tree.members[1..].iter().copied())?;
+        Ok((Reason::TeammateOfDeadLead { idle }, tree))
+    }
+}

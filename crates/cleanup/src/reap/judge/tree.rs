@@ -1,0 +1,109 @@
+//! Where a tree stops, and what it is as a whole.
+
+use mopup_core::processes::{Intent, Kind, Role};
+use mopup_os::Process;
+
+use super::guards::Guard;
+use super::{Judge, Reason};
+use crate::reap::facts::Life;
+
+pub(super) struct Tree {
+    /// Parents first.
+    pub members: Vec<u32>,
+    /// The tops of the branches that stay.
+    pub spared: Vec<(u32, Reason)>,
+}
+
+impl Judge<'_> {
+    /// The root and what would end with it. Attribution stops at whatever is guarded or is someone else's.
+    pub(super) fn tree(&self, root: &Process) -> Tree {
+        let mut tree = Tree { members: vec![root.pid], spared: Vec::new() };
+        let mut next = 0;
+        while let Some(&parent) = tree.members.get(next) {
+            for child in self.present_children(parent) {
+                match self.check_member(root, child) {
+                    Ok(()) => tree.members.push(child.pid),
+                    Err(reason) => tree.spared.push((child.pid, reason)),
+                }
+            }
+            next += 1;
+        }
+        tree
+    }
+
+    /// A kept process and all below it that is not judged by itself.
+    pub(super) fn branch(&self, top: u32) -> Vec<u32> {
+        let mut members = vec![top];
+        let mut next = 0;
+        while let Some(&parent) = members.get(next) {
+            let children = self.present_children(parent).map(|child| child.pid);
+            members.extend(children.filter(|pid| !self.roots.contains(pid)));
+            next += 1;
+        }
+        members
+    }
+
+    fn present_children(&self, pid: u32) -> impl Iterator<Item = &Process> {
+        self.facts.table.children(pid).filter(|child| self.facts.details.contains_key(&child.pid))
+    }
+
+    fn check_member(&self, root: &Process, member: &Process) -> Guard {
+        let (facts, pid) = (self.facts, member.pid);
+        self.check_may_be_signalled(pid)?;
+        let is_browser_part = matches!(facts.kind(pid), Some(Kind::Application | Kind::Companion))
+            && self.is_at_or_below(root, member, |kind| kind == Kind::Browser);
+        if !is_browser_part {
+            self.check_kind(pid, false)?;
+        }
+        if facts.sessions.contains_key(&pid) || facts.teammates.contains_key(&pid) {
+            return Err(Reason::Guarded(Kind::Client));
+        }
+        let attribution = facts.attributions.get(&pid);
+        if let Some(owner) =
+            facts.owner_of(pid).filter(|owner| owner.pid != root.pid || owner.life != Life::Alive)
+        {
+            self.check_owner_is_gone(owner)?;
+        }
+        // Pre-install, `setsid job` shows only in the session that it leads. Browsers are always started so.
+        let has_left = member.session == pid
+            && attribution.is_some_and(|attribution| attribution.role == Role::Job)
+            && !self.is_at_or_below(root, member, Kind::is_helper);
+        let details = &facts.details[&pid];
+        let is_job = attribution.is_none_or(|attribution| attribution.role == Role::Job);
+        let is_nohup = is_job && details.looks_nohup && !facts.details[&root.pid].looks_nohup;
+        if details.intent == Some(Intent::Outlive)
+            || (details.intent.is_none() && (has_left || is_nohup))
+        {
+            return Err(Reason::MeantToOutlive);
+        }
+        Ok(())
+    }
+
+    /// Whether `member`, or a process above it as far up as `root`, is of such a kind.
+    pub(super) fn is_at_or_below(
+        &self,
+        root: &Process,
+        member: &Process,
+        is_such: impl Fn(Kind) -> bool,
+    ) -> bool {
+        let line = [member].into_iter().chain(self.facts.table.ancestors(member.pid));
+        line.take_while(|process| process.pid != root.ppid)
+            .filter_map(|process| self.facts.kind(process.pid))
+            .any(is_such)
+    }
+
+    /// What a tree is. Only a wrapper takes its kind from below: a script that starts a browser is no browser.
+    pub(super) fn kind_of_tree(&self, pid: u32) -> Option<(Kind, u32)> {
+        let command = self.facts.commands.get(&pid)?;
+        let own = command.kind.filter(|kind| !kind.is_guarded()).map(|kind| (kind, pid));
+        if !command.is_wrapper
+            || own.is_some_and(|(kind, _)| !matches!(kind, Kind::Launcher | Kind::DevServer))
+        {
+            return own;
+        }
+        let below: Option<Vec<_>> =
+            self.present_children(pid).map(|child| self.kind_of_tree(child.pid)).collect();
+        // Kinds that are listed later are ended on stricter terms.
+        below.and_then(|kinds| kinds.into_iter().max()).or(own)
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds leaked processes and ends them: gather facts, judge them in a pure function, act.
+//!
+//! A process is ended on evidence of who owned it and that the owner is gone, never on a word in
+//! its command line. Whatever cannot be told is kept.
+
+mod act;
+mod automatic;
+mod command;
+mod expiry;
+mod facts;
+mod gather;
+mod judge;
+mod record;
+mod signatures;
+mod unfinished;
+mod verdict;
+
+pub use act::{Outcome, Trigger};
+pub(crate) use automatic::run as automatic;
+pub(crate) use expiry::run as expire;
+use mopup_core::settings::Settings;
+use mopup_core::{Context, Result};
+use mopup_os::ProcessId;
+pub use record::record_descendants;
+pub use verdict::{Finding, Member, OwnerName, Reason, Verdict};
+
+use self::facts::Facts;
+use self::signatures::Signatures;
+
+/// What a plan covers. A process gets the same verdict under each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    /// What dead clients left, orphans with a signature, and sessions without a window.
+    Leftovers,
+    /// One client, dead or alive, and what came from it.
+    Client(u32),
+    /// The tree that holds one process.
+    Process(u32),
+    Everything,
+}
+
+pub struct Plan {
+    /// The abandoned first, then the likely, each with the largest first.
+    pub findings: Vec<Finding>,
+    facts: Facts,
+    signatures: Signatures,
+}
+
+/// Scans and judges. It takes about a second longer when it has to watch whether a job is working.
+pub fn plan(
+    context: &Context,
+    settings: &Settings,
+    focus: Focus,
+    launched_by: &[ProcessId],
+) -> Result<Plan> {
+    let signatures = Signatures::new(&settings.reap.signatures);
+    let mut facts = gather::gather(context, &signatures, focus, launched_by)?;
+    let bystanders = match focus {
+        Focus::Everything => facts.details.keys().copied().collect(),
+        Focus::Process(pid) => vec![pid],
+        Focus::Leftovers | Focus::Client(_) => Vec::new(),
+    };
+    let mut findings = judge::judge(&facts, settings, &bystanders);
+    let unwatched = findings.iter().filter(|finding| finding.reason == Reason::NotWatched);
+    let tops: Vec<u32> = unwatched.map(|finding| finding.id.pid).collect();
+    if !tops.is_empty() {
+        facts.working = gather::watch(&context.system, &facts.table, &tops);
+        findings = judge::judge(&facts, settings, &bystanders);
+    }
+    findings.retain(|finding| match focus {
+        Focus::Leftovers => finding.is_leftover,
+        Focus::Client(pid) => {
+            let mut line = facts
+                .table
+                .ancestors(finding.id.pid)
+                .map(|above| above.pid)
+                .chain([finding.id.pid]);
+            let is_below_it = facts.sessions.contains_key(&pid) && line.any(|above| above == pid);
+            is_below_it || finding.owner.as_ref().is_some_and(|owner| owner.pid == pid)
+        }
+        Focus::Process(pid) => finding.contains(pid),
+        Focus::Everything => true,
+    });
+    Ok(Plan { findings, facts, signatures })
+}

@@ -1,0 +1,159 @@
+//! Writes down live clients' descendants, so that ownership survives a crash, a subreaper, and a
+//! program that overwrites its environment.
+
+use mopup_core::processes::{Descendant, Intent, Kind, Record, Role, Source, Tags, is_tool_shell};
+use mopup_core::{Context, Result};
+use mopup_os::{Answer, Process, ProcessId, System, Table};
+
+use super::gather::Clients;
+use super::signatures::Signatures;
+
+/// For `only` that client, or for every live one in the ledger.
+pub fn record_descendants(context: &Context, only: Option<&ProcessId>) -> Result<()> {
+    let system = &context.system;
+    let table = system.scan()?;
+    let clients = Clients::read(context, &table, &[])?;
+    let signatures = Signatures::new(&context.settings().reap.signatures);
+    let wanted = clients
+        .ledger
+        .iter()
+        .map(|client| &client.process)
+        .filter(|id| only.is_none_or(|only| only == *id));
+    for (id, client) in wanted.filter_map(|id| Some((id, table.find(id)?))) {
+        let known = context.or_warn(Record::load(context, id)).flatten();
+        let recorder = Recorder {
+            system,
+            table: &table,
+            clients: &clients,
+            signatures: &signatures,
+            client,
+            known: known.as_ref(),
+        };
+        let found = recorder.descendants();
+        Record::update(context, id, |record| {
+            record.process_session = Some(client.session);
+            record.descendants.retain(|old| {
+                system.is_alive(&ProcessId {
+                    pid: old.pid,
+                    start: old.start,
+                    domain: id.domain.clone(),
+                }) != Answer::No
+            });
+            for new in found {
+                match record
+                    .descendants
+                    .iter_mut()
+                    .find(|old| (old.pid, old.start) == (new.pid, new.start))
+                {
+                    Some(old) => old.intent = old.intent.max(new.intent),
+                    None => record.descendants.push(new),
+                }
+            }
+        })?;
+    }
+    Ok(())
+}
+
+struct Recorder<'a> {
+    system: &'a System,
+    table: &'a Table,
+    clients: &'a Clients,
+    signatures: &'a Signatures,
+    client: &'a Process,
+    known: Option<&'a Record>,
+}
+
+impl Recorder<'_> {
+    fn descendants(&self) -> Vec<Descendant> {
+        let attached = self
+            .table
+            .children(self.client.pid)
+            .filter_map(|child| Some((child, self.role_of_child(child)?, None)));
+        let mut pending: Vec<_> = attached.chain(self.detached()).collect();
+        let mut found = Vec::new();
+        while let Some((process, role, inherited)) = pending.pop() {
+            let Some(argv) = self.system.argv(process.pid) else { continue };
+            let intent = self
+                .known
+                .and_then(|record| record.intent(process.start, &argv))
+                .filter(|_| role == Role::Job);
+            let intent = intent.max(inherited);
+            found.push(Descendant { pid: process.pid, start: process.start, role, intent });
+            let kind = self.signatures.read(argv, &process.name).kind;
+            if kind.is_some_and(Kind::passes_tags_on)
+                || self.clients.sessions.contains_key(&process.pid)
+            {
+                continue;
+            }
+            let role = if matches!(role, Role::Helper | Role::HelperChild) {
+                Role::HelperChild
+            } else {
+                Role::Job
+            };
+            let inherited = intent.filter(|&intent| intent == Intent::Outlive);
+            pending.extend(self.table.children(process.pid).map(|child| (child, role, inherited)));
+        }
+        found
+    }
+
+    /// `None` for a child that has been forked but has not yet become what it will be.
+    fn role_of_child(&self, child: &Process) -> Option<Role> {
+        let argv = self
+            .system
+            .argv(child.pid)
+            .filter(|argv| Some(argv) != self.system.argv(self.client.pid).as_ref())?;
+        let tags =
+            Tags::read(self.system, child.pid).filter(|tags| tags.client == Some(self.client.pid));
+        Some(match tags.map(|tags| tags.source) {
+            _ if is_tool_shell(&argv) => Role::ToolShell,
+            Some(Source::Tool) => Role::ToolShell,
+            // An asynchronous hook may rightly run on after its client.
+            Some(Source::Hook) => Role::Job,
+            Some(Source::McpServer) | None => Role::Helper,
+        })
+    }
+
+    /// What has left the client's tree, and is on record or fits a launch that is.
+    fn detached(&self) -> impl Iterator<Item = (&Process, Role, Option<Intent>)> {
+        let since_client = self
+            .table
+            .iter()
+            .filter(|process| process.start >= self.client.start && process.pid != self.client.pid);
+        since_client.filter_map(|process| {
+            let record = self.known?;
+            // Only an adopter can be older than the client and yet have its descendants as children.
+            let is_adopted = self.table.parent(process.pid).is_none_or(|parent| {
+                parent.pid == 1
+                    || self.table.ancestors(self.client.pid).any(|above| above.pid == parent.pid)
+            });
+            if !is_adopted {
+                return None;
+            }
+            if let Some(old) = record
+                .descendants
+                .iter()
+                .find(|old| (old.pid, old.start) == (process.pid, process.start))
+            {
+                return Some((process, old.role, old.intent));
+            }
+            if record.calls.is_empty() {
+                return None;
+            }
+            let argv = || self.system.argv(process.pid);
+            let is_launched = match Tags::read(self.system, process.pid) {
+                Some(tags) => {
+                    tags.client == Some(self.client.pid)
+                        && record.intent(process.start, &argv()?).is_some()
+                }
+                // A job of a shell above the client is in that shell's session, and is no orphan.
+                None => {
+                    self.table
+                        .parent(process.pid)
+                        .is_none_or(|parent| parent.session != process.session)
+                        && record.launched(process.start, argv)
+                }
+            };
+            is_launched.then_some((process, Role::Job, None))
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! What a pass is about to end, written down first. If the pass dies half-way, the survivors may have
+//! lost the parent that showed whose they were, and the next pass finishes from this list.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use mopup_core::time::{DAY, Timestamp};
+use mopup_core::{Context, Result};
+use mopup_os::{Answer, ProcessId, Table, Target};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+struct List {
+    condemned: Vec<Condemned>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Condemned {
+    process: ProcessId,
+    /// Too little of a hash of its command line to give a secret away.
+    command: String,
+    reason: String,
+    at: Timestamp,
+}
+
+fn path(context: &Context) -> PathBuf {
+    context.store().record("reaper", "ending")
+}
+
+fn digest(argv: &[String]) -> String {
+    mopup_core::store::key(argv)[..4].to_owned()
+}
+
+/// The reason for each that still runs, and runs the same command.
+pub(super) fn survivors(context: &Context, table: &Table) -> Result<HashMap<u32, String>> {
+    let list: List = context.store().read_or_set_aside(&path(context))?.unwrap_or_default();
+    let is_unchanged = |one: &Condemned| {
+        one.at.is_within(DAY)
+            && table.find(&one.process).is_some()
+            && context.system.argv(one.process.pid).is_some_and(|argv| digest(&argv) == one.command)
+    };
+    Ok(list
+        .condemned
+        .into_iter()
+        .filter(is_unchanged)
+        .map(|one| (one.process.pid, one.reason))
+        .collect())
+}
+
+pub(super) fn add<'a>(
+    context: &Context,
+    targets: impl Iterator<Item = (&'a Target, String)>,
+) -> Result<()> {
+    let condemned = targets.map(|(target, reason)| Condemned {
+        process: target.id.clone(),
+        command: digest(&target.argv),
+        reason,
+        at: Timestamp::now(),
+    });
+    context.store().update(&path(context), |list: &mut Option<List>| {
+        list.get_or_insert_default().condemned.extend(condemned)
+    })
+}
+
+/// Takes `done` off the list, with whatever has died or grown old.
+pub(super) fn strike_off(context: &Context, done: &[&ProcessId]) -> Result<()> {
+    if !path(context).exists() {
+        return Ok(());
+    }
+    context.store().update(&path(context), |list: &mut Option<List>| {
+        let mut condemned = list.take().unwrap_or_default().condemned;
+        condemned.retain(|one| {
+            !done.contains(&&one.process)
+                && one.at.is_within(DAY)
+                && context.system.is_alive(&one.process) != Answer::No
+        });
+        *list = (!condemned.is_empty()).then_some(List { condemned });
+    })
+}

@@ -1,0 +1,68 @@
+//! What a client has started, written down while it lives so that ownership survives its crash.
+
+use std::path::PathBuf;
+
+use mopup_os::ProcessId;
+use serde::{Deserialize, Serialize};
+
+use super::{Intent, LaunchCall};
+use crate::ledger::Client;
+use crate::{Context, Result};
+
+pub const RECORDS: &str = "processes";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub client: ProcessId,
+    /// The session, in the system's sense, that the client runs in.
+    pub process_session: Option<u32>,
+    pub descendants: Vec<Descendant>,
+    pub calls: Vec<LaunchCall>,
+}
+
+/// In the client's domain.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Descendant {
+    pub pid: u32,
+    pub start: u64,
+    pub role: Role,
+    pub intent: Option<Intent>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    /// An MCP server, or anything else that the client started for its own use.
+    Helper,
+    HelperChild,
+    ToolShell,
+    /// What a tool shell started, and hooks.
+    Job,
+}
+
+impl Record {
+    pub fn path(context: &Context, client: &ProcessId) -> PathBuf {
+        context.store().record(RECORDS, &Client::key(client))
+    }
+
+    /// A corrupt record is an error, since it may have said what must stay.
+    pub fn load(context: &Context, client: &ProcessId) -> Result<Option<Self>> {
+        context.store().read(&Self::path(context, client))
+    }
+
+    pub fn update(
+        context: &Context,
+        client: &ProcessId,
+        change: impl FnOnce(&mut Self),
+    ) -> Result<()> {
+        let empty = || Self {
+            client: client.clone(),
+            process_session: None,
+            descendants: Vec::new(),
+            calls: Vec::new(),
+        };
+        context
+            .store()
+            .update(&Self::path(context, client), |record| change(record.get_or_insert_with(empty)))
+    }
+}

@@ -1,0 +1,63 @@
+//! The variables that a client puts in its children's environment. They show where a process came
+//! from, never that it is abandoned.
+
+use mopup_os::System;
+
+const PID: &str = "CLAUDE_PID";
+const SESSION: &str = "CLAUDE_CODE_SESSION_ID";
+const SOCKET: &str = "CLAUDE_CODE_MESSAGING_SOCKET";
+const PROJECT: &str = "CLAUDE_PROJECT_DIR";
+const LAUNCHED_BY: &str = "CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tags {
+    pub client: Option<u32>,
+    /// The id that the session had when this process was started.
+    pub session: Option<String>,
+    pub source: Source,
+}
+
+/// Which child of the client the tags were first given to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    McpServer,
+    Hook,
+    Tool,
+}
+
+impl Tags {
+    pub const VARIABLES: &[&str] = &[PID, SESSION, SOCKET, PROJECT, LAUNCHED_BY];
+
+    /// `None` if the process has no tags, or its environment cannot be read.
+    pub fn read(system: &System, pid: u32) -> Option<Self> {
+        let mut found = system.env(pid, Self::VARIABLES)?;
+        let named = found.get(PID).and_then(|pid| pid.parse().ok());
+        let by_socket = found
+            .get(SOCKET)
+            .and_then(|path| path.rsplit(['/', '\\']).next()?.strip_suffix(".sock")?.parse().ok());
+        // An MCP server is given no CLAUDE_PID. If it has one, that is the client around its own.
+        let is_server = match named {
+            None => found.contains_key(LAUNCHED_BY) || found.contains_key(PROJECT),
+            Some(_) => found.contains_key(LAUNCHED_BY) && by_socket.is_some() && by_socket != named,
+        };
+        let (source, client) = if is_server {
+            (Source::McpServer, by_socket)
+        } else {
+            (
+                if found.contains_key(PROJECT) { Source::Hook } else { Source::Tool },
+                named.or(by_socket),
+            )
+        };
+        let session = found.remove(SESSION).filter(|id| !id.is_empty());
+        (client.is_some() || session.is_some()).then_some(Self { client, session, source })
+    }
+}
+
+/// Whether this is the command line of the shell in which the client runs a Bash tool call. The
+/// subshells that it forks have it too.
+pub fn is_tool_shell(argv: &[String]) -> bool {
+    argv.iter().any(|word| word == "-c")
+        && argv.last().is_some_and(|script| {
+            script.contains("shell-snapshots") || script.contains("pwd -P >|")
+        })
+}
