@@ -1,0 +1,170 @@
+//! What was detached from its tool shell, judged by the command that launched it.
+
+use mopup_test_support::{CHECKER, POSTER, Session};
+use serde_json::json;
+
+use crate::sim::*;
+
+const BACKGROUND: &str = "abandoned:background-job";
+const OUTLIVES: &str = "keep:meant-to-outlive";
+const STAYS: &str = "keep:may-be-work";
+
+/// The table as a hook sees it that starts at `now`.
+fn at(sim: &Sim, now: u64, rows: &[Row]) {
+    let own = [client(CLIENT).with("start", 100), row(9, "mopup-hook").with("start", now)];
+    sim.set_with(&[&own, rows].concat(), json!({"self": 9}));
+}
+
+/// The client runs `command` from tick 900 to 1100, which leaves `rows`, and then crashes.
+fn after(command: &str, rows: &[Row]) -> Sim {
+    let (sim, call) = (Sim::new(&[]), Session::bash_call(command));
+    at(&sim, 900, &[]);
+    sim.send(CHECKER, "PreToolUse", call.clone()).passes();
+    at(&sim, 1100, rows);
+    sim.send(POSTER, "PostToolUse", call).passes();
+    sim.world.wait_for_workers();
+    sim.set(rows);
+    sim
+}
+
+fn listening(row: Row, port: u16) -> Row {
+    row.with("links", json!({"ports": [port]}))
+}
+
+#[test]
+fn nohup_setsid_and_disown_keep_even_a_server() {
+    for command in [
+        "nohup npx notes-mcp &",
+        "setsid npx notes-mcp",
+        "npx notes-mcp & disown",
+        "nohup ./start.sh &",
+    ] {
+        after(command, &[job(60, "npm exec notes-mcp")]).check(&[(60, OUTLIVES)]);
+    }
+    after("npx notes-mcp &", &[job(60, "npm exec notes-mcp")])
+        .check(&[(60, "abandoned:detached-helper")]);
+}
+
+#[test]
+fn a_dev_server_watcher_or_headless_agent_started_with_a_plain_ampersand_ends() {
+    let rows = [
+        job(60, "npm run dev"),
+        listening(job(61, "node /x/.bin/vite").under(60), 5173),
+        job(70, "node /x/bin/tsc --watch"),
+        job(80, "claude -p fix"),
+    ];
+    let sim = after("npm run dev & tsc --watch & claude -p fix &", &rows);
+    sim.status(80, json!({"entrypoint": "sdk-cli", "status": "busy"}));
+    let report =
+        sim.check(&[(60, BACKGROUND), (61, BACKGROUND), (70, BACKGROUND), (80, BACKGROUND)]);
+    assert_eq!(tree_of(&report, 60)["ports"], json!([5173]));
+}
+
+#[test]
+fn a_subshell_is_judged_by_what_it_runs() {
+    let rows =
+        [tool_shell(60).with("session", 99), listening(job(61, "npm run dev").under(60), 3000)];
+    after("cd web && npm run dev &", &rows).check(&[(60, BACKGROUND), (61, BACKGROUND)]);
+    after("cd web && nohup npm run dev &", &rows).check(&[(60, OUTLIVES), (61, OUTLIVES)]);
+}
+
+#[test]
+fn two_launches_of_one_program_are_told_apart() {
+    let rows = [
+        listening(job(60, "vite --port 3000"), 3000),
+        listening(job(61, "vite --port 4000"), 4000),
+    ];
+    after("vite --port 3000 & nohup vite --port 4000 &", &rows)
+        .check(&[(60, BACKGROUND), (61, OUTLIVES)]);
+    after("vite & nohup vite &", &rows).check(&[(60, OUTLIVES), (61, OUTLIVES)]);
+}
+
+#[test]
+fn anything_else_stays_and_is_listed() {
+    let rows = [
+        listening(job(60, "python train.py"), 29500).with("memory_mb", 4000),
+        job(61, "chrome --headless").under(60),
+        job(70, "bash overnight.sh"),
+        job(71, "claude -p next").under(70),
+        job(80, "vite build").with("computing", true),
+    ];
+    let sim = after("python train.py & ./overnight.sh & vite build &", &rows);
+    sim.check(&[(60, STAYS), (61, STAYS), (70, STAYS), (71, STAYS), (80, "keep:working")]);
+    sim.world
+        .mopup(&["reap"])
+        .ok()
+        .says("python train.py +1")
+        .says("50 dead  60 min  4.0 GB")
+        .says("29500");
+}
+
+#[test]
+fn a_dev_server_that_is_not_on_record_stays() {
+    let vite = |pid, start: u64| listening(job(pid, "vite"), 5173).with("start", start);
+    after("vite &", &[vite(60, 800), vite(61, 1000), vite(62, 1200)]).check(&[
+        (60, STAYS),
+        (61, BACKGROUND),
+        (62, STAYS),
+    ]);
+}
+
+#[test]
+fn a_launch_that_hides_its_environment_is_still_its_clients() {
+    let bare = |pid, command| listening(row(pid, command), 5173).with("session", 99);
+    let rows = [bare(60, "vite --port 5173"), bare(61, "vite --port 9999")];
+    after("env -i vite --port 5173 &", &rows).check(&[(60, BACKGROUND), (61, "keep:within-grace")]);
+}
+
+#[test]
+fn intent_is_on_record_even_if_the_client_crashes_during_the_call() {
+    let sim = Sim::new(&[]);
+    at(&sim, 900, &[]);
+    sim.send(CHECKER, "PreToolUse", Session::bash_call("nohup ./serve-forever & sleep 600"))
+        .passes();
+    sim.set(&[
+        tool_shell(60),
+        job(61, "sh ./serve-forever").under(60),
+        job(62, "sleep 600").under(60),
+    ]);
+    sim.check(&[(60, SHELL), (61, OUTLIVES), (62, SHELL)]);
+}
+
+#[test]
+fn without_a_record_the_marks_of_nohup_and_setsid_still_count() {
+    let rows = [
+        job(60, "notes-mcp").with("nohup", true),
+        tool_shell(70),
+        job(71, "./job").under(70).with("nohup", true),
+        job(72, "./job").under(70).with("session", 72),
+    ];
+    check(&rows, &[(60, OUTLIVES), (70, SHELL), (71, OUTLIVES), (72, OUTLIVES)]);
+}
+
+#[test]
+fn inherited_tags_alone_are_not_enough() {
+    let browser = || job(60, "chrome --headless");
+    check(&[browser(), job(30, "tmux")], &[(60, "likely:other-source")]);
+    check(&[browser(), job(30, "./loop").with("nohup", true)], &[(60, "likely:other-source")]);
+    check(&[browser().with("terminal", "background")], &[(60, "keep:in-terminal")]);
+    check(&[browser().with("service", "pdf.service")], &[(60, "keep:service")]);
+}
+
+#[test]
+fn no_secret_from_a_command_line_is_stored_or_shown() {
+    let command = "API_KEY=hunter2 npx notes-mcp --token hunter2 hunter2 &";
+    let sim = after(
+        command,
+        &[job(60, "npm exec notes-mcp --token hunter2 hunter2").env("API_KEY", "hunter2")],
+    );
+    sim.world.mopup(&["reap", "--all", "--json"]).ok().never_says("hunter2");
+    sim.world.mopup(&["reap", "--yes"]).ok().says("Ended 1 process").never_says("hunter2");
+    let mut pending = vec![sim.world.state()];
+    while let Some(path) = pending.pop() {
+        match path.read_dir() {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                assert!(!std::fs::read_to_string(&path).unwrap().contains("hunter2"), "{path:?}")
+            }
+        }
+    }
+}
