@@ -236,7 +236,9 @@ impl<'a> Scene<'a> {
             }
             (Harm::Stash, _) => return Ok("Repeat it with `--no-autostash`.".into()),
             (Harm::Abort, _) => {
-                return Ok("Finish the operation instead, or wait until they have committed.".into());
+                return Ok(
+                    "Finish the operation instead, or wait until they have committed.".into()
+                );
             }
             (Harm::MoveBranch, _)
                 if self.area.settings(self.context).policy == Policy::OneFolder =>

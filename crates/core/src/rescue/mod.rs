@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checkout::Head;
 use crate::paths::{self, lossless};
+use crate::store::Lock;
 use crate::time::Timestamp;
 use crate::{Context, Result, store};
 
@@ -134,6 +135,10 @@ impl Rescue {
         context.store().record(RESCUES, id)
     }
 
+    pub fn load(context: &Context, id: &str) -> Result<Option<Self>> {
+        context.store().read(&Self::path(context, id))
+    }
+
     /// Newest first.
     pub fn all(context: &Context) -> Result<Vec<Self>> {
         let mut all: Vec<Self> = context.store().read_all(&context.store().path(RESCUES))?;
@@ -143,6 +148,11 @@ impl Rescue {
 
     pub fn store(&self, context: &Context) -> Result<()> {
         context.store().write(&Self::path(context, &self.id), self)
+    }
+
+    /// Keeps a hook from renewing it while it expires.
+    pub fn lock(&self, context: &Context) -> Result<Lock> {
+        lock(context, &self.id, store::LOCK_DEADLINE)
     }
 
     /// Removes the record alone.
@@ -169,4 +179,8 @@ impl Rescue {
             Saved::Moved => None,
         }
     }
+}
+
+fn lock(context: &Context, id: &str, deadline: std::time::Duration) -> Result<Lock> {
+    context.store().lock(&format!("rescue-{}", id.get(..1).unwrap_or_default()), deadline)
 }

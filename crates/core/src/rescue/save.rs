@@ -137,7 +137,7 @@ impl Saving<'_> {
     ) -> Result<Rescue> {
         let Self { context, checkout, reason, .. } = *self;
         let store = context.store();
-        let _lock = store.lock(&format!("rescue-{}", &digest[..1]), left(self.began)?)?;
+        let _lock = super::lock(context, &digest, left(self.began)?)?;
         let short = &digest[..ID_LENGTH];
         let known = store.read_or_set_aside::<Rescue>(&Rescue::path(context, short))?;
         let is_repeat = known.as_ref().is_some_and(|known| known.digest == digest);

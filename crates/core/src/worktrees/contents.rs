@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 
 use super::caches::is_cache;
 use super::git::{c_quoted, in_checkout};
+use super::index;
 use crate::checkout::Checkout;
 use crate::pattern::Pattern;
 use crate::{Context, Error, IoResultExt, Result, git, paths, store, text};
@@ -31,31 +32,18 @@ pub struct Contents {
     pub submodules: Vec<PathBuf>,
 }
 
-/// What the caller knows of the index. Listing it takes a second run of git.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Index {
-    /// It has no flagged entry and no submodule.
-    Plain,
-    Unknown,
-}
-
 /// The files that would be lost with the folder of `checkout`. A nested repository is given as its
 /// folder.
 pub fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
-    let found = Contents::of(context, checkout, checkout.main().as_ref(), Index::Unknown)?;
+    let found = Contents::of(context, checkout, checkout.main().as_ref())?;
     Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
 }
 
 impl Contents {
     /// An ignored file counts as a copy if `main` has the same one.
-    pub fn of(
-        context: &Context,
-        checkout: &Checkout,
-        main: Option<&Checkout>,
-        index: Index,
-    ) -> Result<Self> {
+    pub fn of(context: &Context, checkout: &Checkout, main: Option<&Checkout>) -> Result<Self> {
         let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
-        Scan::run(checkout, original, &context.settings().sweep.caches, index)
+        Scan::run(checkout, original, &context.settings().sweep.caches)
     }
 
     pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
@@ -96,12 +84,11 @@ impl<'a> Scan<'a> {
         checkout: &'a Checkout,
         original: Option<PathBuf>,
         caches: &'a [Pattern],
-        index: Index,
     ) -> Result<Contents> {
         let (ignored, found) = Default::default();
         let mut scan = Self { checkout, original, caches, ignored, found };
         scan.read_status()?;
-        if index == Index::Unknown {
+        if !index::is_plain(checkout) {
             scan.read_index()?;
         }
         Ok(scan.found)
@@ -230,10 +217,9 @@ impl<'a> Scan<'a> {
         // git does not look into the folder of a submodule that is not checked out.
         let Some(submodule) = Checkout::at(&path) else { return self.add_loose(relative, false) };
         let original = self.original.as_ref().map(|original| original.join(relative));
-        let inner =
-            Scan::run(&submodule, original, self.caches, Index::Unknown).map_err(|error| {
-                Error::Failed(format!("in the submodule {}: {error}", text::quote_path(relative)))
-            })?;
+        let inner = Scan::run(&submodule, original, self.caches).map_err(|error| {
+            Error::Failed(format!("in the submodule {}: {error}", text::quote_path(relative)))
+        })?;
         self.found.absorb(relative, inner);
         Ok(())
     }

@@ -8,10 +8,10 @@ use bstr::ByteSlice;
 use super::{KnownRepository, Registration, born, survey};
 use crate::checkout::Checkout;
 use crate::hook::{Event, Kind, Reply, Tool};
-use crate::ledger::{Party, Writer};
+use crate::ledger::{Party, Writer, calling_client};
 use crate::text::quote_path;
 use crate::time::{MINUTE, Timestamp};
-use crate::{Context, Error, Result, background, git, paths};
+use crate::{Context, Error, Result, background, git, paths, processes};
 
 /// How long after a command's end its PostToolUse may arrive.
 const HOOK_LAG: Duration = Duration::from_secs(20);
@@ -93,11 +93,11 @@ fn subagent_stopped(context: &Context, here: Option<Checkout>, writer: &Writer) 
     let is_unchanged = record.made_by_hook
         && tip == record.base
         && git::status(&checkout.root, &["."])?.is_empty();
-    Registration::update(context, &checkout, |record| {
-        if is_unchanged {
-            record.finished_at = tip;
-        }
-    })
+    if !is_unchanged {
+        return KnownRepository::note_change(context, &checkout.common_dir);
+    }
+    Registration::update(context, &checkout, |record| record.finished_at = tip)?;
+    processes::request_pass(context, calling_client(context, &writer.session).as_ref())
 }
 
 fn session_ended(context: &Context, here: Option<Checkout>, me: &Party) -> Result<()> {

@@ -8,13 +8,14 @@ mod create;
 mod events;
 pub mod git;
 mod include;
+mod index;
 mod registry;
 mod survey;
 
 use std::path::Path;
 use std::time::Duration;
 
-pub use contents::{Contents, Index, irreplaceable_files};
+pub use contents::{Contents, irreplaceable_files};
 pub use create::{Base, create, make};
 pub use events::{on_event, remove};
 pub use registry::{KnownRepository, Registration, born, folder_of, key};

@@ -103,6 +103,19 @@ impl Registration {
         context.store().remove(&Self::path(context, git_dir))
     }
 
+    /// Drops the record of a worktree that was removed. One on a disk that is not mounted stays
+    /// for as long as its repository is remembered.
+    pub fn forget_if_gone(context: &Context, git_dir: &Path) -> Result<()> {
+        let is_away =
+            |above: &Path| !above.exists() && KnownRepository::path(context, above).exists();
+        if git_dir.ancestors().take(3).any(is_away) {
+            return Ok(());
+        }
+        context.store().update(&Self::path(context, git_dir), |record: &mut Option<Self>| {
+            record.take_if(|record| !record.is_current());
+        })
+    }
+
     /// Whether the worktree that was registered is still the one at that place.
     pub fn is_current(&self) -> bool {
         born(&self.git_dir) == Some(self.born)
