@@ -1,5 +1,9 @@
 //! Ends leaked processes and sweeps finished worktrees for mopup.
 
+pub mod land;
 pub mod pass;
 pub mod reap;
+pub mod restore;
+pub mod review;
+pub mod sweep;
 pub mod terminate;

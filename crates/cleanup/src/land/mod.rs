@@ -1,0 +1,258 @@
+//! Merges a worktree's or branch's commits into the local default branch.
+//!
+//! The merge is made among git's objects first, so a conflict or a failed check changes nothing.
+//! Nothing is ever pushed.
+
+mod check;
+mod neighbours;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use mopup_core::checkout::Checkout;
+use mopup_core::claude::settings::ClientSettings;
+use mopup_core::journal::Entry;
+use mopup_core::text::{list_paths, quote, quote_path};
+use mopup_core::time::MINUTE;
+use mopup_core::worktrees::git::is_ancestor;
+use mopup_core::worktrees::{Contents, KnownRepository, key};
+use mopup_core::{Context, Error, Result, git, paths};
+
+use crate::sweep::{Folder, Hold, Plan, Repository, Work, operation_in, standings};
+
+const MOST_NAMED: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Landed {
+    /// The default branch.
+    pub onto: String,
+    /// How many commits it gained, the merge aside. 0 if it had the work already.
+    pub commits: usize,
+    /// Its tip now.
+    pub tip: String,
+    /// Files of the worktree that were not committed, and so were not landed.
+    pub uncommitted: usize,
+    /// The client would base its next worktree on a remote branch that lacks this work.
+    pub is_hidden_from_client: bool,
+}
+
+/// What `land --all` takes: the worktrees with unmerged commits that no live session is at.
+pub fn candidates(plan: &Plan) -> Vec<Work> {
+    let waiting = plan.folders.iter().filter(|examined| {
+        let facts = &examined.facts;
+        facts.standing.is_some_and(|standing| standing.cover.is_none())
+            && !matches!(facts.hold, Some(Hold::Session(_)))
+            && !examined.folder.is_clone()
+    });
+    let mut folders: Vec<_> = waiting.map(|examined| examined.folder.clone()).collect();
+    folders.sort_by_key(|folder| folder.born);
+    folders.into_iter().map(|folder| Work::Folder(Box::new(folder))).collect()
+}
+
+pub fn uncommitted_in(
+    context: &Context,
+    repository: &Repository,
+    folder: &Folder,
+) -> Result<usize> {
+    let Some(checkout) = &folder.checkout else { return Ok(0) };
+    Ok(Contents::of(context, checkout, repository.main.as_ref())?.uncommitted().count())
+}
+
+/// Lands `work` at the tip that it was seen at, and marks its worktree finished.
+pub fn land(context: &Context, common_dir: &Path, work: &Work) -> Result<Landed> {
+    let settings = &context.require_settings()?.sweep;
+    let name = format!("landing-{}", &key(common_dir)[..2]);
+    let _lock = context.store().lock(&name, settings.land_check_limit + MINUTE)?;
+    let repository = Repository::open(context, common_dir)?;
+    let landed = Landing::prepare(&repository, work).and_then(|landing| landing.run(context));
+    let landed = landed.map_err(|error| {
+        Error::Failed(format!("{} was not landed: {error}", quote(work.name())))
+    })?;
+    match work.folder().filter(|folder| folder.checkout.is_some()) {
+        Some(folder) => folder.clone().mark_finished(context)?,
+        None => KnownRepository::note_change(context, common_dir)?,
+    }
+    Ok(landed)
+}
+
+struct Landing<'a> {
+    repository: &'a Repository,
+    work: &'a Work,
+    tip: &'a str,
+    default: &'a str,
+    /// The default branch's tip before the landing.
+    before: &'a str,
+}
+
+impl<'a> Landing<'a> {
+    fn prepare(repository: &'a Repository, work: &'a Work) -> Result<Self> {
+        let fail = |why: &str| Error::Failed(why.to_owned());
+        if repository.is_clone {
+            return Err(fail("it is a clone, whose work reaches its origin by `git push`"));
+        }
+        let default =
+            repository.default.as_deref().ok_or_else(|| fail("there is no default branch"))?;
+        let before = repository
+            .branches
+            .get(default)
+            .ok_or_else(|| Error::Failed(format!("there is no local branch {}", quote(default))))?;
+        if work.branch() == Some(default) {
+            return Err(fail("it is the default branch itself"));
+        }
+        if let Some(operation) =
+            work.folder().map(|folder| operation_in(&folder.git_dir)).transpose()?.flatten()
+        {
+            return Err(Error::Failed(format!("{operation} is in progress there")));
+        }
+        let tip = work.tip().ok_or_else(|| fail("it has no commit yet"))?;
+        Ok(Self { repository, work, tip, default, before })
+    }
+
+    fn run(&self, context: &Context) -> Result<Landed> {
+        let local = Repository { targets: vec![self.before.to_owned()], ..self.repository.clone() };
+        let standing = standings(&local, &BTreeSet::from([self.tip.to_owned()]))?[self.tip];
+        let uncommitted =
+            self.work.folder().map(|folder| uncommitted_in(context, self.repository, folder));
+        let mut landed = Landed {
+            onto: self.default.to_owned(),
+            commits: 0,
+            tip: self.before.to_owned(),
+            uncommitted: uncommitted.transpose()?.unwrap_or(0),
+            is_hidden_from_client: false,
+        };
+        if standing.cover.is_some() {
+            return Ok(landed);
+        }
+        let merged = self.merge()?;
+        let changed = self.changed_files(&merged)?;
+        self.target_checkout(context, &changed)?;
+        check::run(context, self.repository, &merged)?;
+        // The check may have taken long, so everything is looked at again.
+        self.advance(self.target_checkout(context, &changed)?, &merged)?;
+
+        let reason = format!("landed {} on {}", quote(self.work.name()), quote(self.default));
+        let mut entry = Entry::new("landed", reason).with("commits", standing.ahead);
+        entry.session =
+            self.work.folder().and_then(Folder::owner).map(|owner| owner.session.clone());
+        let entry = entry
+            .with("before", self.before)
+            .with("tip", &merged)
+            .with("branch", self.work.branch());
+        context.log(entry.with_path("repository", self.repository.root()));
+        let client = ClientSettings::load(&context.dirs.claude, Some(self.repository.root()));
+        let bases_on_head = client.get("/worktree/baseRef").is_some_and(|base| base == "head");
+        landed.is_hidden_from_client = !bases_on_head && self.repository.upstream.is_some();
+        Ok(Landed { commits: standing.ahead, tip: merged, ..landed })
+    }
+
+    /// git with the repository's attributes, merge drivers and identity.
+    fn git(&self) -> mopup_core::program::Program {
+        let git =
+            git::git(self.repository.root()).arg("--git-dir").arg(&self.repository.common_dir);
+        git.deadline(10 * MINUTE)
+    }
+
+    /// The commit that the default branch is to have.
+    fn merge(&self) -> Result<String> {
+        if is_ancestor(&self.repository.common_dir, self.before, self.tip)? {
+            return Ok(self.tip.to_owned());
+        }
+        let options = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages"];
+        let trial = self.git().args(options).args([self.before, self.tip]).output()?;
+        let mut records = git::records(&trial.stdout);
+        let tree = records.next().unwrap_or_default().to_str_lossy();
+        match trial.code {
+            Some(0) => {}
+            Some(1) if !tree.is_empty() => {
+                return Err(Error::Failed(format!(
+                    "it conflicts with {default} in {files}. Nothing was changed; run `git merge {word}` on \
+                     its branch, settle the conflicts, and land again",
+                    default = quote(self.default),
+                    files = list_paths(records.map(paths::from_bytes), MOST_NAMED),
+                    word = mopup_core::text::shell_word(self.default),
+                )));
+            }
+            Some(129) => return Err(Error::Failed("a trial merge needs git 2.38 or later".into())),
+            _ => return Err(Error::Failed(format!("git cannot merge it: {}", trial.complaint()))),
+        }
+        let message = match self.work.branch() {
+            Some(branch) => format!("Merge branch '{branch}'"),
+            None => format!("Merge commit '{}'", self.tip),
+        };
+        let signs = self
+            .git()
+            .args(["config", "--type=bool", "commit.gpgSign"])
+            .output()?
+            .stdout
+            .starts_with(b"true");
+        let commit =
+            self.git().args(["commit-tree", "-p", self.before, "-p", self.tip, "-m", &message]);
+        commit.args(signs.then_some("-S")).arg(&*tree).text()
+    }
+
+    fn changed_files(&self, merged: &str) -> Result<BTreeSet<PathBuf>> {
+        let list = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", self.before, merged];
+        Ok(git::records(&self.repository.git().args(list).stdout()?)
+            .map(paths::from_bytes)
+            .collect())
+    }
+
+    /// The checkout that has the default branch, if any. It fails if `changed` cannot be written there.
+    fn target_checkout(
+        &self,
+        context: &Context,
+        changed: &BTreeSet<PathBuf>,
+    ) -> Result<Option<Checkout>> {
+        let default = quote(self.default);
+        if self.repository.being_rebased(self.default)?.is_some() {
+            return Err(Error::Failed(format!("{default} is being rebased")));
+        }
+        let Some(root) = self.repository.checked_out_at(self.default)? else { return Ok(None) };
+        let checkout = Checkout::at(&root).ok_or_else(|| {
+            Error::Failed(format!(
+                "{default} is checked out in {}, which is out of sight",
+                quote_path(&root)
+            ))
+        })?;
+        if let Some(operation) = operation_in(&checkout.git_dir)? {
+            return Err(Error::Failed(format!(
+                "{operation} is in progress in {}",
+                quote_path(&root)
+            )));
+        }
+        neighbours::require_clear(
+            context,
+            &checkout,
+            changed,
+            self.work.folder().and_then(Folder::owner),
+        )?;
+        Ok(Some(checkout))
+    }
+
+    fn advance(&self, checkout: Option<Checkout>, merged: &str) -> Result<()> {
+        let (name, action) =
+            (format!("refs/heads/{}", self.default), format!("mopup land {}", self.work.name()));
+        let Some(checkout) = checkout else {
+            return self
+                .git()
+                .args(["update-ref", "-m", &action, &name, merged, self.before])
+                .stdout()
+                .map(drop);
+        };
+        let head = checkout.head()?;
+        if (head.branch.as_deref(), head.commit.as_deref())
+            != (Some(self.default), Some(self.before))
+        {
+            return Err(Error::Failed(format!(
+                "{} has moved in the meantime; land again",
+                quote(self.default)
+            )));
+        }
+        // Options in the user's config must not turn this into a squash or a stash.
+        let git = git::git(&checkout.root).env("GIT_REFLOG_ACTION", action).deadline(10 * MINUTE);
+        let options =
+            ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet"];
+        git.arg("merge").args(options).arg(merged).stdout().map(drop)
+    }
+}

@@ -1,0 +1,134 @@
+//! The sweep's part of an automatic pass. It removes only what was marked finished or landed.
+
+use std::time::Duration;
+
+use mopup_core::journal::Entry;
+use mopup_core::text::quote_path;
+use mopup_core::time::{DAY, MINUTE};
+use mopup_core::worktrees::{KnownRepository, Registration, Survey};
+use mopup_core::{Context, Result};
+
+use super::examine::{Ask, Examined, Plan};
+use super::holds::Hold;
+use super::{Outcome, Repository, Work, recover};
+use crate::pass::Pass;
+use crate::{land, restore, review};
+
+/// How old the survey of a repository may get while nothing is known to have happened there.
+const SURVEY_LIFE: Duration = MINUTE.saturating_mul(30);
+/// A repository that is out of reach is remembered this long, as its disk may come back.
+const OUT_OF_REACH_FOR: Duration = DAY.saturating_mul(30);
+
+/// Lands and sweeps what is due, renews the surveys, and lets old rescues expire.
+pub(crate) fn run(pass: &Pass) -> Result<()> {
+    let context = pass.context;
+    let may_act = context.require_settings().is_ok_and(|settings| !settings.dry_run);
+    if may_act {
+        recover(context)?;
+    }
+    let registrations = Registration::all(context)?;
+    for known in KnownRepository::all(context)? {
+        let is_pending = |record: &Registration| {
+            (record.finished_at.is_some() || record.awaits_landing)
+                && record.git_dir.starts_with(&known.common_dir)
+                && record.is_current()
+        };
+        if let Err(error) = visit(pass, &known, registrations.iter().any(is_pending), may_act) {
+            let entry = Entry::new("fault", error.to_string()).with("step", "sweep");
+            pass.report(entry.with_path("repository", &known.common_dir));
+        }
+    }
+    for record in registrations.iter().filter(|record| !record.is_current()) {
+        // The record may have been written anew for another worktree since it was read.
+        context.or_warn(Registration::forget_if_gone(context, &record.git_dir));
+    }
+    if may_act {
+        restore::expire(context)?;
+    }
+    review::expire(context)
+}
+
+fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool) -> Result<()> {
+    let context = pass.context;
+    let survey = Survey::load(context, &known.common_dir)?;
+    if !known.common_dir.join("HEAD").exists() {
+        Survey::forget(context, &known.common_dir)?;
+        return if known.changed.is_within(OUT_OF_REACH_FOR) {
+            Ok(())
+        } else {
+            known.forget(context)
+        };
+    }
+    let is_fresh = |survey: Survey| survey.at > known.changed && survey.at.is_within(SURVEY_LIFE);
+    if !has_pending && survey.is_some_and(is_fresh) {
+        return Ok(());
+    }
+    let look =
+        || Plan::make(context, Repository::open(context, &known.common_dir)?, Ask::Finished, &());
+    let mut plan = look()?;
+    let to_land: Vec<_> = plan.folders.iter().filter(|examined| awaits_landing(examined)).collect();
+    if !to_land.is_empty() && context.require_settings().is_ok() {
+        for examined in to_land {
+            context.or_warn(land_left_work(context, &plan.repository, examined, may_act));
+        }
+        plan = look()?;
+    }
+    let is_due = |examined: &Examined| examined.facts.is_finished;
+    if may_act {
+        for swept in plan.carry_out(context, is_due, &()) {
+            let root = &swept.examined.folder.root;
+            match swept.outcome {
+                Ok(Outcome::Removed { .. }) => pass.say(format!("swept: {}", quote_path(root))),
+                Ok(Outcome::Kept(_)) => {}
+                Err(error) => {
+                    pass.report(Entry::new("not-swept", error.to_string()).with_path("path", root))
+                }
+            }
+        }
+    } else if context.require_settings().is_ok() {
+        for examined in
+            plan.folders.iter().filter(|examined| examined.is_removable() && is_due(examined))
+        {
+            let reason = examined.verdict.explain(&plan.repository.default_name());
+            pass.report(Entry::new("would-sweep", reason).with_path("path", &examined.folder.root));
+        }
+    }
+    plan.store_survey(context).map(drop)
+}
+
+/// Its session has ended, and no other has taken it up.
+fn awaits_landing(examined: &Examined) -> bool {
+    examined.folder.registration.awaits_landing
+        && !matches!(examined.facts.hold, Some(Hold::Session(_)))
+}
+
+/// There is one try. Work that cannot be landed stays stranded, and the journal says why.
+fn land_left_work(
+    context: &Context,
+    repository: &Repository,
+    examined: &Examined,
+    may_act: bool,
+) -> Result<()> {
+    let folder = &examined.folder;
+    Registration::update(context, folder.require_checkout()?, |record| {
+        record.awaits_landing = false
+    })?;
+    if !context.settings().sweep.land_on_end || examined.facts.is_on_default_branch {
+        return Ok(());
+    }
+    let note = |kind, reason: String| {
+        let mut entry = Entry::new(kind, reason).with_path("path", &folder.root);
+        entry.session = folder.owner().map(|owner| owner.session.clone());
+        context.log(entry);
+    };
+    if land::uncommitted_in(context, repository, folder)? > 0 {
+        note("not-landed", "it has uncommitted files, so its work may be half done".into());
+    } else if !may_act {
+        note("would-land", "its session has ended".into());
+    } else if let Err(error) =
+        land::land(context, &repository.common_dir, &Work::Folder(Box::new(folder.clone())))
+    {
+        note("not-landed", error.to_string());
+    }
+    Ok(())
+}

@@ -1,0 +1,222 @@
+//! The third check: does anybody hold a folder? Nothing is ever ended to free one.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use mopup_core::ledger::{self, Client, Party, Writer};
+use mopup_core::text::quote;
+use mopup_core::{Context, Result, paths, store};
+use mopup_os::{Answer, Holder, ProcessId, System, Table};
+
+use super::Folder;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hold {
+    /// A live session works in it, or made it and has not finished it.
+    Session(String),
+    Lock(String),
+    Process {
+        pid: u32,
+        name: String,
+    },
+    /// A process that may hold it, for all that can be seen.
+    Unreadable {
+        pid: u32,
+        name: String,
+    },
+}
+
+impl fmt::Display for Hold {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Session(label) => write!(out, "in use by {label}"),
+            Self::Lock(reason) if reason.is_empty() => {
+                write!(out, "locked (`git worktree unlock`)")
+            }
+            Self::Lock(reason) => write!(out, "locked: {}", quote(reason)),
+            Self::Process { pid, name } => write!(out, "in use by process {pid} ({})", quote(name)),
+            Self::Unreadable { pid, name } => write!(
+                out,
+                "cannot tell whether process {pid} ({}) uses it; see sweep.ignore_unreadable",
+                quote(name)
+            ),
+        }
+    }
+}
+
+/// The writer that asked for a removal through WorktreeRemove. Its own hold does not count.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub writer: Writer,
+    pub client: Option<ProcessId>,
+}
+
+/// Who holds each of `folders`, in the same order.
+pub(super) fn of_folders(
+    context: &Context,
+    folders: &[Folder],
+    caller: Option<&Caller>,
+) -> Result<Vec<Option<Hold>>> {
+    if folders.is_empty() {
+        return Ok(Vec::new());
+    }
+    let roots: Vec<_> = folders.iter().map(|folder| folder.root.clone()).collect();
+    let (processes, sessions) =
+        (by_processes(context, &roots, caller)?, Sessions::load(context, caller)?);
+    let hold = |(folder, process): (&Folder, Option<Hold>)| {
+        Ok(sessions.holding(folder).or(by_lock(context, &folder.git_dir, caller)?).or(process))
+    };
+    folders.iter().zip(processes).map(hold).collect()
+}
+
+pub(super) struct Sessions {
+    /// Each live session and running subagent, with the folders that it works in.
+    live: Vec<(Party, Vec<PathBuf>)>,
+}
+
+impl Sessions {
+    pub fn load(context: &Context, caller: Option<&Caller>) -> Result<Self> {
+        let mut parties = ledger::live_sessions(context)?;
+        let live: BTreeSet<_> = parties.iter().map(|party| party.session.id.clone()).collect();
+        for agent in
+            ledger::Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none())
+        {
+            let party =
+                Party::load(context, &Writer { session: agent.session, agent: Some(agent.id) })?;
+            let counts = party.has_client() || live.contains(&party.session.id);
+            parties.extend((party.standing.is_live() && counts).then_some(party));
+        }
+        parties.retain(|party| caller.is_none_or(|caller| caller.writer != party.writer));
+        let with_folders = |party: Party| {
+            let folders = match &party.agent {
+                Some(agent) => vec![agent.cwd.clone()],
+                None => {
+                    let home = party.session.status(context).and_then(|status| status.cwd);
+                    home.map(PathBuf::from).into_iter().chain([party.session.cwd.clone()]).collect()
+                }
+            };
+            (party, folders.iter().map(|folder| paths::resolve(folder)).collect())
+        };
+        Ok(Self { live: parties.into_iter().map(with_folders).collect() })
+    }
+
+    pub fn holding(&self, folder: &Folder) -> Option<Hold> {
+        let holds = |(party, folders): &&(Party, Vec<PathBuf>)| {
+            folders.iter().any(|cwd| cwd.starts_with(&folder.root))
+                || (folder.owner() == Some(&party.writer) && !folder.is_finished())
+        };
+        self.live.iter().find(holds).map(|(party, _)| Hold::Session(party.label()))
+    }
+
+    /// Whether a session works in the checkout at `root` itself, not in a worktree nested in it.
+    pub fn is_anyone_in(&self, root: &Path) -> bool {
+        let checkouts = self.live.iter().flat_map(|(_, folders)| folders);
+        checkouts
+            .filter_map(|cwd| mopup_core::checkout::Checkout::containing_resolved(cwd))
+            .any(|checkout| checkout.outermost().root == root)
+    }
+}
+
+pub(super) fn by_lock(
+    context: &Context,
+    git_dir: &Path,
+    caller: Option<&Caller>,
+) -> Result<Option<Hold>> {
+    let Some(reason) = store::read_bytes(&git_dir.join("locked"))? else { return Ok(None) };
+    let reason = String::from_utf8_lossy(&reason).trim().to_owned();
+    let Some((pid, start)) = locking_client(&reason) else { return Ok(Some(Hold::Lock(reason))) };
+    let is_it =
+        |id: &ProcessId| id.pid == pid && start.is_none_or(|start| id.start.to_string() == start);
+    if caller.and_then(|caller| caller.client.as_ref()).is_some_and(is_it) {
+        return Ok(None);
+    }
+    // The ledger knows of clients in other PID namespaces, whose pid means nothing in ours.
+    let system = &context.system;
+    let may_live =
+        |client: &Client| is_it(&client.process) && system.is_alive(&client.process) != Answer::No;
+    let is_reused = |found: &ProcessId| {
+        start.is_some_and(|start| system.matches_status_file(found, start, None) == Answer::No)
+    };
+    let is_dead = system.identify(pid)?.as_ref().is_none_or(is_reused)
+        && !Client::all(context)?.iter().any(may_live);
+    Ok((!is_dead).then_some(Hold::Lock(reason)))
+}
+
+/// The pid and start time in `claude session NAME (pid N start TICKS)`.
+fn locking_client(reason: &str) -> Option<(u32, Option<&str>)> {
+    let rest = reason.strip_prefix("claude session ").or(reason.strip_prefix("claude agent "))?;
+    let process = rest.strip_suffix(')')?.rsplit_once("(pid ")?.1;
+    match process.split_once(" start ") {
+        Some((pid, start)) => Some((pid.parse().ok()?, Some(start))),
+        None => Some((process.parse().ok()?, None)),
+    }
+}
+
+pub(super) fn by_processes(
+    context: &Context,
+    roots: &[PathBuf],
+    caller: Option<&Caller>,
+) -> Result<Vec<Option<Hold>>> {
+    let system = &context.system;
+    let found = system.holders(roots)?;
+    let harmless = &context.settings().sweep.ignore_unreadable;
+    let unreadable = found.unreadable.into_iter().find(|process| {
+        let name = process.name.to_lowercase();
+        process.same_user == Answer::Yes
+            && !harmless.iter().any(|start| name.starts_with(&start.to_lowercase()))
+            && system.in_scope(process.pid)
+            && is_still_unreadable(system, process.pid)
+    });
+    let unreadable =
+        unreadable.map(|process| Hold::Unreadable { pid: process.pid, name: process.name });
+    let has_holders = found.by_folder.iter().any(|holders| !holders.is_empty());
+    let table = has_holders.then(|| system.scan()).transpose()?;
+    let counts = |holder: &Holder| {
+        table.as_ref().is_none_or(|table| !is_disregarded(system, table, holder, caller))
+    };
+    let first = |holders: Vec<Holder>| {
+        let holder = holders.into_iter().find(counts);
+        holder
+            .map(|holder| Hold::Process { pid: holder.pid, name: holder.name })
+            .or(unreadable.clone())
+    };
+    Ok(found.by_folder.into_iter().map(first).collect())
+}
+
+/// A process is unreadable for a moment as it starts or exits.
+fn is_still_unreadable(system: &System, pid: u32) -> bool {
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    system
+        .holders(&[])
+        .map_or(true, |again| again.unreadable.iter().any(|process| process.pid == pid))
+}
+
+fn is_disregarded(
+    system: &System,
+    table: &Table,
+    holder: &Holder,
+    caller: Option<&Caller>,
+) -> bool {
+    let (pid, own_pid) = (holder.pid, system.own_pid());
+    let Some(process) = table.get(pid) else { return true };
+    let argv = system.argv(pid).unwrap_or_default();
+    let is_git_with =
+        |word: &str| process.name.starts_with("git") && argv.iter().any(|arg| arg == word);
+    let is_mopup = |name: &str| name.starts_with("mopup");
+    let is_our_probe = is_git_with("--no-optional-locks")
+        && table.parent(pid).is_some_and(|parent| is_mopup(&parent.name));
+    // git's file monitor leaves when its folder does.
+    if pid == own_pid || is_our_probe || is_git_with("fsmonitor--daemon") {
+        return true;
+    }
+    let Some(caller) = caller else { return false };
+    let is_above_us = table.ancestors(own_pid).any(|above| above.pid == pid);
+    let Some(client) = caller.client.as_ref().and_then(|client| table.find(client)) else {
+        return is_above_us && is_mopup(&process.name);
+    };
+    // Its MCP servers share its process group. Its shell commands, which may be at work, do not.
+    let is_below_client = table.ancestors(pid).any(|above| above.pid == client.pid);
+    let is_helper = is_below_client && process.group == client.group && process.group != 0;
+    pid == client.pid || is_helper || (is_above_us && (is_below_client || is_mopup(&process.name)))
+}

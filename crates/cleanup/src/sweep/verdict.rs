@@ -1,0 +1,187 @@
+//! Decides about one folder, from facts alone.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mopup_core::text::{count, cut, list_paths};
+use mopup_core::time::rough;
+
+use super::history::{Cover, Standing};
+use super::holds::Hold;
+use super::inside::Inside;
+
+const MOST_NAMED: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Remove(Cover),
+    Keep(Reason),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    OnDefaultBranch,
+    OutOfSight,
+    LostItsGit,
+    NoCommit,
+    /// A probe failed.
+    Unknown(String),
+    Held(Hold),
+    InProgress(&'static str),
+    Unmerged(Standing),
+    Changed(Vec<PathBuf>),
+    HiddenEdits(Vec<PathBuf>),
+    Untracked(Vec<PathBuf>),
+    Ignored(Vec<PathBuf>),
+    Nested(Vec<PathBuf>),
+    HasWorktrees(Vec<PathBuf>),
+    SubmoduleCommits(Vec<PathBuf>),
+    OwnRefs(Vec<String>),
+    TooYoung(Duration),
+    ChangedMeanwhile,
+}
+
+/// What is known of a folder that is within reach.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub is_on_default_branch: bool,
+    pub is_finished: bool,
+    pub age: Option<Duration>,
+    /// `None` before its first commit.
+    pub standing: Option<Standing>,
+    pub operation: Option<&'static str>,
+    pub hold: Option<Hold>,
+    /// Not looked at where the other facts already keep the folder and strand its work.
+    pub inside: Option<Inside>,
+}
+
+pub fn judge(facts: &Facts, min_age: Duration) -> Verdict {
+    let keep = Verdict::Keep;
+    if let Some(reason) = untouchable(facts) {
+        return keep(reason);
+    }
+    let Some(standing) = facts.standing else { return keep(Reason::NoCommit) };
+    let Some(cover) = standing.cover else { return keep(Reason::Unmerged(standing)) };
+    let Some(inside) = &facts.inside else { return keep(Reason::Unknown("what it holds".into())) };
+    if let Some(reason) = only_here(inside).or(facts.hold.clone().map(Reason::Held)) {
+        return keep(reason);
+    }
+    match facts.age {
+        _ if facts.is_finished => Verdict::Remove(cover),
+        Some(age) if age >= min_age => Verdict::Remove(cover),
+        Some(age) => keep(Reason::TooYoung(age)),
+        None => keep(Reason::Unknown("its age".into())),
+    }
+}
+
+/// Why not even a person's word removes it: saving its files would not save everything.
+pub fn forbids_abandoning(facts: &Facts) -> Option<Reason> {
+    let dependents = facts.inside.as_ref().map(|inside| inside.dependents.clone());
+    untouchable(facts)
+        .or(facts.hold.clone().map(Reason::Held))
+        .or(facts.standing.is_none().then_some(Reason::NoCommit))
+        .or(dependents.filter(|paths| !paths.is_empty()).map(Reason::HasWorktrees))
+}
+
+fn untouchable(facts: &Facts) -> Option<Reason> {
+    match &facts.hold {
+        _ if facts.is_on_default_branch => Some(Reason::OnDefaultBranch),
+        Some(hold @ Hold::Session(_)) => Some(Reason::Held(hold.clone())),
+        _ => facts.operation.map(Reason::InProgress),
+    }
+}
+
+fn only_here(inside: &Inside) -> Option<Reason> {
+    let any = |paths: &Vec<PathBuf>| (!paths.is_empty()).then(|| paths.clone());
+    let contents = &inside.contents;
+    (any(&contents.changed).map(Reason::Changed))
+        .or_else(|| any(&contents.hidden).map(Reason::HiddenEdits))
+        .or_else(|| any(&contents.untracked).map(Reason::Untracked))
+        .or_else(|| any(&contents.precious).map(Reason::Ignored))
+        .or_else(|| any(&inside.dependents).map(Reason::HasWorktrees))
+        .or_else(|| any(&contents.nested).map(Reason::Nested))
+        .or_else(|| any(&inside.ahead_submodules).map(Reason::SubmoduleCommits))
+        .or_else(|| (!inside.own_refs.is_empty()).then(|| Reason::OwnRefs(inside.own_refs.clone())))
+}
+
+impl Verdict {
+    /// A stable name, for programs.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Remove(Cover::Ancestor) => "merged",
+            Self::Remove(Cover::Rebased) => "rebased",
+            Self::Remove(Cover::Squashed) => "squashed",
+            Self::Remove(Cover::PullRequest(_)) => "pull-request",
+            Self::Keep(reason) => reason.code(),
+        }
+    }
+
+    /// `default` is the name of the default branch.
+    pub fn explain(&self, default: &str) -> String {
+        match self {
+            Self::Remove(Cover::Ancestor) => format!("all its commits are on {default}"),
+            Self::Remove(Cover::Rebased) => format!("rebased onto {default}"),
+            Self::Remove(Cover::Squashed) => format!("squashed into {default}"),
+            Self::Remove(Cover::PullRequest(number)) => format!("merged as pull request #{number}"),
+            Self::Keep(reason) => reason.explain(default),
+        }
+    }
+}
+
+impl Reason {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::OnDefaultBranch => "default-branch",
+            Self::OutOfSight => "out-of-sight",
+            Self::LostItsGit => "lost-its-git",
+            Self::NoCommit => "no-commit",
+            Self::Unknown(_) | Self::Held(Hold::Unreadable { .. }) => "unknown",
+            Self::Held(Hold::Session(_)) => "session",
+            Self::Held(Hold::Lock(_)) => "locked",
+            Self::Held(Hold::Process { .. }) => "process",
+            Self::InProgress(_) => "in-progress",
+            Self::Unmerged(_) => "unmerged",
+            Self::Changed(_) => "changed-files",
+            Self::HiddenEdits(_) => "hidden-edits",
+            Self::Untracked(_) => "untracked-files",
+            Self::Ignored(_) => "ignored-files",
+            Self::Nested(_) => "nested-repository",
+            Self::HasWorktrees(_) => "has-worktrees",
+            Self::SubmoduleCommits(_) => "submodule-commits",
+            Self::OwnRefs(_) => "own-refs",
+            Self::TooYoung(_) => "too-young",
+            Self::ChangedMeanwhile => "changed-meanwhile",
+        }
+    }
+
+    pub fn explain(&self, default: &str) -> String {
+        let naming = |what: &str, paths| format!("{what}: {}", list_paths(paths, MOST_NAMED));
+        match self {
+            Self::OnDefaultBranch => format!("it is the worktree of {default}"),
+            Self::OutOfSight => "out of sight; if it is gone for good: `git worktree prune`".into(),
+            Self::LostItsGit => "it has lost its .git; `git worktree repair` mends that".into(),
+            Self::NoCommit => "its branch has no commit yet".into(),
+            Self::Unknown(what) => format!("cannot tell {}", cut(what, 300)),
+            Self::Held(hold) => hold.to_string(),
+            Self::InProgress(operation) => format!("{operation} is in progress"),
+            Self::Unmerged(Standing { ahead, unpushed: 0, .. }) => {
+                format!("{} pushed, but not on {default}", count(*ahead, "commit"))
+            }
+            Self::Unmerged(Standing { ahead, .. }) => {
+                format!("{} not on {default}", count(*ahead, "commit"))
+            }
+            Self::Changed(paths) => naming("uncommitted changes", paths),
+            Self::HiddenEdits(paths) => naming("edits behind index flags", paths),
+            Self::Untracked(paths) => naming("untracked files", paths),
+            Self::Ignored(paths) => naming("ignored files that exist only here", paths),
+            Self::Nested(paths) => naming("another repository inside", paths),
+            Self::HasWorktrees(paths) => naming("worktrees depend on it", paths),
+            Self::SubmoduleCommits(paths) => naming("a submodule has work of its own", paths),
+            Self::OwnRefs(names) => {
+                format!("only in this clone: {}", list_paths(names, MOST_NAMED))
+            }
+            Self::TooYoung(age) => format!("only {} old, and not marked finished", rough(*age)),
+            Self::ChangedMeanwhile => "it changed while it was being checked".into(),
+        }
+    }
+}

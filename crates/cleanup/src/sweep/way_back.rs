@@ -1,0 +1,110 @@
+//! Writes the rescue of a folder that is about to be removed.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use mopup_core::checkout::Checkout;
+use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
+use mopup_core::time::MINUTE;
+use mopup_core::worktrees::git::{in_checkout, in_repository};
+use mopup_core::{Context, Error, Result, git, paths};
+
+use super::examine::Examined;
+use super::{Repository, branch};
+
+pub(super) fn save(
+    context: &Context,
+    repository: &Repository,
+    examined: &Examined,
+    reason: &str,
+) -> Result<Rescue> {
+    let folder = &examined.folder;
+    let checkout = folder.require_checkout()?;
+    let (Some(tip), Some(inside)) = (&folder.head.commit, &examined.facts.inside) else {
+        return Err(Error::Failed("a folder that was not examined cannot be saved".into()));
+    };
+    let contents = &inside.contents;
+    let mut wanted: BTreeSet<_> = contents
+        .irreplaceable()
+        .chain(&contents.copies)
+        .chain(&contents.submodules)
+        .cloned()
+        .collect();
+    wanted.extend(unlike_a_checkout(checkout)?);
+    let is_outermost =
+        |path: &&PathBuf| !path.ancestors().skip(1).any(|above| wanted.contains(above));
+    let shelved = wanted.iter().filter(is_outermost).filter(|path| is_there(&checkout.root, path));
+    let deleted = contents.changed.iter().filter(|path| !is_there(&checkout.root, path));
+    let name = folder.head.branch.as_deref();
+    let saved = SavedWorktree {
+        repository: repository.common_dir.clone(),
+        git_dir: folder.git_dir.clone(),
+        tip: tip.clone(),
+        branch: name.map(|name| branch::describe(repository, name, tip)).transpose()?,
+        deletes_branch: !folder.is_clone(),
+        shelved: shelved.cloned().map(StoredPath).collect(),
+        deleted: deleted.cloned().map(StoredPath).collect(),
+        stage: Stage::Checking,
+    };
+    let mut rescue = Rescue::new(context, &folder.root, reason, Saved::Worktree(saved));
+    rescue.session = folder.owner().map(|owner| owner.session.clone());
+    let mut import = Import::default();
+    if !contents.changed.is_empty() {
+        staged_files(checkout, 5 * MINUTE)?.iter().for_each(|file| import.add_staged(file));
+    }
+    let parents = commits_to_keep(&folder.git_dir, tip, name)?;
+    // The record comes first: a ref without one would never expire.
+    rescue.store(context)?;
+    import.commit(&repository.common_dir, &rescue, &parents, 5 * MINUTE)?;
+    Ok(rescue)
+}
+
+/// Whether `path` is in the folder itself, and not behind a link.
+fn is_there(root: &Path, path: &Path) -> bool {
+    !path.ancestors().skip(1).any(|above| root.join(above).is_symlink())
+        && fs::symlink_metadata(root.join(path)).is_ok()
+}
+
+/// Unchanged files that a fresh checkout might not write as they are: those with an index flag, and
+/// those with a filter, which may drop things such as a notebook's outputs. LFS drops nothing.
+fn unlike_a_checkout(checkout: &Checkout) -> Result<Vec<PathBuf>> {
+    let listing = in_checkout(checkout).args(["ls-files", "-z", "-v"]).stdout()?;
+    let entries = git::records(&listing).filter_map(|record| record.split_once_str(" "));
+    let (plain, flagged): (Vec<_>, Vec<_>) = entries.partition(|(tag, _)| *tag == b"H");
+    let names = git::nul_separated(plain.iter().map(|(_, name)| paths::from_bytes(name)));
+    let ask = in_checkout(checkout).args(["check-attr", "-z", "--stdin", "filter"]).stdin(names);
+    let answers = ask.stdout()?;
+    let answers: Vec<_> = answers.split_str("\0").collect();
+    let filtered = answers
+        .chunks_exact(3)
+        .filter(|answer| !matches!(answer[2], b"unspecified" | b"unset" | b"lfs"))
+        .map(|answer| answer[0]);
+    Ok(flagged.iter().map(|(_, name)| *name).chain(filtered).map(paths::from_bytes).collect())
+}
+
+/// The tip, then every commit that only the worktree's reflog or private refs may reach.
+fn commits_to_keep(git_dir: &Path, tip: &str, branch: Option<&str>) -> Result<Vec<String>> {
+    let logs =
+        branch.map(|branch| format!("refs/heads/{branch}")).into_iter().chain(["HEAD".into()]);
+    let private = ["--glob=refs/worktree", "--glob=refs/bisect", "--glob=refs/rewritten"];
+    let list = ["rev-list", "--ignore-missing", "--no-walk", "ORIG_HEAD"];
+    let pinned = in_repository(git_dir).args(list).args(private).arg("--").text()?;
+    let mut commits = with_reflogs(git_dir, tip, logs)?;
+    let more = pinned.lines().map(str::to_owned).filter(|commit| !commits.contains(commit));
+    commits.extend(more.collect::<BTreeSet<_>>());
+    Ok(commits)
+}
+
+/// The tip, then the other commits in the reflogs of `refs`.
+pub(super) fn with_reflogs(
+    git_dir: &Path,
+    tip: &str,
+    refs: impl IntoIterator<Item = String>,
+) -> Result<Vec<String>> {
+    let walk = in_repository(git_dir).args(["rev-list", "--walk-reflogs"]).args(refs).arg("--");
+    let logged = walk.text()?;
+    let others: BTreeSet<_> = logged.lines().filter(|commit| *commit != tip).collect();
+    Ok([tip].into_iter().chain(others).map(str::to_owned).collect())
+}
