@@ -46,8 +46,8 @@ const MACOS: &[Limit] = &[
 
 const WINDOWS: &[Limit] = &[
     Limit {
-        cannot_tell: "Windows does not say whether a process still has its terminal.",
-        cost: "A client is never ended for having lost its window.",
+        cannot_tell: "Windows does not say whether a console still has its window.",
+        cost: "A client or an orphan that uses a console is kept, however long it has been idle.",
     },
     Limit {
         cannot_tell: "Windows cannot ask a console program to exit.",

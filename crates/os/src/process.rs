@@ -81,7 +81,7 @@ pub enum Terminal {
     /// It never had a terminal, or that terminal is gone.
     #[default]
     None,
-    /// This system has no terminals to ask.
+    /// It uses no console, and this system cannot tell whether it has lost one.
     Unsupported,
     Unknown,
 }

@@ -15,7 +15,14 @@ pub(crate) struct Tcp {
 /// Adds the ports of `pid`, and whoever has connected to it. `all` pairs each socket with its owner.
 pub(crate) fn follow(pid: u32, all: &[(u32, Tcp)], links: &mut Links) {
     let is_served = |port| all.iter().any(|(_, it)| it.remote.is_none() && it.local.port() == port);
-    for (_, socket) in all.iter().filter(|(owner, _)| *owner == pid) {
+    // A call that has not been accepted yet may be listed under no process.
+    let listens_on = |port| {
+        all.iter()
+            .any(|(owner, it)| *owner == pid && it.remote.is_none() && it.local.port() == port)
+    };
+    let is_its =
+        |(owner, it): &&(u32, Tcp)| *owner == pid || (*owner == 0 && listens_on(it.local.port()));
+    for (_, socket) in all.iter().filter(is_its) {
         match socket.remote {
             None => links.ports.push(socket.local.port()),
             // A worker may serve connections on a port that its parent listens on.

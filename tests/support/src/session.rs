@@ -51,7 +51,7 @@ impl<'w> Session<'w> {
     pub fn status_file(&self, fields: Value) {
         let process = self.world.system().identify(self.client_pid()).unwrap().unwrap();
         let status = json!({
-            "pid": process.pid, "procStart": process.start.to_string(), "sessionId": self.id, "cwd": self.cwd,
+            "pid": process.pid, "procStart": proc_start(process.start), "sessionId": self.id, "cwd": self.cwd,
             "kind": "interactive", "entrypoint": "cli", "status": "idle",
         });
         let path = self.world.home.join(format!(".claude/sessions/{}.json", process.pid));
@@ -176,6 +176,15 @@ impl<'w> Session<'w> {
         self.end_turn();
         answer
     }
+}
+
+/// A start time as the client writes it on this system.
+fn proc_start(start: u64) -> String {
+    if cfg!(target_os = "macos") {
+        let time = chrono::DateTime::from_timestamp_micros(start.try_into().unwrap()).unwrap();
+        return time.format("%a %b %e %H:%M:%S %Y").to_string();
+    }
+    start.to_string()
 }
 
 fn merged(mut base: Value, over: Value) -> Value {

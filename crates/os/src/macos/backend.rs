@@ -107,6 +107,14 @@ impl Backend for MacOs {
         })
     }
 
+    /// Node resets ignored signals, but keeps the descriptors that it was given.
+    fn looks_nohup(&self, pid: u32) -> bool {
+        let is_nohup_out =
+            |(number, path): &(i32, PathBuf)| *number == 1 && path.ends_with("nohup.out");
+        row(pid).is_some_and(|row| row.ignores_hang_up)
+            || kernel::files(pid).is_some_and(|files| files.iter().any(is_nohup_out))
+    }
+
     /// The figure that Activity Monitor shows, which includes compressed and swapped pages.
     fn memory(&self, pid: u32) -> Option<u64> {
         kernel::usage(pid).map(|usage| usage.ri_phys_footprint)

@@ -19,6 +19,7 @@ pub(super) struct Row {
     pub state: RunState,
     /// Effective, real and saved.
     pub users: [u32; 3],
+    pub ignores_hang_up: bool,
     /// The foreground group of its controlling terminal, if it has one.
     pub terminal_group: Option<u32>,
 }
@@ -38,6 +39,7 @@ pub(super) fn row(bytes: &[u8]) -> Option<Row> {
             _ => RunState::Sleeping,
         },
         users: [number(at::USER)?, number(at::REAL_USER)?, number(at::SAVED_USER)?],
+        ignores_hang_up: number(at::IGNORED_SIGNALS)? & at::HANG_UP != 0,
         terminal_group: number(at::TERMINAL_GROUP)
             .filter(|_| number(at::TERMINAL) != Some(at::NO_DEVICE)),
     })

@@ -12,7 +12,7 @@ use windows_sys::Win32::System::Threading::{
 
 use super::handle::Handle;
 use super::parameters::Parameters;
-use super::{command_line, files, pipes, service, snapshot, sockets, status};
+use super::{command_line, console, files, pipes, service, snapshot, sockets, status};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
 use crate::{Answer, Delivery, Error, Hold, Links, Process, Service, Signal, Table, Terminal};
@@ -83,9 +83,8 @@ impl Backend for Windows {
         Answer::Yes
     }
 
-    /// A hidden console looks like one with a window, and no console outlives its window.
-    fn terminal(&self, _pid: u32) -> Terminal {
-        Terminal::Unsupported
+    fn terminal(&self, pid: u32) -> Terminal {
+        console::terminal(pid).unwrap_or(Terminal::Unknown)
     }
 
     fn service(&self, pid: u32) -> Service {
@@ -99,6 +98,17 @@ impl Backend for Windows {
             judge()
         };
         judge().or_else(judge_afresh).unwrap_or(Service::Unknown)
+    }
+
+    fn looks_nohup(&self, pid: u32) -> bool {
+        let output = || {
+            let [_, stdout, _] = Parameters::of(pid)?.standard_handles()?;
+            let copy = Handle::try_open(pid, PROCESS_DUP_HANDLE)?.copy_of(stdout)?;
+            let name =
+                move || files::path(&Some(copy).filter(|it| files::kind(it) == FILE_TYPE_DISK)?);
+            files::unless_blocked(FILES_DEADLINE, name)?
+        };
+        output().is_some_and(|path| path.ends_with("nohup.out"))
     }
 
     fn memory(&self, pid: u32) -> Option<u64> {

@@ -20,6 +20,9 @@ use super::snapshot;
 /// `SystemExtendedHandleInformation`: a count, a spare word, and then an entry for each handle.
 const ALL_HANDLES: i32 = 64;
 
+/// A pipe that has not answered by then is taken to have a read waiting on it.
+pub(super) const PIPE_DEADLINE: Duration = Duration::from_millis(250);
+
 #[repr(C)]
 struct Entry {
     _object: usize,

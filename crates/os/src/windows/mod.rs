@@ -6,6 +6,8 @@
 pub(crate) mod backend;
 mod command_line;
 #[cfg(windows)]
+mod console;
+#[cfg(windows)]
 pub(crate) mod detach;
 #[cfg(windows)]
 mod files;

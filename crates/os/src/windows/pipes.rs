@@ -5,7 +5,6 @@
 #![allow(unsafe_code)]
 
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
-use std::time::Duration;
 
 use windows_sys::Wdk::Storage::FileSystem::{
     FILE_PIPE_CLOSING_STATE, FILE_PIPE_CONNECTED_STATE, FILE_PIPE_DISCONNECTED_STATE,
@@ -22,8 +21,6 @@ use super::files;
 use super::handle::Handle;
 use super::parameters::Parameters;
 use crate::{Input, Links, Table};
-
-const DEADLINE: Duration = Duration::from_millis(250);
 
 enum Pipe {
     Connected {
@@ -53,7 +50,8 @@ pub(super) fn links(pid: u32, handles: &[usize], table: &Table) -> Option<Links>
     let mut links = Links::default();
     for &handle in handles.iter().filter(is_wanted) {
         let pipe = process.copy_of(handle).map_or(Pipe::Other, |copy| {
-            files::unless_blocked(DEADLINE, move || inspect(&copy)).unwrap_or(Pipe::Awaited)
+            files::unless_blocked(files::PIPE_DEADLINE, move || inspect(&copy))
+                .unwrap_or(Pipe::Awaited)
         });
         if handle == stdin {
             links.stdin = match pipe {

@@ -58,11 +58,12 @@ pub(super) fn read() -> io::Result<Vec<Entry>> {
     let mut next = buffer.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>();
     loop {
         // SAFETY: the system has filled the buffer with a chain of these structures, each followed
-        // by its threads and pointing at a name in the same buffer.
+        // by its threads and pointing at a name in the same buffer. Wine does not align them.
         let (row, threads, name) = unsafe {
-            let row = &*next;
-            let threads =
-                std::slice::from_raw_parts(next.add(1).cast(), row.NumberOfThreads as usize);
+            let row = next.read_unaligned();
+            let first = next.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            let thread = |index| first.add(index).read_unaligned();
+            let threads: Vec<_> = (0..row.NumberOfThreads as usize).map(thread).collect();
             let name = match usize::from(row.ImageName.Length) / 2 {
                 0 => &[][..],
                 length => std::slice::from_raw_parts(row.ImageName.Buffer, length),
@@ -73,7 +74,7 @@ pub(super) fn read() -> io::Result<Vec<Entry>> {
             |at: usize| row.Reserved1[at..].first_chunk().map_or(0, |it| u64::from_le_bytes(*it));
         let process = Process {
             name: String::from_utf16_lossy(name),
-            state: state(threads),
+            state: state(&threads),
             ..timed(
                 row.UniqueProcessId as u32,
                 row.Reserved2 as u32,

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -111,7 +111,9 @@ fn act() {
         "serve" => {
             let listener = TcpListener::bind("127.0.0.1:0").unwrap();
             tell("port", listener.local_addr().unwrap().port().into());
-            std::thread::spawn(move || listener.incoming().flatten().collect::<Vec<TcpStream>>());
+            // Wine names a socket's process only once that has asked the socket something.
+            listener.ttl().unwrap();
+            std::thread::spawn(move || Vec::from_iter(listener.incoming().flatten()));
         }
         _ => {}
     }

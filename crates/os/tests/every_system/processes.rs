@@ -80,7 +80,8 @@ fn a_port_and_its_caller_are_named() {
     drop(child.started.stdin.take());
     wait_for("no client", || links(&child).clients.is_empty().then_some(()));
     assert_eq!(links(&child).ports, [child.port()]);
-    let _call = TcpStream::connect(("127.0.0.1", child.port())).unwrap();
+    let call = TcpStream::connect(("127.0.0.1", child.port())).unwrap();
+    call.ttl().unwrap();
     wait_for("the caller", || links(&child).clients.contains(&std::process::id()).then_some(()));
 }
 
