@@ -1,8 +1,8 @@
 #!/bin/sh
 # Usage: install/install.sh [ARGUMENT...]
 #
-# Builds mopup, installs its six executables and runs `mopup init` with the arguments.
-# With --dry-run or --help nothing is installed.
+# Builds mopup, installs its six executables and manual pages, and runs `mopup init` with the
+# arguments. With --dry-run or --help nothing is installed.
 #
 #   INSTALL_DIR    where the executables go (default: ~/.local/bin)
 #   PREBUILT_DIR   take them from this folder and build nothing (default: bin/ in a release archive)
@@ -73,6 +73,11 @@ for name in $executables; do
   mv -f -- "$staging/$name" "$destination/$name"
 done
 printf 'Installed %s in %s\n' "$("$destination/mopup" --version)" "$destination"
+
+# `man` looks beside each bin folder on PATH.
+case $destination in
+  */bin) "$destination/mopup" man "${destination%/bin}/share/man/man1" || echo "Going on without manual pages." ;;
+esac
 
 case :$PATH: in
   *:"$destination":*) ;;

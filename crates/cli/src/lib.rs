@@ -6,6 +6,7 @@ pub mod output;
 mod agents;
 mod claims;
 mod look;
+mod man;
 mod processes;
 mod setup;
 mod worktrees;
@@ -41,6 +42,9 @@ enum Command {
     Agents(agents::Command),
     #[command(flatten)]
     Worktrees(worktrees::Command),
+    /// Write a manual page for each command
+    #[command(after_help = "Example: mopup man ~/.local/share/man/man1")]
+    Man(man::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -62,6 +66,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Processes(command) => command.run(&context),
         Command::Agents(command) => command.run(&context),
         Command::Worktrees(command) => command.run(&context),
+        Command::Man(args) => man::run(args),
     };
     let failure = result.as_ref().err().map(Error::to_string).unwrap_or_default();
     let problems = context.settings_problems().into_iter().map(|problem| problem.to_string());

@@ -1,0 +1,22 @@
+//! `mopup man`: manual pages, from the same definitions as `--help`.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+use mopup_core::{IoResultExt, Result};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the pages, which is made if need be
+    #[arg(value_name = "FOLDER")]
+    folder: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    fs::create_dir_all(&args.folder)
+        .and_then(|()| clap_mangen::generate_to(crate::Cli::command(), &args.folder))
+        .cannot("write manual pages in", &args.folder)?;
+    Ok(ExitCode::SUCCESS)
+}
