@@ -99,14 +99,14 @@ fn the_ledger_keeps_ownership_through_a_crash_a_subreaper_and_a_hidden_environme
     let hook = row(70, "upload").tool_tags().env("CLAUDE_PROJECT_DIR", "/app");
     let sim = Sim::new(&[
         subreaper.clone(),
-        client(CLIENT).under(20),
+        client(CLIENT).under(20).with("session", 20),
         hidden(60, "bridge").under(CLIENT),
         hidden(61, "worker").under(60),
         hidden(62, "reused").under(CLIENT),
         hook.clone().under(CLIENT),
     ]);
     sim.record();
-    let adopted = |row: Row| row.under(20);
+    let adopted = |row: Row| row.under(20).with("session", 20);
     sim.set(&[
         subreaper,
         adopted(hidden(61, "worker")),

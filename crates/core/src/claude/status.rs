@@ -15,6 +15,8 @@ use crate::time::Timestamp;
 pub struct Status {
     pub pid: u32,
     pub proc_start: Option<String>,
+    /// Some versions for Windows write this in its place.
+    proc_start_ft: Option<String>,
     pub pid_domain: Option<String>,
     pub session_id: Option<String>,
     pub cwd: Option<String>,
@@ -36,7 +38,9 @@ impl Status {
     /// The file for `pid` as it stands, which may be that of an earlier process.
     pub fn read_unchecked(claude_dir: &Path, pid: u32) -> Option<Self> {
         let bytes = std::fs::read(claude_dir.join(format!("sessions/{pid}.json"))).ok()?;
-        serde_json::from_slice(&bytes).ok().filter(|status: &Self| status.pid == pid)
+        let mut status: Self = serde_json::from_slice(&bytes).ok()?;
+        status.proc_start = status.proc_start_ft.take().or(status.proc_start);
+        (status.pid == pid).then_some(status)
     }
 
     /// The status of exactly this process.

@@ -40,7 +40,7 @@ kinds! {
     Supervisor "supervisor" "process supervisor",
     Daemon "daemon" "shared daemon",
     Container "container" "container client",
-    Companion "companion" "crash reporter",
+    Companion "companion" "crash reporter or console host",
     Editor "editor" "editor",
     Terminal "terminal" "terminal",
     Browser "browser" "automation browser",

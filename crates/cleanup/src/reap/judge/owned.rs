@@ -122,7 +122,8 @@ impl Judge<'_> {
 
     /// Whether a helper's child stayed in the client's session, unlike a daemon.
     fn is_beside_client(&self, root: &Process, owner: &Owner) -> bool {
-        if root.session == root.pid {
+        // A system with no sessions cannot tell.
+        if [0, root.pid].contains(&root.session) {
             return false;
         }
         if let Some(session) = owner.process_session {
@@ -131,10 +132,7 @@ impl Judge<'_> {
         let leader = self.facts.table.get(root.session);
         let is_led_from_outside =
             leader.is_some_and(|leader| !self.facts.attributions.contains_key(&leader.pid));
-        root.session == 0
-            || root.session == owner.pid
-            || root.group == owner.pid
-            || is_led_from_outside
+        root.session == owner.pid || root.group == owner.pid || is_led_from_outside
     }
 
     /// Whether it is known to be a helper or a server, whose being busy is no sign of useful work.

@@ -101,8 +101,11 @@ impl Judge<'_> {
         {
             return own;
         }
-        let below: Option<Vec<_>> =
-            self.present_children(pid).map(|child| self.kind_of_tree(child.pid)).collect();
+        // On Windows a wrapper's console host is one of its children.
+        let started = self
+            .present_children(pid)
+            .filter(|child| self.facts.kind(child.pid) != Some(Kind::Companion));
+        let below: Option<Vec<_>> = started.map(|child| self.kind_of_tree(child.pid)).collect();
         // Kinds that are listed later are ended on stricter terms.
         below.and_then(|kinds| kinds.into_iter().max()).or(own)
     }
