@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::claims::compare::COMPARE;
 use crate::claims::{BOARD, Claim};
 use crate::guard::CALLS;
+use crate::hook::twin::TWINS;
 use crate::ledger::{Agent, Party, Session, Writer};
 use crate::mail::{MAIL, TOLD};
 use crate::store::{self, CORRUPT};
@@ -43,7 +44,9 @@ pub fn run(context: &Context) -> Result<()> {
             })?;
         }
     }
-    for (area, age) in [(CALLS, DAY), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK), (CORRUPT, WEEK)] {
+    for (area, age) in
+        [(CALLS, DAY), (TWINS, HOUR), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK), (CORRUPT, WEEK)]
+    {
         remove_older(context, &store.path(area), age, |_| true)?;
     }
     // Drafts of a writer that was killed before its rename.

@@ -9,7 +9,7 @@ use super::objection::{Case, Objection, Topic};
 use crate::checkout::Checkout;
 use crate::claims::{Area, Board, by_area};
 use crate::git::{self, EVERYTHING};
-use crate::hook::{Denial, Event, Reply};
+use crate::hook::{Denial, Event, Reply, twin};
 use crate::ledger::Party;
 use crate::shell::{Command, Written};
 use crate::{Context, Error, Result, gate, paths, rescue, store, worktrees};
@@ -147,6 +147,7 @@ impl Net {
     ) -> Result<Option<Denial>> {
         for (checkout, loss) in &self.losses {
             match save(context, checkout, loss, &me.writer.session) {
+                Ok(Some(saved)) if twin::is_second(context, &saved.id, event) => {}
                 Ok(Some(saved)) => reply.tell_model(format!(
                     "the uncommitted work that this call discards was saved first; `mopup restore {}` brings it back.",
                     saved.id

@@ -6,6 +6,7 @@ mod event;
 mod fields;
 mod input;
 mod reply;
+pub(crate) mod twin;
 
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -127,6 +128,10 @@ fn answer(hook: Hook, event: &Event, handler: Handler) -> Reply {
         Ok(context) => context,
         Err(error) => return reply.failed(hook, event, &error),
     };
+    let is_arrival = matches!(event.kind, Kind::SessionStart { .. } | Kind::SubagentStart);
+    if is_arrival && twin::is_second(&context, hook.executable(), event) {
+        return reply;
+    }
     panic::set_hook(Box::new(|_| {}));
     let handled = panic::catch_unwind(AssertUnwindSafe(|| handler(&context, event, &mut reply)));
     let entry = |kind, reason: &str| {
@@ -137,7 +142,9 @@ fn answer(hook: Hook, event: &Event, handler: Handler) -> Reply {
         let _ = crate::journal::append(&context, &entry("fault", &error.to_string()));
         reply = reply.failed(hook, event, &error);
     }
-    if let Some(denial) = reply.denial() {
+    if let Some(denial) = reply.denial()
+        && !twin::is_second(&context, hook.executable(), event)
+    {
         context.log(entry("denied", &denial.message).with("rule", denial.rule));
     }
     for problem in context.settings_problems() {
