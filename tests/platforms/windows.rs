@@ -1,0 +1,96 @@
+//! Tables in the shape of Windows: nobody adopts an orphan, so its parent's pid is dead or reused.
+
+use serde_json::json;
+
+use crate::sim::*;
+
+const NODE: &str = r"C:\Program Files\nodejs\node.exe";
+const NPX: &str = r"C:\Program Files\nodejs\node_modules\npm\bin\npx-cli.js";
+const SERVER: &str =
+    r"C:\Users\A\AppData\Local\npm-cache\_npx\1\node_modules\chroma-mcp\dist\index.js";
+
+fn program(pid: u32, ppid: u32, words: &[&str]) -> Row {
+    row(pid, "")
+        .with("command", json!(words))
+        .with("ppid", ppid)
+        .with("group", 0)
+        .with("session", 0)
+        .with("terminal", "unsupported")
+}
+
+/// The socket is a named pipe here, whose name does not give the client's pid.
+fn of_server(row: Row) -> Row {
+    row.server_tags().env("CLAUDE_CODE_MESSAGING_SOCKET", r"\\.\pipe\LOCAL\cc-msg-0123abcd")
+}
+
+/// `npx chroma-mcp` as it is started there, with its console host. Pids 60 to 68 would end.
+fn chain(parent: u32, stdin: &str) -> Vec<Row> {
+    let links = json!({"stdin": stdin});
+    [
+        program(60, parent, &[r"C:\Windows\system32\cmd.exe", "/d", "/s", "/c", "npx chroma-mcp"]),
+        program(64, 60, &[NODE, NPX, "chroma-mcp"]),
+        program(68, 64, &[NODE, SERVER]),
+        program(72, 60, &[r"\??\C:\Windows\system32\conhost.exe", "0x4"]),
+    ]
+    .map(|row| row.with("links", links.clone()))
+    .into()
+}
+
+fn whole_chain(verdict: &str) -> Vec<(u32, &str)> {
+    vec![(60, verdict), (64, verdict), (68, verdict)]
+}
+
+#[test]
+fn an_orphan_is_found_whether_its_parents_pid_is_dead_or_reused() {
+    let orphan = whole_chain("abandoned:stdin-closed");
+    check(&chain(40, "closed"), &orphan);
+    let stranger = program(40, 4, &["claude.exe"]).with("start", 2000);
+    check(&[chain(40, "closed"), vec![stranger.clone()]].concat(), &orphan);
+    let parent = stranger.with("start", 500);
+    check(&[chain(40, "closed"), vec![parent]].concat(), &whole_chain("keep:live-owner"));
+}
+
+#[test]
+fn an_older_program_that_names_a_reused_pid_is_not_ended_with_it() {
+    let elder = program(80, 60, &[r"C:\tools\backup.exe"]).with("start", 10);
+    let mut expected = whole_chain("abandoned:stdin-closed");
+    expected.push((80, "keep:no-signature"));
+    check(&[chain(40, "closed"), vec![elder]].concat(), &expected);
+}
+
+#[test]
+fn what_git_bash_runs_has_a_dead_parent_from_birth_and_stays() {
+    let vite = |pid| {
+        program(pid, 40, &[NODE, r"C:\app\node_modules\vite\bin\vite.js"])
+            .with("age_secs", 99 * HOUR)
+    };
+    let rows = [
+        program(CLIENT, 4, &["claude.exe"]).with("terminal", "attached"),
+        vite(60).tool_tags(),
+        vite(64).with("terminal", "attached"),
+        vite(68),
+    ];
+    Sim::new(&rows).status(CLIENT, json!({})).check(&[
+        (60, "keep:live-owner"),
+        (64, "keep:in-terminal"),
+        (68, "likely:orphan"),
+    ]);
+}
+
+#[test]
+fn a_dead_clients_server_ends_and_a_daemon_that_it_started_stays() {
+    let servers = |stdin| chain(CLIENT, stdin).into_iter().map(of_server).collect::<Vec<_>>();
+    let daemon = of_server(program(80, 44, &[r"C:\tools\database.exe"]));
+    let sim = Sim::new(&[servers("open"), vec![program(CLIENT, 4, &["claude.exe"])]].concat());
+    sim.record();
+    sim.set(&[servers("closed"), vec![daemon]].concat());
+    sim.check(&[whole_chain(HELPER), vec![(80, "keep:may-be-work")]].concat());
+}
+
+#[test]
+fn a_status_file_may_give_the_start_under_its_other_name() {
+    let sim = Sim::new(&[program(CLIENT, 4, &["claude.exe"])]);
+    let background = |start| json!({"kind": "bg", "procStart": null, "procStartFt": start});
+    sim.status(CLIENT, background("1000")).check(&[(CLIENT, "keep:background-session")]);
+    sim.status(CLIENT, background("999")).check(&[(CLIENT, "keep:client")]);
+}
