@@ -147,11 +147,16 @@ impl Claim {
         store::key(&[self.writer.key(), stamp.to_string()])
     }
 
-    pub fn reserve(&mut self, file: &File, writer: &Party) {
+    pub fn reserve(&mut self, files: &[File], writer: &Party) {
         self.reserved.retain(|_, reservation| reservation.stands(writer));
-        let reservation =
-            Reservation { at: Timestamp::now(), stamp: self.next_stamp(file), turn: writer.turn() };
-        self.reserved.entry(file.key.clone()).or_insert(reservation);
+        for file in files {
+            let reservation = Reservation {
+                at: Timestamp::now(),
+                stamp: self.next_stamp(file),
+                turn: writer.turn(),
+            };
+            self.reserved.entry(file.key.clone()).or_insert(reservation);
+        }
     }
 
     pub(super) fn add(&mut self, file: &File, head: Option<&Head>, inferred: bool) {

@@ -6,7 +6,7 @@ use mopup_shell::{Effect, GitOp, ResetMode, StashUse, Step};
 
 use super::HOW_TO_LIFT;
 use crate::checkout::Checkout;
-use crate::claims::File;
+use crate::claims::{Area, File};
 use crate::hook::{Denial, Event};
 use crate::settings::Policy;
 use crate::shell::Command;
@@ -116,19 +116,15 @@ pub(super) fn judge_command(
         }
     }
     let new_worktrees: Vec<_> = command.effects().iter().filter_map(new_worktree).collect();
-    let is_ruled = |file: &File| {
+    let is_ruled = |area: &Area| {
         let is_protected = |checkout| {
             Protected::around(context, checkout).is_ok_and(|protected| protected.is_some())
         };
-        file.area.checkout.as_ref().is_some_and(is_protected)
-            && !merged_into.iter().any(|root| root == file.area.root())
-            && !lies_in_new_worktree(file, &new_worktrees)
+        area.checkout.as_ref().is_some_and(is_protected)
+            && !merged_into.iter().any(|root| root == area.root())
     };
-    judge_files(
-        context,
-        event,
-        command.written_files(is_ruled)?.into_iter().take(1).map(|written| written.file),
-    )
+    let files = command.written_files(is_ruled)?.into_iter().map(|written| written.file);
+    judge_files(context, event, files.filter(|file| !lies_in_new_worktree(file, &new_worktrees)))
 }
 
 fn new_worktree(effect: &Effect) -> Option<PathBuf> {

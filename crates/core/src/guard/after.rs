@@ -1,5 +1,6 @@
 //! Puts what a finished call did on its writer's claim.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::pending::{Pending, Visited};
@@ -88,11 +89,11 @@ fn after_command(
             }
         }
     }
+    let foreseen: BTreeSet<_> = foreseen.iter().map(File::path).collect();
     let reported =
         outcome.changed_files.iter().flatten().map(|path| File::at(&paths::resolve_parent(path)));
-    let surprises = reported.filter(|file| {
-        file.area.checkout.is_some() && !foreseen.iter().any(|known| known.path() == file.path())
-    });
+    let surprises =
+        reported.filter(|file| file.area.checkout.is_some() && !foreseen.contains(&file.path()));
     for (area, mut files) in by_area(surprises) {
         let ignored = git::ignored(
             area.root(),

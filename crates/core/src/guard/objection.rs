@@ -123,7 +123,7 @@ impl<'a> Case<'a> {
             if stopping.is_empty() {
                 let files: Vec<_> =
                     files.into_iter().filter(|file| !file.never_collides(&settings)).collect();
-                files.iter().for_each(|file| claim.reserve(file, me));
+                claim.reserve(&files, me);
                 let repeated = waived
                     .into_iter()
                     .filter(|objection| is_first_repeat(objection, &mut claim))

@@ -47,7 +47,9 @@ impl Pending {
         let operations: Vec<_> = command.git_operations().collect();
         let mut checkouts: Vec<_> =
             operations.iter().map(|(checkout, _)| checkout.clone()).collect();
-        checkouts.extend(written.iter().filter_map(|written| written.file.area.checkout.clone()));
+        let areas =
+            written.chunk_by(|one, other| one.file.area.checkout == other.file.area.checkout);
+        checkouts.extend(areas.filter_map(|files| files[0].file.area.checkout.clone()));
         checkouts.extend(Checkout::containing(&event.cwd));
         checkouts.sort_by(|one, other| one.root.cmp(&other.root));
         checkouts.dedup();

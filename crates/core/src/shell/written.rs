@@ -1,0 +1,155 @@
+//! Turns a command's writes into the files that they reach.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use mopup_shell::{Effect, Git, GitOp, How, Reach, Write};
+
+use super::Command;
+use crate::claims::{Area, File};
+use crate::git::{self, git};
+use crate::{Result, paths};
+
+/// With more folders than this, listing the whole checkout is quicker than naming each.
+const MOST_PATHSPECS: usize = 100;
+
+/// A file that a command writes.
+pub struct Written {
+    pub file: File,
+    pub how: How,
+}
+
+/// The writes that fall in one checkout.
+struct Targets<'a> {
+    area: Area,
+    files: Vec<(File, &'a Write)>,
+    folders: Vec<(File, &'a Write)>,
+}
+
+impl Command<'_> {
+    /// The unignored regular files that it writes in the checkouts that `is_wanted` picks. A folder
+    /// stands for the files under it.
+    pub fn written_files(&self, is_wanted: impl Fn(&Area) -> bool) -> Result<Vec<Written>> {
+        let restored: Vec<_> = self.effects().iter().flat_map(restored_files).collect();
+        let writes = self.effects().iter().filter_map(|effect| match effect {
+            Effect::Write(write) => Some(write),
+            _ => None,
+        });
+        let mut written = Vec::new();
+        for targets in self.locate(writes.chain(&restored)) {
+            if targets.area.checkout.is_some() && is_wanted(&targets.area) {
+                written.extend(self.files_under(&targets)?);
+                written.extend(unignored(targets)?);
+            }
+        }
+        Ok(written)
+    }
+
+    fn locate<'w>(&self, writes: impl Iterator<Item = &'w Write>) -> Vec<Targets<'w>> {
+        let mut located: Vec<Targets> = Vec::new();
+        // A glob makes many writes in one folder, which is looked up once.
+        let mut folders: HashMap<&Path, File> = HashMap::new();
+        let mut seen = HashSet::new();
+        for write in writes.filter(|write| {
+            write.reach != Reach::File || seen.insert((&write.path, write.how as u8))
+        }) {
+            let is_plain = !write
+                .path
+                .symlink_metadata()
+                .is_ok_and(|found| found.is_dir() || found.is_symlink());
+            let file = match (write.path.parent(), write.path.file_name()) {
+                (Some(parent), Some(name)) if is_plain => {
+                    let folder = folders.entry(parent).or_insert_with(|| File::reached_by(parent));
+                    folder.area.file(folder.relative.join(name))
+                }
+                _ => File::at(&target_of(write)),
+            };
+            if file.is_in_git_dir() {
+                continue;
+            }
+            let index = located
+                .iter()
+                .position(|known| known.area.checkout == file.area.checkout)
+                .unwrap_or_else(|| {
+                    located.push(Targets {
+                        area: file.area.clone(),
+                        files: Vec::new(),
+                        folders: Vec::new(),
+                    });
+                    located.len() - 1
+                });
+            match file.path().symlink_metadata() {
+                Ok(found) if found.is_dir() && write.reach != Reach::File => {
+                    located[index].folders.push((file, write))
+                }
+                Ok(found) if !found.is_file() && !found.is_symlink() => {}
+                _ if write.covers(Path::new(""), &self.machine) => {
+                    located[index].files.push((file, write))
+                }
+                _ => {}
+            }
+        }
+        located
+    }
+
+    fn files_under(&self, Targets { area, folders, .. }: &Targets) -> Result<Vec<Written>> {
+        if folders.is_empty() {
+            return Ok(Vec::new());
+        }
+        let named = folders.iter().filter(|_| folders.len() <= MOST_PATHSPECS);
+        let listing = git(area.root())
+            .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"])
+            .args(named.map(|(folder, _)| git::literal(Path::new(".").join(&folder.relative))))
+            .stdout()?;
+        let mut writes_in: HashMap<&Path, Vec<&Write>> = HashMap::new();
+        folders
+            .iter()
+            .for_each(|(folder, write)| writes_in.entry(&folder.relative).or_default().push(write));
+        let mut written = Vec::new();
+        for path in git::records(&listing).map(paths::from_bytes) {
+            for (folder, writes) in
+                path.ancestors().filter_map(|folder| writes_in.get_key_value(folder))
+            {
+                let below = path.strip_prefix(folder).unwrap_or(&path);
+                let reaching = writes.iter().filter(|write| write.covers(below, &self.machine));
+                written.extend(
+                    reaching.map(|write| Written { file: area.file(path.clone()), how: write.how }),
+                );
+            }
+        }
+        Ok(written)
+    }
+}
+
+fn unignored(Targets { area, files, .. }: Targets) -> Result<Vec<Written>> {
+    // What `rm -r` names and is not there may be an ignored folder, which git tells by the slash.
+    let as_git_sees_it = |(file, write): &(File, &Write)| match write.reach == Reach::Tree
+        && write.how == How::Remove
+        && !file.path().exists()
+    {
+        true => file.relative.join(""),
+        false => file.relative.clone(),
+    };
+    let ignored = git::ignored(area.root(), &files.iter().map(as_git_sees_it).collect::<Vec<_>>())?;
+    let kept = files.into_iter().filter(|(file, _)| !ignored.contains(&file.relative));
+    Ok(kept.map(|(file, write)| Written { file, how: write.how }).collect())
+}
+
+/// The resolved path that `write` acts on.
+pub fn target_of(write: &Write) -> PathBuf {
+    let takes_the_name = matches!(write.how, How::Remove | How::MoveAway);
+    match takes_the_name && !write.path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        true => paths::resolve_parent(&write.path),
+        false => paths::resolve(&write.path),
+    }
+}
+
+/// `git restore FILE` is an edit of that file. What it does to folders is judged as a git operation.
+fn restored_files(effect: &Effect) -> Vec<Write> {
+    let Effect::Git(Git { place, op: GitOp::Restore { worktree: true, paths, .. } }) = effect
+    else {
+        return Vec::new();
+    };
+    let files = paths.specs.iter().map(|spec| place.dir.join(spec)).filter(|path| path.is_file());
+    files.map(|path| Write { path, how: How::Edit, reach: Reach::File }).collect()
+}
