@@ -1,0 +1,129 @@
+use std::fs;
+use std::path::PathBuf;
+
+use mopup_test_support::{CHECKER, POSTER, World};
+
+use crate::shared;
+
+fn claim_of(world: &World, session: &str) -> PathBuf {
+    let folders = fs::read_dir(world.state().join("board")).unwrap().flatten();
+    let mut files = folders
+        .flat_map(|folder| fs::read_dir(folder.path()).unwrap().flatten())
+        .map(|file| file.path());
+    files
+        .find(|file| {
+            fs::read_to_string(file).unwrap().contains(&format!("\"session\":\"{session}\""))
+        })
+        .unwrap()
+}
+
+#[test]
+fn a_corrupt_claim_is_set_aside_and_the_rest_go_on() {
+    for damage in ["", "{\"version\":1,\"writer\":{\"sess", "\0\0\0", "{\"version\":1,\"a\":7}\n"] {
+        let world = World::new();
+        let (repo, _, b) = shared(&world);
+        world.session("C", &repo).write("b", "x");
+        fs::write(claim_of(&world, "C"), damage).unwrap();
+        assert!(b.ask_write("a").denied().for_user().contains("set aside"));
+        b.ask_write("a").silent();
+        let aside = fs::read_dir(world.state().join("corrupt")).unwrap().next().unwrap().unwrap();
+        assert_eq!(fs::read_to_string(aside.path()).unwrap(), damage);
+    }
+}
+
+#[test]
+fn a_record_from_a_newer_mopup_is_left_alone() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    let path = claim_of(&world, "A");
+    fs::write(&path, "{\"version\":2}\n").unwrap();
+    b.ask_write("a").ok().says("needs a newer mopup");
+    assert!(path.exists());
+}
+
+#[test]
+fn a_held_lock_never_blocks_a_call() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    let locks = fs::read_dir(world.state().join("locks"))
+        .unwrap()
+        .flatten()
+        .map(|entry| fs::File::open(entry.path()).unwrap());
+    let held: Vec<_> = locks.inspect(|file| file.lock().unwrap()).collect();
+    assert!(b.ask_write("a").ok().for_user().contains("holding the lock"));
+    held.iter().for_each(|file| file.unlock().unwrap());
+    b.ask_write("a").denied();
+}
+
+#[test]
+fn a_state_folder_that_cannot_be_made_never_blocks_a_call() {
+    let world = World::new();
+    let repo = world.repo("app");
+    fs::write(world.state(), "a file is in the way").unwrap();
+    let a = world.session("A", &repo);
+    for answer in [
+        a.start(),
+        a.ask_write("a"),
+        a.send(POSTER, "PostToolUse", a.write_call("a")),
+        a.end("other"),
+    ] {
+        assert!(answer.ok().for_user().contains("could not do its job"));
+    }
+    repo.policy("worktrees");
+    a.ask_write("a").denied();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_warning_that_cannot_be_written_down_is_no_denial() {
+    use mopup_test_support::RunExt;
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    let before = fs::read(claim_of(&world, "B")).unwrap();
+    // With no room for any file, writes fail as they do on a full disk.
+    let without_room = format!("trap '' XFSZ; ulimit -f 0; exec {CHECKER}");
+    let answer = world
+        .command("sh")
+        .args(["-c", &without_room])
+        .run_with(b.payload("PreToolUse", b.write_call("a")).to_string());
+    assert!(answer.ok().for_user().contains("cannot write"));
+    assert_eq!(fs::read(claim_of(&world, "B")).unwrap(), before);
+    b.ask_write("a").denied();
+}
+
+#[cfg(unix)]
+#[test]
+fn state_is_private_and_holds_no_content_or_command() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use mopup_test_support::{RunExt, Session};
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.send(
+        POSTER,
+        "PostToolUse",
+        Session::call(
+            "Write",
+            serde_json::json!({"file_path": repo.path("b"), "content": "s3cret"}),
+        ),
+    )
+    .passes();
+    b.ask_bash("TOKEN=s3cret git reset --hard").denied();
+    b.ask_bash("curl -H 'Authorization: s3cret' > out &").passes();
+    assert_eq!(fs::metadata(world.state()).unwrap().permissions().mode() & 0o077, 0);
+    world.command("grep").args(["-r", "s3cret"]).arg(world.state()).run().exits(1);
+}
+
+#[test]
+fn without_git_the_user_is_told_and_files_are_still_guarded() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    world.set_env("PATH", World::executables());
+    b.ask_write("a").denied();
+    assert!(
+        b.send(CHECKER, "PreToolUse", mopup_test_support::Session::bash_call("git add -A"))
+            .ok()
+            .for_user()
+            .contains("could not start")
+    );
+}

@@ -1,0 +1,62 @@
+//! The claim poster and the two guards, through the built executables.
+
+mod bad_input;
+mod briefing;
+mod collisions;
+mod command_table;
+mod endings;
+mod faults;
+mod git;
+mod kills;
+mod manual;
+mod net;
+mod one_folder;
+mod removal;
+mod settings;
+mod shell_writes;
+mod stash;
+mod worktrees_policy;
+
+use std::time::Duration;
+
+use mopup_test_support::{Repo, Session, World};
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Two sessions in one checkout. `A` has uncommitted work in `a`.
+fn shared<'w>(world: &'w World) -> (Repo<'w>, Session<'w>, Session<'w>) {
+    let repo = world.repo("app");
+    let (a, b) = (world.session("A", &repo), world.session("B", &repo));
+    a.start().passes();
+    b.start().passes();
+    a.write("a", "work of A\n");
+    (repo, a, b)
+}
+
+/// Denied now, and again in the next turn.
+#[track_caller]
+fn always_denied(session: &Session, command: &str) -> mopup_test_support::Run {
+    assert_eq!(session.ask_bash(command).code, Some(2), "{command} passed");
+    session.end_turn();
+    let repeat = session.ask_bash(command);
+    assert_eq!(repeat.code, Some(2), "{command} passed when repeated");
+    repeat.denied()
+}
+
+/// Denied now, and let through in the next turn.
+#[track_caller]
+fn denied_once(session: &Session, command: &str) -> mopup_test_support::Run {
+    let first = session.ask_bash(command);
+    assert_eq!(first.code, Some(2), "{command} passed");
+    session.end_turn();
+    permitted(session, command);
+    first.denied()
+}
+
+#[track_caller]
+fn permitted(session: &Session, command: &str) -> mopup_test_support::Run {
+    let answer = session.ask_bash(command);
+    assert_eq!(answer.code, Some(0), "{command}: {}", answer.stderr);
+    session.end_turn();
+    answer.passes()
+}
