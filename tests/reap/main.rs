@@ -8,5 +8,7 @@ mod intent;
 mod orphans;
 mod owners;
 mod properties;
+#[cfg(target_os = "linux")]
+mod real;
 mod sessions;
 mod sim;

@@ -1,0 +1,61 @@
+//! Sessions in real terminals.
+
+use mopup_os::{ProcessId, Terminal};
+use mopup_test_support::wait_until;
+
+use super::Stage;
+use crate::sim::WINDOWLESS;
+
+/// Runs `command` in a terminal. Returns the process that stands for the window.
+fn open(stage: &Stage, command: &str) -> ProcessId {
+    stage.world.config("[reap]\nidle_after = \"0s\"");
+    stage.orphan("window", &[&format!("terminal={command}"), "ready=window-pid"]);
+    stage.ready("window-pid")
+}
+
+#[test]
+fn a_closed_terminal_ends_the_wrapper_and_its_stuck_client_and_nothing_restarts() {
+    let stage = Stage::new(&["window", "claude", "notes-mcp"]);
+    let stuck = "./claude ignore-hup ignore-term defunct-child 'child=exec ./notes-mcp ignore-hup ready=server' ready=client spin";
+    let window = open(
+        &stage,
+        &format!("trap '' HUP; echo $$ > wrapper; {stuck} || ./claude ready=restarted"),
+    );
+    let client = stage.ready("client");
+    stage.status(&client, "interactive", "idle");
+    stage.check(&[("client", "keep:open-window"), ("server", "keep:live-owner")]);
+
+    stage.kill(&window);
+    wait_until("the terminal is gone", || {
+        stage.world.system().terminal(client.pid) == Terminal::None
+    });
+    for (kind, status, verdict) in [
+        ("interactive", "busy", "likely:windowless-but-busy"),
+        ("interactive", "waiting", "keep:not-idle"),
+        ("bg", "idle", "keep:background-session"),
+    ] {
+        stage.status(&client, kind, status);
+        stage.check(&[("client", verdict)]);
+    }
+    stage.status(&client, "interactive", "idle");
+    stage.check(&[("wrapper", WINDOWLESS), ("client", WINDOWLESS), ("server", WINDOWLESS)]);
+    assert_eq!(stage.world.journal("ended")[0]["details"]["killed"], 1);
+    assert!(!stage.world.root.join("restarted").exists());
+}
+
+#[test]
+fn a_client_whose_launcher_exited_stays_while_it_can_take_prompts() {
+    let stage = Stage::new(&["window", "claude", "shell"]);
+    let launched = ["ready=foreground", "own-group ready=background", "setsid ready=attached"];
+    let launches = launched.map(|args| format!("./claude {args} &")).join(" ");
+    open(&stage, &format!("({launches}); exec ./shell ready=prompt"));
+    stage.ready("prompt");
+    ["foreground", "background", "attached"]
+        .iter()
+        .for_each(|label| stage.status(&stage.ready(label), "interactive", "idle"));
+    stage.check(&[
+        ("foreground", "keep:open-window"),
+        ("attached", "keep:open-window"),
+        ("background", WINDOWLESS),
+    ]);
+}
