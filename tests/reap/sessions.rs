@@ -84,16 +84,14 @@ fn only_an_interactive_session_that_has_been_idle_long_enough_ends() {
         client(42),
         client(43),
         client(44),
-        client(45).with("age_secs", 60),
     ]);
     sim.status(40, json!({}))
         .status(41, json!({"entrypoint": "sdk-cli"}))
         .status(42, json!({"entrypoint": "claude-vscode"}));
     sim.status(43, json!({"entrypoint": "claude-desktop"}))
-        .status(44, json!({"statusUpdatedAt": ms_ago(HOUR)}))
-        .status(45, json!({}));
+        .status(44, json!({"statusUpdatedAt": ms_ago(HOUR)}));
     let (other, young) = ("keep:not-interactive", "keep:within-grace");
-    sim.check(&[(40, WINDOWLESS), (41, other), (42, other), (43, other), (44, young), (45, young)]);
+    sim.check(&[(40, WINDOWLESS), (41, other), (42, other), (43, other), (44, young)]);
     sim.world.set_env("MOPUP_REAP_IDLE_AFTER", "30m");
     sim.world.mopup(&["reap", "--yes"]).ok();
     assert_eq!(sim.signalled(), [40, 44]);

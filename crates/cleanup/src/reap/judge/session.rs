@@ -64,8 +64,7 @@ impl Judge<'_> {
         if client.age < reap.editor_grace {
             self.check_not_under(client.pid, |_, kind| kind == Kind::Editor)?;
         }
-        // No session has been idle for longer than it has run, whatever the wall clock did.
-        let since = status.status_updated_at.map(|at| facts.now.since(at).min(client.age));
+        let since = status.status_updated_at.map(|at| facts.now.since(at));
         let since = since.ok_or(Reason::Unknown("how long it has been idle"))?;
         let reason = match status.status.as_deref() {
             Some("idle") if since > reap.idle_after => Reason::Windowless { idle: since },
