@@ -78,13 +78,7 @@ fn where_there_are_no_terminals_the_dead_parent_must_have_been_seen_alive() {
 
 #[test]
 fn only_an_interactive_session_that_has_been_idle_long_enough_ends() {
-    let sim = Sim::new(&[
-        client(40),
-        client(41),
-        client(42),
-        client(43),
-        client(44),
-    ]);
+    let sim = Sim::new(&[client(40), client(41), client(42), client(43), client(44)]);
     sim.status(40, json!({}))
         .status(41, json!({"entrypoint": "sdk-cli"}))
         .status(42, json!({"entrypoint": "claude-vscode"}));

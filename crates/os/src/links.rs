@@ -29,4 +29,6 @@ pub struct Links {
     pub unnamed_client: bool,
     /// Processes that read its standard output.
     pub readers: Vec<u32>,
+    /// It is connected to an X11 or Wayland display. False where the system has no such connections.
+    pub has_display: bool,
 }

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 static void become(const char *command) {
@@ -51,6 +52,12 @@ static int listen_anywhere(const char *file) {
     return listener;
 }
 
+static void connect_to(const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    strncpy(address.sun_path, path, sizeof address.sun_path - 1);
+    connect(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), (struct sockaddr *)&address, sizeof address);
+}
+
 static void fork_and_exit(int signal_number) {
     signal(signal_number, SIG_IGN);
     if (fork() != 0) _exit(0);
@@ -81,6 +88,7 @@ int main(int count, char **arguments) {
         if (!strcmp(argument, "defunct-child") && fork() == 0) _exit(0);
         if ((value = value_of(argument, "child="))) start_child(value);
         if ((value = value_of(argument, "terminal="))) start_in_terminal(value);
+        if ((value = value_of(argument, "connect="))) connect_to(value);
         if ((value = value_of(argument, "listen="))) listener = listen_anywhere(value);
         if ((value = value_of(argument, "ready="))) {
             int file = creat(value, 0600);

@@ -1,6 +1,7 @@
 //! Ownership, links and activity, as the real system shows them.
 
 use std::net::TcpStream;
+use std::os::unix::net::UnixListener;
 use std::process::Stdio;
 
 use mopup_test_support::{LAUNCHER, wait_until};
@@ -189,4 +190,17 @@ fn a_process_outside_the_scope_is_never_signalled() {
     let report = other.world.mopup(&["reap", "--all", "--yes", "--likely", "--json"]).ok().json();
     assert_eq!(tree_of(&report, server.pid)["code"], "out-of-scope");
     stage.check(&[("server", HELPER)]);
+}
+
+#[test]
+fn a_window_that_a_server_opened_stays_but_calling_a_database_keeps_nothing() {
+    let stage = Stage::new(&["claude", "notes-mcp", "viewer", "indexer"]);
+    let sockets = ["wayland-0", "database"]
+        .map(|name| UnixListener::bind(stage.world.root.join(name)).unwrap());
+    let children = "'child=exec ./viewer connect=wayland-0 ready=window </dev/null' 'child=exec ./indexer connect=database ready=caller'";
+    let client = stage.client("client", &[&format!("./notes-mcp {children} ready=server")]);
+    let _connections = sockets.each_ref().map(|socket| socket.accept().unwrap());
+    ["window", "caller", "server"].into_iter().for_each(|label| _ = stage.ready(label));
+    stage.kill(&client);
+    stage.check(&[("server", HELPER), ("caller", HELPER), ("window", "keep:application")]);
 }

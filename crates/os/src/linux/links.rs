@@ -78,7 +78,7 @@ impl Machine {
             let is_outgoing =
                 !socket.is_named && all.get(&peer).is_some_and(|other| other.is_named);
             match number {
-                _ if is_outgoing => {}
+                _ if is_outgoing => links.has_display |= all[&peer].is_display,
                 1 => links.readers.extend(self.holders(End::Socket(peer))),
                 2 => {}
                 _ => self.add_client(Some(End::Socket(peer)), links),

@@ -48,6 +48,8 @@ fn address(text: &str) -> Option<SocketAddr> {
 pub(super) struct Unix {
     /// It listens on a name, or was accepted on one.
     pub is_named: bool,
+    /// The name is that of an X11 or Wayland display.
+    pub is_display: bool,
     /// `None` if it is not connected or the other end has closed.
     pub peer: Option<u64>,
 }
@@ -114,14 +116,18 @@ fn unix_socket(body: &[u8]) -> Option<Unix> {
     let mut socket = Unix::default();
     let mut attributes = body.get(UNIX_MESSAGE_LENGTH..)?;
     while !attributes.is_empty() {
+        let length = usize::from(u16_at(attributes, 0)?).max(4);
         match u16_at(attributes, 2)? {
-            ATTRIBUTE_NAME => socket.is_named = true,
+            ATTRIBUTE_NAME => {
+                let name = String::from_utf8_lossy(attributes.get(4..length)?);
+                socket.is_named = true;
+                socket.is_display = name.contains("/.X11-unix/X") || name.contains("/wayland-");
+            }
             ATTRIBUTE_PEER => {
                 socket.peer = Some(u64::from(u32_at(attributes, 4)?)).filter(|&inode| inode != 0)
             }
             _ => {}
         }
-        let length = usize::from(u16_at(attributes, 0)?).max(4);
         attributes = attributes.get(length.next_multiple_of(4)..).unwrap_or_default();
     }
     Some(socket)

@@ -37,6 +37,10 @@ impl Judge<'_> {
             Some(kind) if kind.is_guarded() || (kind == Kind::Agent && !may_be_agent) => {
                 Err(Reason::Guarded(kind))
             }
+            // Such as the person's own browser, which a server opened for a login.
+            None if self.facts.links(pid).is_some_and(|links| links.has_display) => {
+                Err(Reason::Guarded(Kind::Application))
+            }
             _ => Ok(()),
         }
     }

@@ -50,8 +50,9 @@ impl Judge<'_> {
     fn check_member(&self, root: &Process, member: &Process) -> Guard {
         let (facts, pid) = (self.facts, member.pid);
         self.check_may_be_signalled(pid)?;
-        let is_browser_part = matches!(facts.kind(pid), Some(Kind::Application | Kind::Companion))
-            && self.is_at_or_below(root, member, |kind| kind == Kind::Browser);
+        let is_browser_part =
+            matches!(facts.kind(pid), None | Some(Kind::Application | Kind::Companion))
+                && self.is_at_or_below(root, member, |kind| kind == Kind::Browser);
         if !is_browser_part {
             self.check_kind(pid, false)?;
         }
