@@ -121,6 +121,7 @@ fn a_session_moved_to_the_background_keeps_its_task() {
     world.set_clock(Duration::from_secs(600));
     world.mopup(&["reap", "--yes"]).ok();
     assert!(is_alive(&world, &session.task));
+    world.mopup(&["reap", "--all"]).ok().says("background session");
 }
 
 #[test]
@@ -156,16 +157,22 @@ fn an_idle_session_is_ended_once_it_has_lost_its_window_even_if_older_than_the_i
     // When the inner shell dies, the outer one takes the terminal back and the client lives on.
     let shells =
         ["bash", "-c", r#"set -m; sh -c '"$@"; true' inner "$@"; sleep 600; true"#, "outer"];
-    let [lost, open] = ["lost", "open"].map(|name| claude.open_under(&repo, name, &shells, &[]));
+    let [open, lost] = ["open", "lost"].map(|name| claude.open_under(&repo, name, &shells, &[]));
+    // A client that is still setting up its terminal exits by itself when it loses it.
+    lost.play("settle", [Call::bash("true")]);
     let session_id = lost.status()["sessionId"].as_str().unwrap().to_owned();
     let [lost, open] = [lost.pid, open.pid].map(|pid| identify(&world, pid));
     kill(&world, world.system().scan().unwrap().parent(lost.pid).unwrap().pid);
 
     installer(&world).run().ok();
-    world.mopup(&["reap", "--yes"]).ok();
-    assert!(is_alive(&world, &lost), "it has not been idle for long enough");
+    let early = world.mopup(&["reap", "--yes"]).ok();
+    assert!(is_alive(&world, &lost), "it has not been idle for long enough: {early:#?}");
 
-    world.set_clock(A_DAY);
+    world.config("reap.idle_after = '1s'");
+    wait_until("a dry run lists it", || {
+        assert!(is_alive(&world, &lost), "the client exited by itself");
+        world.mopup(&["reap"]).ok().stdout.contains("--yes")
+    });
     start_another_session(&claude, &repo);
     wait_until("the windowless session is gone", || !is_alive(&world, &lost));
     world.wait_for_workers();

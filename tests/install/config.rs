@@ -1,6 +1,8 @@
 //! What `init` does to `config.toml`.
 
+use mopup_os::simulated::recorded_signals;
 use mopup_test_support::World;
+use serde_json::json;
 
 use crate::{text, user_settings};
 
@@ -76,6 +78,28 @@ fn zcleans_whitelist_is_taken_over_once() {
     world.write(ZCLEAN, r#"{"whitelist": ["my-server", "node a.js", "own", "new"]}"#);
     world.mopup(&["init"]).ok();
     assert_eq!(config(&world), "reap.protect = ['own', 'node a.js', \"new\"]\n");
+}
+
+#[test]
+fn init_shows_what_a_pass_would_end_and_ends_nothing() {
+    let world = World::new();
+    let orphan =
+        json!({"pid": 20, "command": "npx -y mcp-server-git", "env": {"MOPUP_SCOPE": world.scope}});
+    let table = world.write(
+        "table.json",
+        json!({"processes": [{"pid": 1, "ppid": 0, "command": "init"}, orphan]}).to_string(),
+    );
+    world.set_env("MOPUP_PROCESS_TABLE", &table);
+    world.mopup(&["init"]).ok().says("mcp-server-git");
+    assert!(recorded_signals(&table).is_empty());
+
+    world.write(ZCLEAN, r#"{"whitelist": ["server-git"]}"#);
+    world.mopup(&["init"]).ok();
+    world.mopup(&["reap", "--yes", "--likely"]).ok();
+    assert!(recorded_signals(&table).is_empty(), "the whitelist protects it");
+    world.config("");
+    world.mopup(&["reap", "--yes", "--likely"]).ok();
+    assert!(!recorded_signals(&table).is_empty());
 }
 
 #[test]

@@ -162,3 +162,17 @@ fn bad_usage_is_explained() {
     world.mopup(&["init", "--project"]).exits(2).says("not a git repository");
     world.mopup(&["init", "--policy", "one-foldr"]).exits(2).says("one-folder");
 }
+
+#[cfg(unix)]
+#[test]
+fn what_the_client_writes_between_our_read_and_our_write_is_not_lost() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    repo.write(LOCAL, "{}");
+    // git is asked about the file after it has been read, and runs this monitor when it is.
+    let meddle = format!(r#"echo '{{"writer":' $$ '}}' >{LOCAL}; false"#);
+    repo.git(&["config", "core.fsmonitor", &meddle]);
+    repo.mopup(&["policy", "one-folder"]).exits(1).says("try again");
+    assert!(parsed(repo.path(LOCAL))["writer"].is_u64() && !repo.read(LOCAL).contains(GATE));
+    assert!(!repo.path(".mopup.toml").exists());
+}

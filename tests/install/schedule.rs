@@ -142,16 +142,20 @@ fn the_cron_line_runs_the_pass_with_its_folders_pinned() {
     let command = run.stdout.lines().find_map(|line| line.strip_prefix("*/20 * * * * ")).unwrap();
     assert!(!command.replace(r"\%", "").contains('%'), "cron would cut {command}");
 
-    fs::write(
-        folder.join("mopup"),
-        "#!/bin/sh\nprintf '%s\\n' \"$MOPUP_HOME\" \"$CLAUDE_CONFIG_DIR\" \"$@\" >&2",
-    )
-    .unwrap();
     let mut shell = world.command("sh");
     shell
         .env_remove("MOPUP_HOME")
         .env_remove("CLAUDE_CONFIG_DIR")
         .args(["-c", &command.replace(r"\%", "%")]);
+    shell.run().silent();
+    fs::remove_file(folder.join("config.toml")).unwrap();
+    shell.run().exits(1).says("config.toml").says("missing");
+
+    fs::write(
+        folder.join("mopup"),
+        "#!/bin/sh\nprintf '%s\\n' \"$MOPUP_HOME\" \"$CLAUDE_CONFIG_DIR\" \"$@\" >&2",
+    )
+    .unwrap();
     assert_eq!(
         shell.run().ok().stderr,
         format!("{0}\n{0}/claude\nreap\n--scheduled\n", folder.display())

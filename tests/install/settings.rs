@@ -268,3 +268,19 @@ fn dry_runs_change_nothing() {
     world.mopup(&["uninstall", "--dry-run"]).ok().says("Would change");
     assert_eq!(text(&path), installed);
 }
+
+#[test]
+fn backups_are_few_and_include_the_first() {
+    let world = World::new();
+    world.write(USER_SETTINGS, UNUSUAL);
+    for policy in ["one-folder", "either"].repeat(6) {
+        world.mopup(&["policy", "--user", policy]).ok();
+        rewrite(user_settings(&world), |_| ());
+    }
+    let folder =
+        fs::read_dir(world.state().join("backups")).unwrap().next().unwrap().unwrap().path();
+    let copies: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|copy| text(copy.unwrap().path())).collect();
+    assert_eq!(copies.len(), 10);
+    assert!(copies.iter().any(|copy| copy == UNUSUAL));
+}

@@ -67,6 +67,10 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     }
     let every = schedule::interval(context)?.show().replace('"', "");
 
+    say!("What a pass would do now (a dry run):");
+    context.or_warn(crate::processes::print_plan(context));
+    say!();
+
     let mut choices = args.choices();
     let present =
         scope.policy(context).or_else(|| Scope::User.policy(context)).unwrap_or(Policy::Either);
