@@ -27,6 +27,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
         _ => {}
     }
     if let Kind::SessionStart { .. } = event.kind
+        && context.product.is_claude()
         && let Some(gap) = gate::missing_client_settings(context, &event.cwd)
     {
         reply.tell_user(gap);

@@ -7,6 +7,7 @@ use mopup_os::System;
 
 use crate::checkout::Checkout;
 use crate::dirs::Dirs;
+use crate::hook::Product;
 use crate::settings::{Loaded, Problem, Settings};
 use crate::store::Store;
 use crate::{Error, Result, env, journal};
@@ -14,6 +15,8 @@ use crate::{Error, Result, env, journal};
 pub struct Context {
     pub dirs: Dirs,
     pub system: System,
+    /// The agent program whose events this process handles.
+    pub product: Product,
     user_settings: OnceLock<Loaded>,
     repository_settings: Mutex<Vec<(PathBuf, Arc<Loaded>)>>,
     warnings: Mutex<Vec<String>>,
@@ -25,10 +28,15 @@ impl Context {
         Ok(Self {
             dirs: Dirs::locate()?,
             system: System::open(table.as_deref(), env::text("MOPUP_SCOPE").as_deref())?,
+            product: Product::Claude,
             user_settings: OnceLock::new(),
             repository_settings: Mutex::default(),
             warnings: Mutex::default(),
         })
+    }
+
+    pub fn under(self, product: Product) -> Self {
+        Self { product, ..self }
     }
 
     pub fn store(&self) -> Store<'_> {

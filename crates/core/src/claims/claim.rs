@@ -94,9 +94,12 @@ pub struct Warning {
 }
 
 impl Warning {
-    /// A model learns of a denial only when its turn ends. Whoever pipes events by hand sees it at once.
+    /// A model learns of a denial only when its turn ends. Whoever pipes events by hand sees it at once,
+    /// and so, for all that can be told, does a model whose turns are not reported.
     pub fn was_seen(&self, writer: &Party) -> bool {
-        !writer.has_client() || self.turn != writer.turn() || !self.at.is_within(UNSEEN_FOR)
+        !(writer.has_client() && writer.session.product.reports_turns())
+            || self.turn != writer.turn()
+            || !self.at.is_within(UNSEEN_FOR)
     }
 }
 

@@ -52,9 +52,8 @@ impl Wanted {
 /// Any other name stands for itself.
 pub fn acting_writer(context: &Context, name: Option<&str>) -> Result<Writer> {
     let Some(name) = name else {
-        let own = ["CLAUDE_CODE_SESSION_ID", "USER", "USERNAME", "LOGNAME"]
-            .into_iter()
-            .find_map(env::text);
+        let user = || ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(env::text);
+        let own = crate::ledger::enclosing_sessions(context).into_iter().next().or_else(user);
         return Ok(Writer::main(own.as_deref().unwrap_or("user")));
     };
     if Session::load(context, name)?.is_some() {

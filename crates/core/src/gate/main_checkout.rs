@@ -55,8 +55,14 @@ impl Protected {
     }
 }
 
-const GET_A_WORKTREE: &str =
-    "Get a worktree with the EnterWorktree tool or `mopup worktree new NAME`, and work there.";
+fn get_a_worktree(context: &Context) -> &'static str {
+    match context.product.is_claude() {
+        true => {
+            "Get a worktree with the EnterWorktree tool or `mopup worktree new NAME`, and work there."
+        }
+        false => "Get a worktree with `mopup worktree new NAME`, and work there.",
+    }
+}
 
 pub(super) fn judge_files(
     context: &Context,
@@ -88,7 +94,7 @@ pub(super) fn judge_file(
         Some(own) => {
             format!("Write to {} in your worktree instead.", quote_path(own.root.join(relative)))
         }
-        None => GET_A_WORKTREE.to_owned(),
+        None => get_a_worktree(context).to_owned(),
     };
     Ok(Some(protected.denial(&format!("this write to {}", quote_path(relative)), &instead)))
 }
@@ -109,7 +115,8 @@ pub(super) fn judge_command(
             let instead = match protected.worktree_at(Some(&event.cwd)) {
                 Some(own) => format!("Run it in your worktree, {}.", quote_path(&own.root)),
                 None => format!(
-                    "{GET_A_WORKTREE} Fetching, fast-forwarding and merging are allowed here."
+                    "{} Fetching, fast-forwarding and merging are allowed here.",
+                    get_a_worktree(context)
                 ),
             };
             return Ok(Some(protected.denial(what, &instead)));

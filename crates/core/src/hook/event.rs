@@ -1,4 +1,4 @@
-//! Claude Code's events, as far as mopup needs them.
+//! Claude Code's events, as far as mopup needs them. Other programs' events are turned into these.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,6 +6,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::Product;
+use super::adapter::Adapter;
 use super::fields::{Fields, Shape};
 use crate::ledger::Writer;
 
@@ -16,7 +18,7 @@ pub(super) const PAYLOAD: Shape = Shape {
     keep: &[
         "hook_event_name", "session_id", "cwd", "transcript_path", "agent_id", "agent_type", "model", "source",
         "reason", "tool_name", "tool_use_id", "duration_ms", "is_interrupt", "name", "worktree_path",
-        "background_tasks", "session_crons", "teammate_name", "team_name",
+        "background_tasks", "session_crons", "teammate_name", "team_name", "cursor_version", "timestamp",
     ],
     enter: &[
         ("tool_input", Shape {
@@ -39,7 +41,7 @@ pub(super) const PAYLOAD: Shape = Shape {
 
 #[derive(Clone, Debug)]
 pub struct Event {
-    /// As the client calls it, such as `PreToolUse`.
+    /// As Claude Code calls it, such as `PreToolUse`.
     pub name: String,
     pub kind: Kind,
     pub writer: Writer,
@@ -116,7 +118,7 @@ pub enum Tool {
     Other,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     pub failed: bool,
     pub was_interrupted: bool,
@@ -126,15 +128,24 @@ pub struct Outcome {
 }
 
 impl Event {
+    /// An event that mopup raises itself, for a program that has no hooks.
+    pub fn own(name: &str, kind: Kind, writer: Writer, cwd: PathBuf) -> Self {
+        Self { name: name.into(), kind, writer, agent_type: None, cwd, fields: Fields::default() }
+    }
+
     /// `None` for an event that is not one of `wanted`.
-    pub(super) fn parse(fields: Fields, wanted: &[&str]) -> Result<Option<Self>, String> {
+    pub(super) fn parse(
+        fields: Fields,
+        product: Product,
+        wanted: &[&str],
+    ) -> Result<Option<Self>, String> {
         let name = fields.required_text("hook_event_name")?;
         let (session, agent) =
             (fields.text("session_id")?, fields.text("agent_id")?.filter(|id| !id.is_empty()));
         let cwd = fields.text("cwd")?.filter(|cwd| !cwd.is_empty()).unwrap_or_else(|| ".".into());
-        if !wanted.contains(&name.as_str()) {
+        let Some(name) = product.our_event(&name).filter(|name| wanted.contains(name)) else {
             return Ok(None);
-        }
+        };
         let session = session
             .filter(|id| !id.is_empty())
             .ok_or("the field session_id is missing or empty")?;
@@ -143,11 +154,15 @@ impl Event {
                 "a session_id or agent_id may have at most {LONGEST_ID_BYTES} bytes"
             ));
         }
-        let cwd = std::path::absolute(cwd)
+        let mut cwd = std::path::absolute(cwd)
             .map_err(|error| format!("the field cwd is not a usable path: {error}"))?;
-        let Some(kind) = Kind::parse(&name, &fields, &cwd)? else { return Ok(None) };
+        let kind = match product.adapter() {
+            Some(adapter) => Kind::adapt(adapter, name, &fields, &mut cwd)?,
+            None => Kind::parse(name, &fields, &cwd)?,
+        };
+        let Some(kind) = kind else { return Ok(None) };
         Ok(Some(Self {
-            name,
+            name: name.to_owned(),
             kind,
             writer: Writer { session, agent },
             agent_type: fields.text("agent_type")?,
@@ -168,6 +183,21 @@ impl Event {
 }
 
 impl Kind {
+    fn adapt(
+        adapter: &Adapter,
+        name: &str,
+        fields: &Fields,
+        cwd: &mut PathBuf,
+    ) -> Result<Option<Self>, String> {
+        Ok(Some(match name {
+            "PreToolUse" => Self::PreToolUse((adapter.call)(fields, cwd)?),
+            "PostToolUse" => {
+                Self::PostToolUse((adapter.call)(fields, cwd)?, (adapter.outcome)(fields))
+            }
+            _ => return Self::parse(name, fields, cwd),
+        }))
+    }
+
     fn parse(name: &str, fields: &Fields, cwd: &Path) -> Result<Option<Self>, String> {
         Ok(Some(match name {
             "SessionStart" => {
@@ -212,12 +242,7 @@ impl Kind {
 impl Call {
     fn parse(fields: &Fields, cwd: &Path) -> Result<Self, String> {
         let tool_name = fields.required_text("tool_name")?;
-        let input = || {
-            fields
-                .object("tool_input")
-                .filter(|input| input.is_object())
-                .ok_or("the field tool_input is not an object")
-        };
+        let input = || fields.tool_input();
         let write = |field| match input()?.required_text(field)? {
             path if path.contains('\0') => Err(format!("the field {field} holds a NUL character")),
             path => Ok(Tool::Write { paths: vec![cwd.join(path)] }),

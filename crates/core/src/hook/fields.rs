@@ -35,6 +35,16 @@ impl Fields {
         Some(raw.get()).filter(|json| *json != "null")
     }
 
+    /// Whether the field is there and is not null.
+    pub fn has(&self, name: &str) -> bool {
+        self.raw(name).is_some()
+    }
+
+    pub(super) fn tool_input(&self) -> Result<&Self, String> {
+        let input = self.object("tool_input").filter(|input| input.is_object());
+        input.ok_or_else(|| "the field tool_input is not an object".into())
+    }
+
     /// `None` if the field is absent or null.
     pub fn text(&self, name: &str) -> Result<Option<String>, String> {
         let read = |json| serde_json::Deserializer::from_str(json).deserialize_bytes(LossyText);

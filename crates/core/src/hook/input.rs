@@ -5,18 +5,17 @@ use std::io::{self, BufReader, ErrorKind, Read};
 use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
-use super::event::PAYLOAD;
-use super::fields::Fields;
+use super::fields::{Fields, Shape};
 
 /// The PostToolUse event for a new 50 MB file holds its content twice.
 const LIMIT_MIB: u64 = 128;
 const BOM: &[u8] = b"\xef\xbb\xbf";
 
-pub fn read(stream: impl Read) -> Result<Fields, String> {
+pub(super) fn read(stream: impl Read, shape: Shape) -> Result<Fields, String> {
     let checked = Checked { stream, total: 0, has_content: false, unfinished: Vec::new() };
     let mut json =
         serde_json::Deserializer::from_reader(BufReader::with_capacity(16 << 10, checked));
-    match PAYLOAD.deserialize(&mut json) {
+    match shape.deserialize(&mut json) {
         Ok(fields) if fields.is_object() => Ok(fields),
         Ok(_) => Err("the input is not a JSON object".into()),
         Err(error) => Err(match error.classify() {

@@ -2,9 +2,13 @@
 //!
 //! A fault of ours never blocks a tool call and is never silent, and no hook ever answers `allow`.
 
+mod adapter;
+mod codex;
 mod event;
 mod fields;
+mod gemini;
 mod input;
+mod product;
 mod reply;
 pub(crate) mod twin;
 
@@ -14,6 +18,7 @@ use std::process::ExitCode;
 
 pub use event::{BackgroundTask, Call, Event, Kind, Outcome, Tool};
 pub use fields::Fields;
+pub use product::Product;
 pub use reply::{Denial, Reply};
 
 use crate::journal::Entry;
@@ -75,9 +80,10 @@ impl Hook {
         };
         format!(
             "{name} is a Claude Code hook that {job}.\n\n\
-             Usage: {name} < event.json\n\n\
+             Usage: {name} [--client codex|gemini] < event.json\n\n\
              It reads one JSON event from stdin: {events}.\n\
              Exit 0: no objection. Exit 2: denied, with the reason on stderr. Exit 1: bad input.\n\
+             With --client, it reads that program's events and answers in its way.\n\
              Run `mopup init` to register it with Claude Code.",
             name = self.executable(),
             events = self.events().join(", "),
@@ -93,39 +99,52 @@ pub fn run(hook: Hook, handler: Handler) -> ExitCode {
         let _ = writeln!(io::stdout(), "{text}");
         ExitCode::SUCCESS
     };
-    let argument =
-        std::env::args_os().nth(1).map(|argument| argument.to_string_lossy().into_owned());
-    let event = match argument.as_deref() {
-        Some("-h" | "--help") => return print(hook.usage()),
-        Some("-V" | "--version") => {
+    let arguments: Vec<_> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let unexpected = |word: &str| format!("unexpected argument {}; try --help", text::quote(word));
+    let product = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => Ok(Product::Claude),
+        ["-h" | "--help", ..] => return print(hook.usage()),
+        ["-V" | "--version", ..] => {
             return print(format!("{} {}", hook.executable(), env!("CARGO_PKG_VERSION")));
         }
-        Some(other) => Err(format!("unexpected argument {}; try --help", text::quote(other))),
-        None if io::stdin().is_terminal() => {
-            let _ = writeln!(io::stderr(), "{}", hook.usage());
-            return ExitCode::FAILURE;
-        }
-        None => {
-            input::read(io::stdin().lock()).and_then(|fields| Event::parse(fields, hook.events()))
-        }
+        ["--client", name] => Product::named(name).ok_or_else(|| unexpected(name)),
+        ["--client", _, other, ..] | [other, ..] => Err(unexpected(other)),
     };
-    match event {
-        Ok(Some(event)) => answer(hook, &event, handler).print(hook, &event.name),
-        Ok(None) => ExitCode::SUCCESS,
-        Err(problem) => {
-            if let Ok(context) = Context::from_env() {
-                context.log(Entry::new("bad-input", &problem).with("hook", hook.executable()));
-            }
-            let _ = writeln!(io::stderr(), "{}: {problem}", hook.executable());
-            ExitCode::FAILURE
-        }
+    if product.is_ok() && io::stdin().is_terminal() {
+        let _ = writeln!(io::stderr(), "{}", hook.usage());
+        return ExitCode::FAILURE;
     }
+    product.and_then(|product| serve(hook, product, handler)).unwrap_or_else(|problem| {
+        if let Ok(context) = Context::from_env() {
+            context.log(Entry::new("bad-input", &problem).with("hook", hook.executable()));
+        }
+        let _ = writeln!(io::stderr(), "{}: {problem}", hook.executable());
+        if adapter::runs_under_copilot() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    })
 }
 
-fn answer(hook: Hook, event: &Event, handler: Handler) -> Reply {
+/// An error is bad input.
+fn serve(hook: Hook, product: Product, handler: Handler) -> Result<ExitCode, String> {
+    let shape = product.adapter().map_or(event::PAYLOAD, |adapter| adapter.payload);
+    let fields = input::read(io::stdin().lock(), shape)?;
+    if adapter::is_from_borrower(&fields) {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Some(event) = Event::parse(fields, product, hook.events())? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    let reply = answer(hook, product, &event, handler);
+    Ok(match product.adapter() {
+        Some(adapter) => reply.print_adapted(adapter, &event),
+        None => reply.print(hook, &event.name),
+    })
+}
+
+fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Reply {
     let mut reply = Reply::default();
     let context = match Context::from_env() {
-        Ok(context) => context,
+        Ok(context) => context.under(product),
         Err(error) => return reply.failed(hook, event, &error),
     };
     let is_arrival = matches!(event.kind, Kind::SessionStart { .. } | Kind::SubagentStart);
@@ -146,6 +165,9 @@ fn answer(hook: Hook, event: &Event, handler: Handler) -> Reply {
         && !twin::is_second(&context, hook.executable(), event)
     {
         context.log(entry("denied", &denial.message).with("rule", denial.rule));
+    }
+    if let Some(adapter) = product.adapter() {
+        reply.hold_over(&context, event, adapter);
     }
     for problem in context.settings_problems() {
         let line = problem.to_string();

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
 
+use super::adapter::Adapter;
 use super::{Event, Hook, Kind};
-use crate::Error;
+use crate::{Context, Error, mail};
 
 /// Why a call was stopped. The same message goes to the model and into the journal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,9 +81,6 @@ impl Reply {
 
     /// A closed pipe is ignored: nobody is left to tell.
     pub(super) fn print(self, hook: Hook, event_name: &str) -> ExitCode {
-        let signed = |lines: &[String]| {
-            lines.iter().map(|line| format!("mopup: {line}")).collect::<Vec<_>>().join("\n")
-        };
         let (mut answer, mut specific) = (Map::new(), Map::new());
         let mut code = ExitCode::SUCCESS;
         match self.verdict {
@@ -114,19 +112,62 @@ impl Reply {
                 }
             }
         }
-        if !self.for_model.is_empty() {
-            specific.insert("additionalContext".into(), json!(signed(&self.for_model)));
-        }
-        if !specific.is_empty() {
-            specific.insert("hookEventName".into(), json!(event_name));
-            answer.insert("hookSpecificOutput".into(), Value::Object(specific));
-        }
-        if !self.for_user.is_empty() {
-            answer.insert("systemMessage".into(), json!(signed(&self.for_user)));
-        }
-        if !answer.is_empty() {
-            let _ = writeln!(io::stdout(), "{}", Value::Object(answer));
-        }
+        print_answer(answer, specific, event_name, &self.for_model, &self.for_user);
         code
+    }
+
+    /// Leaves what the model would not be shown on this event for the next one on which it is.
+    pub(super) fn hold_over(&mut self, context: &Context, event: &Event, adapter: &Adapter) {
+        if !adapter.reaches_model.contains(&event.name.as_str()) {
+            for line in self.for_model.drain(..) {
+                context.or_warn(mail::send(context, &event.writer, line));
+            }
+        }
+    }
+
+    /// A denial exits 0 too, which leaves every other code to mean that the hook did not run.
+    pub(super) fn print_adapted(self, adapter: &Adapter, event: &Event) -> ExitCode {
+        let (mut answer, mut specific) = (Map::new(), Map::new());
+        if let (Some(denial), Kind::PreToolUse(_)) = (self.denial(), &event.kind) {
+            (adapter.deny)(
+                &mut answer,
+                &mut specific,
+                &signed(std::slice::from_ref(&denial.message)),
+            );
+        }
+        let answered = adapter
+            .events
+            .iter()
+            .find(|(_, ours)| *ours == event.name && !adapter.unanswered.contains(ours));
+        if let Some((theirs, _)) = answered {
+            print_answer(answer, specific, theirs, &self.for_model, &self.for_user);
+        }
+        ExitCode::SUCCESS
+    }
+}
+
+fn signed(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("mopup: {line}")).collect::<Vec<_>>().join("\n")
+}
+
+fn print_answer(
+    mut answer: Map<String, Value>,
+    mut specific: Map<String, Value>,
+    event_name: &str,
+    for_model: &[String],
+    for_user: &[String],
+) {
+    if !for_model.is_empty() {
+        specific.insert("additionalContext".into(), json!(signed(for_model)));
+    }
+    if !specific.is_empty() {
+        specific.insert("hookEventName".into(), json!(event_name));
+        answer.insert("hookSpecificOutput".into(), Value::Object(specific));
+    }
+    if !for_user.is_empty() {
+        answer.insert("systemMessage".into(), json!(signed(for_user)));
+    }
+    if !answer.is_empty() {
+        let _ = writeln!(io::stdout(), "{}", Value::Object(answer));
     }
 }

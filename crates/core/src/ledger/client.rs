@@ -6,7 +6,7 @@ use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Session};
-use crate::hook::{Event, Kind};
+use crate::hook::{Event, Kind, Product};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
 
@@ -16,6 +16,8 @@ const MOST_SESSIONS: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Client {
     pub process: ProcessId,
+    #[serde(default, skip_serializing_if = "Product::is_claude")]
+    pub product: Product,
     /// Its parent, as seen alive when the client was entered.
     pub parent: Option<ProcessId>,
     pub first_seen: Timestamp,
@@ -62,6 +64,10 @@ impl Client {
         }
         context.store().update(&path, |record| {
             let client: &mut Self = record.get_or_insert_with(|| Self::enter(context, process));
+            // A program that has hooks may also be under `mopup run`, and knows itself better.
+            if context.product != Product::Run {
+                client.product = context.product;
+            }
             client.sessions.retain(|id| *id != session.id);
             client.sessions.push(session.id.clone());
             client.sessions.drain(..client.sessions.len().saturating_sub(MOST_SESSIONS));
@@ -82,6 +88,7 @@ impl Client {
             || context.system.identify(context.system.process(process.pid).ok()??.ppid).ok()?;
         Self {
             process: process.clone(),
+            product: context.product,
             parent: parent().filter(|parent| parent.start <= process.start),
             first_seen: Timestamp::now(),
             claude_dir: context.dirs.claude.clone(),

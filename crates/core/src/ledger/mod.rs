@@ -1,12 +1,14 @@
 //! Who is who: clients own processes, sessions come and go inside them, and writers own claims.
 
 mod agent;
+mod caller;
 mod client;
 mod occupants;
 mod party;
 mod session;
 
 pub use agent::{AGENTS, Agent};
+pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
 pub use occupants::{live_sessions, occupants};
@@ -15,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use session::{Ending, SESSIONS, Session};
 
 use crate::hook::{Event, Kind};
-use crate::{Context, Result, env, store};
+use crate::{Context, Result, store};
 
 /// A session, or one of its subagents.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -35,19 +37,14 @@ impl Writer {
     }
 }
 
-/// The client that is running this hook or command for `session`. The variables are inherited by
-/// everything a client starts, so they count only when they name that very session.
-pub fn calling_client(context: &Context, session: &str) -> Option<ProcessId> {
-    if env::text("CLAUDE_CODE_SESSION_ID")? != session {
-        return None;
-    }
-    context.system.identify(env::text("CLAUDE_PID")?.parse().ok()?).ok()?
-}
-
 /// Notes `event` in the ledger, and returns its writer as it now stands. It writes only when
 /// something changed, so several hooks may call it for one event.
 pub fn note(context: &Context, event: &Event) -> Result<Party> {
-    let client = calling_client(context, &event.writer.session);
+    note_from(context, event, calling_client(context, &event.writer.session))
+}
+
+/// The same for an event whose client is known already.
+pub fn note_from(context: &Context, event: &Event, client: Option<ProcessId>) -> Result<Party> {
     let session = Session::note(context, event, client.as_ref())?;
     if let Some(client) = &client {
         Client::note(context, event, client, &session)?;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Agent, Ending, Session, Writer};
+use crate::hook::Product;
 use crate::text::{cut, quote};
 use crate::time::{MINUTE, Timestamp};
 use crate::{Context, Result};
@@ -78,11 +79,13 @@ impl Party {
     }
 
     /// Sibling subagents are neighbours. A session and its own subagent are not, nor are two
-    /// sessions of one client.
+    /// sessions of one client, unless that client is a server for unrelated sessions.
     pub fn is_neighbour_of(&self, other: &Self) -> bool {
         let shares_client =
             self.session.clients.iter().any(|client| other.session.clients.contains(client));
-        let is_family = self.session.id == other.session.id || shares_client;
+        let is_served =
+            self.session.product.shares_its_process() && other.session.product.shares_its_process();
+        let is_family = self.session.id == other.session.id || (shares_client && !is_served);
         !is_family
             || matches!((&self.writer.agent, &other.writer.agent), (Some(one), Some(other)) if one != other)
     }
@@ -116,14 +119,22 @@ impl Party {
         let id = &self.session.id;
         let is_uuid =
             id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-        if is_uuid { id[..8].to_owned() } else { id.chars().take(60).collect() }
+        // Codex's ids begin with the time, which sessions of the same minute share.
+        if is_uuid && self.session.product != Product::Codex {
+            id[..8].to_owned()
+        } else {
+            id.chars().take(60).collect()
+        }
     }
 
     /// `session "app-3f" (6a439f0e)`, or `subagent "Explore" (a2935843) of session …`.
     pub fn label(&self) -> String {
         let session = match &self.name {
             Some(name) => format!("session {} ({})", quote(name), cut(&self.handle(), 60)),
-            None => format!("session {}", quote(&self.handle())),
+            None if self.session.product.is_claude() => {
+                format!("session {}", quote(&self.handle()))
+            }
+            None => format!("{} session {}", self.session.product.title(), quote(&self.handle())),
         };
         let Some(id) = &self.writer.agent else { return session };
         match self.agent.as_ref().filter(|agent| !agent.kind.is_empty()) {

@@ -7,7 +7,7 @@ use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::status::Status;
-use crate::hook::{Event, Kind};
+use crate::hook::{Event, Kind, Product};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
 
@@ -33,6 +33,8 @@ impl Ending {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Session {
     pub id: String,
+    #[serde(default, skip_serializing_if = "Product::is_claude")]
+    pub product: Product,
     pub started: Timestamp,
     pub last_event: Timestamp,
     #[serde(with = "paths::lossless")]
@@ -111,7 +113,7 @@ impl Session {
         if self.id.is_empty() {
             (self.id, self.started, self.cwd) =
                 (event.writer.session.clone(), now, event.cwd.clone());
-            self.claude_dir = context.dirs.claude.clone();
+            (self.claude_dir, self.product) = (context.dirs.claude.clone(), context.product);
         }
         if is_start || !self.last_event.is_within(ACTIVITY_STEP) {
             self.last_event = now;
