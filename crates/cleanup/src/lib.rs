@@ -5,5 +5,6 @@ pub mod pass;
 pub mod reap;
 pub mod restore;
 pub mod review;
+pub mod run;
 pub mod sweep;
 pub mod terminate;

@@ -9,6 +9,7 @@ mod look;
 mod man;
 mod processes;
 mod setup;
+mod tools;
 mod worktrees;
 
 use std::path::PathBuf;
@@ -45,6 +46,8 @@ enum Command {
     /// Write a manual page for each command
     #[command(after_help = "Example: mopup man ~/.local/share/man/man1")]
     Man(man::Args),
+    #[command(flatten)]
+    Tools(tools::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -67,6 +70,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Agents(command) => command.run(&context),
         Command::Worktrees(command) => command.run(&context),
         Command::Man(args) => man::run(args),
+        Command::Tools(command) => command.run(&context),
     };
     let failure = result.as_ref().err().map(Error::to_string).unwrap_or_default();
     let problems = context.settings_problems().into_iter().map(|problem| problem.to_string());

@@ -94,6 +94,11 @@ impl Program {
         })
     }
 
+    /// Gives it this process's place, streams and exit. Returns only if it did not start.
+    pub fn hand_over(self) -> std::io::Error {
+        mopup_os::hand_over(self.command)
+    }
+
     /// Runs it to its end, whatever its exit code.
     pub fn output(mut self) -> Result<Output> {
         self.run()

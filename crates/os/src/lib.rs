@@ -37,7 +37,7 @@ pub use error::Error;
 pub use holders::{Hold, Holder, Holders, Unreadable};
 pub use limits::{Limit, limits};
 pub use links::{Input, Links};
-pub use platform::spawn_detached;
+pub use platform::{hand_over, spawn_detached};
 pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal};
 pub use signal::{Delivery, Signal, Target};
 pub use system::{SCOPE_VARIABLE, System};

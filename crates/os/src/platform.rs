@@ -4,9 +4,9 @@ use crate::Error;
 use crate::backend::Backend;
 
 #[cfg(unix)]
-pub use crate::unix::spawn_detached;
+pub use crate::unix::{hand_over, spawn_detached};
 #[cfg(windows)]
-pub use crate::windows::detach::spawn_detached;
+pub use crate::windows::{detach::spawn_detached, hand_over::hand_over};
 
 #[cfg(target_os = "linux")]
 pub(crate) fn native() -> Result<&'static dyn Backend, Error> {

@@ -30,6 +30,11 @@ pub fn spawn_detached(mut command: Command) -> io::Result<()> {
     command.spawn()?.wait().map(drop)
 }
 
+/// Replaces this process with the program. Returns only if that did not start.
+pub fn hand_over(mut command: Command) -> io::Error {
+    command.exec()
+}
+
 /// Marks rather than closes them, because one is the pipe on which a failed exec is reported.
 fn close_descriptors_on_exec() {
     #[cfg(target_os = "linux")]

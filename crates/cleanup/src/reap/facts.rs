@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mopup_core::claude::status::Status;
+use mopup_core::hook::Product;
 use mopup_core::processes::{Intent, Kind, Role};
 use mopup_core::time::Timestamp;
 use mopup_os::{Answer, Links, Process, ProcessId, Service, Table, Terminal};
@@ -46,6 +47,7 @@ pub struct Session {
     /// Whether the parent that it had when it was entered in the ledger has died.
     pub lost_recorded_parent: bool,
     pub has_crons: bool,
+    pub product: Product,
     pub launched_this_pass: bool,
 }
 
@@ -56,6 +58,7 @@ pub struct Owner {
     /// Unknown when only tags name it.
     pub id: Option<ProcessId>,
     pub life: Life,
+    pub product: Product,
     pub name: Option<String>,
     pub session_id: Option<String>,
     /// The session, in the system's sense, that it ran in.

@@ -1,6 +1,8 @@
 //! Writes down live clients' descendants, so that ownership survives a crash, a subreaper, and a
 //! program that overwrites its environment.
 
+use mopup_core::hook::Product;
+use mopup_core::ledger::CODEX_SESSION;
 use mopup_core::processes::{Descendant, Intent, Kind, Record, Role, Source, Tags, is_tool_shell};
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System, Table};
@@ -27,6 +29,11 @@ pub fn record_descendants(context: &Context, only: Option<&ProcessId>) -> Result
             clients: &clients,
             signatures: &signatures,
             client,
+            product: clients
+                .sessions
+                .get(&client.pid)
+                .map(|session| session.product)
+                .unwrap_or_default(),
             known: known.as_ref(),
         };
         let found = recorder.descendants();
@@ -60,6 +67,7 @@ struct Recorder<'a> {
     clients: &'a Clients,
     signatures: &'a Signatures,
     client: &'a Process,
+    product: Product,
     known: Option<&'a Record>,
 }
 
@@ -78,6 +86,14 @@ impl Recorder<'_> {
                 .and_then(|record| record.intent(process.start, &argv))
                 .filter(|_| role == Role::Job);
             let intent = intent.max(inherited);
+            // Codex ends a command's whole process group, but if it is killed only the leader dies.
+            let is_in_command = self.product == Product::Codex
+                && role == Role::Job
+                && intent != Some(Intent::Outlive)
+                && found.iter().any(|shell: &Descendant| {
+                    shell.role == Role::ToolShell && shell.pid == process.group
+                });
+            let role = if is_in_command { Role::ToolShell } else { role };
             found.push(Descendant { pid: process.pid, start: process.start, role, intent });
             let kind = self.signatures.read(argv, &process.name).kind;
             if kind.is_some_and(Kind::passes_tags_on)
@@ -102,6 +118,9 @@ impl Recorder<'_> {
             .system
             .argv(child.pid)
             .filter(|argv| Some(argv) != self.system.argv(self.client.pid).as_ref())?;
+        if !self.product.is_claude() {
+            return self.role_under_other_product(child, &argv);
+        }
         let tags =
             Tags::read(self.system, child.pid).filter(|tags| tags.client == Some(self.client.pid));
         Some(match tags.map(|tags| tags.source) {
@@ -110,6 +129,21 @@ impl Recorder<'_> {
             // An asynchronous hook may rightly run on after its client.
             Some(Source::Hook) => Role::Job,
             Some(Source::McpServer) | None => Role::Helper,
+        })
+    }
+
+    /// Whatever is not known for a command or an MCP server is a job, which is ended on stricter terms.
+    fn role_under_other_product(&self, child: &Process, argv: &[String]) -> Option<Role> {
+        let names = [CODEX_SESSION, "PWD", "GEMINI_CLI", "GEMINI_SESSION_ID"];
+        let env = self.system.env(child.pid, &names)?;
+        let has = |name| env.contains_key(name);
+        Some(match self.product {
+            Product::Codex if has(CODEX_SESSION) => Role::ToolShell,
+            // Its MCP servers get a handful of variables. Its hooks get all, and a shell.
+            Product::Codex if !has("PWD") => Role::Helper,
+            Product::Gemini if is_tool_shell(argv) => Role::ToolShell,
+            Product::Gemini if has("GEMINI_CLI") && !has("GEMINI_SESSION_ID") => Role::Helper,
+            _ => Role::Job,
         })
     }
 
@@ -140,19 +174,21 @@ impl Recorder<'_> {
                 return None;
             }
             let argv = || self.system.argv(process.pid);
-            let is_launched = match Tags::read(self.system, process.pid) {
-                Some(tags) => {
-                    tags.client == Some(self.client.pid)
-                        && record.intent(process.start, &argv()?).is_some()
-                }
-                // A job of a shell above the client is in that shell's session, and is no orphan.
-                None => {
-                    self.table
-                        .parent(process.pid)
-                        .is_none_or(|parent| parent.session != process.session)
-                        && record.launched(process.start, argv)
-                }
-            };
+            // Under another product, Claude Code's tags can only be those of a client further out.
+            let is_launched =
+                match Tags::read(self.system, process.pid).filter(|_| self.product.is_claude()) {
+                    Some(tags) => {
+                        tags.client == Some(self.client.pid)
+                            && record.intent(process.start, &argv()?).is_some()
+                    }
+                    // A job of a shell above the client is in that shell's session, and is no orphan.
+                    None => {
+                        self.table
+                            .parent(process.pid)
+                            .is_none_or(|parent| parent.session != process.session)
+                            && record.launched(process.start, argv)
+                    }
+                };
             is_launched.then_some((process, Role::Job, None))
         })
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use mopup_core::hook::Product;
 use mopup_core::processes::Kind;
 use mopup_core::time::rough;
 use mopup_os::ProcessId;
@@ -86,6 +87,7 @@ pub enum Reason {
     OpenWindow,
     BackgroundSession,
     NotInteractive,
+    OtherProduct(Product),
     LaunchedThisPass,
     HasCrons,
     NotIdle,
@@ -161,6 +163,7 @@ impl Reason {
             Self::WithinGrace { .. } => "within-grace",
             Self::OpenWindow => "open-window",
             Self::BackgroundSession => "background-session",
+            Self::OtherProduct(_) => "other-product",
             Self::NotInteractive => "not-interactive",
             Self::LaunchedThisPass => "launched-this-pass",
             Self::HasCrons => "has-crons",
@@ -225,6 +228,7 @@ impl fmt::Display for Reason {
             Self::WithinGrace { setting } => &format!("within {setting}"),
             Self::OpenWindow => "session in an open window",
             Self::BackgroundSession => "background session",
+            Self::OtherProduct(product) => &format!("live {} session", product.title()),
             Self::NotInteractive => "desktop, IDE or -p session",
             Self::LaunchedThisPass => "session that launched this pass",
             Self::HasCrons => "lost its window, but has scheduled tasks",

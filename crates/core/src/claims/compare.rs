@@ -46,6 +46,18 @@ pub fn request(
     background::mopup(context)?.args(["compare-checkouts", queue]).detach()
 }
 
+/// The same, here and now. Returns the time up to which it has looked.
+pub fn now(
+    context: &Context,
+    writer: &Writer,
+    checkout: &Checkout,
+    from: Timestamp,
+) -> Result<Timestamp> {
+    let to = Timestamp::now();
+    let request = Request { writer: writer.clone(), root: checkout.root.clone(), from, to };
+    compare(context, &checkout.root, &[request]).map(|()| to)
+}
+
 /// Works through one queue. It returns at once if another worker is at it, which looks again after
 /// letting go of the lock.
 pub fn work(context: &Context, queue: char) -> Result<()> {

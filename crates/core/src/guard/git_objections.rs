@@ -10,7 +10,7 @@ use super::net::Net;
 use super::objection::{Case, Objection, Topic};
 use super::stash::Stash;
 use super::work::{Stake, stakes};
-use crate::checkout::Head;
+use crate::checkout::{Checkout, Head};
 use crate::claims::manual::how_to_lift;
 use crate::claims::{Area, Board, Posted};
 use crate::git::{self, EVERYTHING, git};
@@ -65,7 +65,8 @@ pub fn object(
                 matches!(git.op, GitOp::Clean { .. }),
             );
         }
-        let judged = hits.iter().filter(|hit| hit.is_certain).map(|hit| scene.object_to(git, hit));
+        let judged =
+            hits.iter().filter(|hit| hit.is_certain).map(|hit| scene.object_to(&git.op, hit));
         let mut objections: Vec<_> =
             judged.filter_map(|objections| context.or_warn(objections)).flatten().collect();
         objections.extend(context.or_warn(scene.object_to_moved_head(git)).flatten());
@@ -77,6 +78,38 @@ pub fn object(
         );
         objections.into_iter().for_each(|objection| case.add(&scene.area, objection));
     }
+}
+
+/// Adds to `case` what live neighbours have against a commit of the `staged` files. The sessions
+/// that the caller runs inside are no neighbours.
+pub fn object_to_commit(
+    context: &Context,
+    event: &Event,
+    me: &Party,
+    checkout: &Checkout,
+    staged: impl FnOnce() -> Result<Vec<PathBuf>>,
+    case: &mut Case,
+) -> Result<()> {
+    let mut scene = Scene::new(context, event, me, Planner::new(checkout.clone()));
+    let outer: Vec<_> = crate::ledger::enclosing_sessions(context).into_iter().skip(1).collect();
+    scene.claims.retain(|posted| {
+        posted.party.standing.is_live() && !outer.contains(&posted.party.session.id)
+    });
+    if scene.has_neighbours_work() {
+        let op = GitOp::Commit {
+            all: false,
+            amend: false,
+            include: false,
+            only: false,
+            paths: Default::default(),
+        };
+        let hit = Hit { harm: Harm::Commit, files: staged()?, is_certain: true };
+        scene
+            .object_to(&op, &hit)?
+            .into_iter()
+            .for_each(|objection| case.add(&scene.area, objection));
+    }
+    Ok(())
 }
 
 /// One checkout and everyone's claims in its repository.
@@ -121,7 +154,7 @@ impl<'a> Scene<'a> {
         Ok((theirs, mine.into_iter().map(|stake| stake.file.key).collect()))
     }
 
-    fn object_to(&self, git: &Git, hit: &Hit) -> Result<Vec<Objection>> {
+    fn object_to(&self, op: &GitOp, hit: &Hit) -> Result<Vec<Objection>> {
         let (theirs, mine) = self.stakes(&hit.files)?;
         if theirs.is_empty() {
             return Ok(Vec::new());
@@ -141,7 +174,7 @@ impl<'a> Scene<'a> {
         for stake in &theirs {
             groups.entry((is_lasting(stake), &stake.posted.party.writer)).or_default().push(stake);
         }
-        let instead = self.instead(&git.op, hit.harm)?;
+        let instead = self.instead(op, hit.harm)?;
         let objection = |((is_lasting, _), stakes): ((bool, _), Vec<&Stake>)| {
             let party = &stakes[0].posted.party;
             let files: BTreeSet<_> = stakes.iter().map(|stake| &stake.file.relative).collect();
@@ -160,7 +193,7 @@ impl<'a> Scene<'a> {
                 rule: "git",
                 reason: format!(
                     "stopped `git {}`{}: it would {what} uncommitted work of {}{}: {}.",
-                    verb(&git.op),
+                    verb(op),
                     if is_lasting { "" } else { " once" },
                     party.label(),
                     remark(party, &stakes, &mine),

@@ -1,6 +1,7 @@
 //! The guard on neighbours' work: judges a call by whose work it would hit, and records what it did.
 
 mod after;
+mod commit;
 mod git_objections;
 mod git_plan;
 mod kills;
@@ -12,6 +13,7 @@ mod work;
 mod writes;
 
 pub use after::after_call;
+pub use commit::before_commit;
 pub use pending::CALLS;
 
 use self::objection::Case;

@@ -74,7 +74,9 @@ pub fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()>
 fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId) -> Result<()> {
     let launches = launch::launches(context, event, call);
     let goes_on = call.tool_name == "Monitor"
-        || event.input("run_in_background") == Some(true)
+        || ["run_in_background", "is_background"]
+            .iter()
+            .any(|name| event.input(name) == Some(true))
         || event.response::<String>("backgroundTaskId").is_some();
     let written = Record::path(context, client).metadata().and_then(|file| file.modified());
     let is_fresh =

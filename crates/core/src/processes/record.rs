@@ -16,6 +16,10 @@ pub struct Record {
     pub client: ProcessId,
     /// The session, in the system's sense, that the client runs in.
     pub process_session: Option<u32>,
+    /// Under `mopup run`, the program's process group. No command is seen there, so this tells the
+    /// jobs of a plain `&` from those that were set apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_group: Option<u32>,
     pub descendants: Vec<Descendant>,
     pub calls: Vec<LaunchCall>,
 }
@@ -58,6 +62,7 @@ impl Record {
         let empty = || Self {
             client: client.clone(),
             process_session: None,
+            run_group: None,
             descendants: Vec::new(),
             calls: Vec::new(),
         };

@@ -1,7 +1,11 @@
 //! The variables that a client puts in its children's environment. They show where a process came
 //! from, never that it is abandoned.
 
+use std::collections::BTreeMap;
+
 use mopup_os::System;
+
+use crate::ledger::{CODEX_SESSION, RUN_SESSION};
 
 const PID: &str = "CLAUDE_PID";
 const SESSION: &str = "CLAUDE_CODE_SESSION_ID";
@@ -26,11 +30,26 @@ pub enum Source {
 }
 
 impl Tags {
-    pub const VARIABLES: &[&str] = &[PID, SESSION, SOCKET, PROJECT, LAUNCHED_BY];
+    pub const VARIABLES: &[&str] =
+        &[PID, SESSION, SOCKET, PROJECT, LAUNCHED_BY, RUN_SESSION, CODEX_SESSION];
 
-    /// `None` if the process has no tags, or its environment cannot be read.
+    /// Claude Code's tags. `None` if the process has none, or its environment cannot be read.
     pub fn read(system: &System, pid: u32) -> Option<Self> {
-        let mut found = system.env(pid, Self::VARIABLES)?;
+        Self::of_claude(system.env(pid, Self::VARIABLES)?)
+    }
+
+    /// Claude Code's tags and then any others, which name only a session. Agents start each other,
+    /// so a process may have several.
+    pub fn read_all(system: &System, pid: u32) -> Vec<Self> {
+        let mut found = system.env(pid, Self::VARIABLES).unwrap_or_default();
+        let others = [RUN_SESSION, CODEX_SESSION].map(|name| {
+            let session = found.remove(name).filter(|id| !id.is_empty())?;
+            Some(Self { client: None, session: Some(session), source: Source::Tool })
+        });
+        Self::of_claude(found).into_iter().chain(others.into_iter().flatten()).collect()
+    }
+
+    fn of_claude(mut found: BTreeMap<String, String>) -> Option<Self> {
         let named = found.get(PID).and_then(|pid| pid.parse().ok());
         let by_socket = found
             .get(SOCKET)
@@ -53,11 +72,13 @@ impl Tags {
     }
 }
 
-/// Whether this is the command line of the shell in which the client runs a Bash tool call. The
-/// subshells that it forks have it too.
+/// Whether this is the command line of the shell in which Claude Code or Gemini CLI runs a command.
+/// The subshells that it forks have it too.
 pub fn is_tool_shell(argv: &[String]) -> bool {
     argv.iter().any(|word| word == "-c")
         && argv.last().is_some_and(|script| {
-            script.contains("shell-snapshots") || script.contains("pwd -P >|")
+            ["shell-snapshots", "pwd -P >|", "_bgpids_file="]
+                .iter()
+                .any(|mark| script.contains(mark))
         })
 }

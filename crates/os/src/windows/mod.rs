@@ -12,6 +12,8 @@ pub(crate) mod detach;
 #[cfg(windows)]
 mod files;
 #[cfg(windows)]
+pub(crate) mod hand_over;
+#[cfg(windows)]
 mod handle;
 #[cfg(windows)]
 mod parameters;

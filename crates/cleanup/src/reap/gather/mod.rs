@@ -8,7 +8,8 @@ mod teammates;
 use std::collections::{BTreeSet, HashMap};
 
 pub(super) use activity::watch;
-use mopup_core::processes::{Kind, keep};
+use mopup_core::hook::Product;
+use mopup_core::processes::{Intent, Kind, keep};
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System};
@@ -56,12 +57,18 @@ pub(super) fn gather(
     let mut gatherer = Gatherer { system, signatures, focus, facts };
     gatherer.choose_roots();
     gatherer.examine();
-    let Facts { details, commands, attributions, table, .. } = &mut gatherer.facts;
+    let Facts { details, commands, attributions, owners, table, .. } = &mut gatherer.facts;
     for (pid, details) in details {
         if let (Some(attribution), Some(command), Some(process)) =
             (attributions.get(pid), commands.get(pid), table.get(*pid))
         {
             details.intent = intents.of(attribution.owner, process, &command.argv);
+            if owners[attribution.owner].product == Product::Run
+                && intents.is_in_run_group(attribution.owner, process)
+            {
+                details.intent =
+                    Some(if details.looks_nohup { Intent::Outlive } else { Intent::Background });
+            }
         }
     }
     Ok(gatherer.facts)

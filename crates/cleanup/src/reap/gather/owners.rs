@@ -39,6 +39,10 @@ struct Known<'a> {
 pub struct Intents(Vec<Option<Record>>);
 
 impl Intents {
+    pub fn is_in_run_group(&self, owner: usize, process: &Process) -> bool {
+        self.0[owner].as_ref().is_some_and(|record| record.run_group == Some(process.group))
+    }
+
     pub fn of(&self, owner: usize, process: &Process, argv: &[String]) -> Option<Intent> {
         let record = self.0[owner].as_ref()?;
         let pinned = record
@@ -84,20 +88,19 @@ impl<'a> Owners<'a> {
             }
         }
         // Tags that the first process carries came from outside this namespace, where their pid means something else.
-        let outside = Tags::read(system, 1);
-        for process in table.iter() {
-            let Some(tags) =
-                Tags::read(system, process.pid).filter(|tags| Some(tags) != outside.as_ref())
-            else {
-                continue;
-            };
+        let outside = Tags::read_all(system, 1);
+        let tagged = table.iter().flat_map(|process| {
+            Tags::read_all(system, process.pid).into_iter().map(move |tags| (process, tags))
+        });
+        for (process, tags) in tagged.filter(|(_, tags)| !outside.contains(tags)) {
             let Some(owner) = self.named_by(&tags, process) else { continue };
             self.known[owner].tagged_sessions.extend(tags.session);
             let is_outranked = |recorded: &Attribution| {
                 let start = |owner: usize| self.known[owner].id.as_ref().map(|id| id.start);
                 recorded.owner != owner
                     && (self.is_running(owner)
-                        || start(owner).is_none()
+                        // Only Claude Code replaces the tags of a Claude Code around it.
+                        || (start(owner).is_none() && self.known[recorded.owner].is_claude())
                         || start(owner) > start(recorded.owner))
             };
             if attributions.get(&process.pid).is_none_or(is_outranked) {
@@ -138,7 +141,7 @@ impl<'a> Owners<'a> {
                 self.clients.sessions.iter().filter(|(_, live)| live.id.as_ref() == Some(session));
             let mut live = holders.filter_map(|(&pid, _)| self.table.get(pid));
             if let Some(client) = live.find(|client| is_older(client.start)) {
-                return Some(self.running(client));
+                return (client.pid != process.pid).then(|| self.running(client));
             }
             return self.in_ledger(|client| {
                 client.sessions.contains(session) && is_older(client.process.start)
@@ -215,6 +218,7 @@ impl<'a> Owners<'a> {
             pid: known.pid,
             id: known.id.clone(),
             life,
+            product: known.ledger.map(|client| client.product).unwrap_or_default(),
             name: live.and_then(|session| session.status.as_ref()?.name.clone()),
             session_id: last_session.cloned(),
             process_session: known.record.as_ref().and_then(|record| record.process_session),
@@ -230,6 +234,8 @@ impl<'a> Owners<'a> {
         let exited = known.ledger.and_then(|client| client.exited.as_ref()).map(|ending| ending.at);
         match answer {
             Answer::Yes => Life::Alive,
+            // Only Claude Code hands a session on to another process.
+            Answer::No if !known.is_obscure && !known.is_claude() => Life::Dead,
             Answer::No if !known.is_obscure => {
                 match self.clients.background.iter().find(|session| self.is_heir(session, known)) {
                     Some(heir) => Life::Succeeded(heir.pid),
@@ -261,6 +267,10 @@ impl<'a> Owners<'a> {
 }
 
 impl Known<'_> {
+    fn is_claude(&self) -> bool {
+        self.ledger.is_none_or(|client| client.product.is_claude())
+    }
+
     fn new(pid: u32, id: Option<ProcessId>) -> Self {
         Self {
             pid,

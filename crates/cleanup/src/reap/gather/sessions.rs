@@ -63,6 +63,7 @@ impl Clients {
                 cwd,
                 lost_recorded_parent,
                 has_crons: client.has_crons,
+                product: client.product,
                 ..Session::default()
             };
             clients.sessions.insert(client.process.pid, session);

@@ -26,6 +26,7 @@ impl Judge<'_> {
                 | Reason::LiveOwner { .. }
                 | Reason::OpenWindow
                 | Reason::NotInteractive
+                | Reason::OtherProduct(_)
                 | Reason::NoSignature
                 | Reason::Service(_)
                 | Reason::Guarded(mopup_core::processes::Kind::Mopup)
@@ -71,7 +72,8 @@ impl Judge<'_> {
     }
 
     fn resume(&self, pid: u32) -> Option<String> {
-        let session = self.facts.sessions.get(&pid)?;
+        let session =
+            self.facts.sessions.get(&pid).filter(|session| session.product.is_claude())?;
         let resume = format!("claude --resume {}", shell_word(session.id.as_ref()?));
         Some(
             session

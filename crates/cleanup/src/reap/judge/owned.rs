@@ -1,5 +1,6 @@
 //! Processes whose client is known.
 
+use mopup_core::hook::Product;
 use mopup_core::processes::{Intent, Kind, Role};
 use mopup_os::{Input, Process, Terminal};
 
@@ -75,7 +76,10 @@ impl Judge<'_> {
             return Err(Reason::MeantToOutlive);
         }
         // A tool shell has no terminal to hand down, so this one came by way of a person's.
-        if !matches!(details.terminal, Terminal::None | Terminal::Unsupported) {
+        // A program under `mopup run` hands down its own.
+        let is_job_of_run = facts.owners[attribution.owner].product == Product::Run
+            && has_intent(&root.pid, Intent::Background);
+        if !matches!(details.terminal, Terminal::None | Terminal::Unsupported) && !is_job_of_run {
             return Err(Reason::InTerminal);
         }
         let (kind, _) = self.kind_of_tree(root.pid).ok_or(Reason::MayBeWork)?;

@@ -34,6 +34,9 @@ impl Judge<'_> {
     pub(super) fn rule_session(&self, client: &Process) -> Ruling {
         let (facts, reap) = (self.facts, &self.settings.reap);
         let (session, details) = (&facts.sessions[&client.pid], &facts.details[&client.pid]);
+        if !session.product.is_claude() {
+            return Err(Reason::OtherProduct(session.product));
+        }
         let status = session.status.as_ref().ok_or(Reason::Guarded(Kind::Client))?;
         if status.is_background() {
             return Err(Reason::BackgroundSession);

@@ -1,0 +1,119 @@
+//! The session of a program that has no hooks.
+//!
+//! `mopup run` enters its own process in the ledger and then becomes the program, so nothing stands
+//! between that and its terminal. A detached watcher does what the hooks would have done.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use mopup_core::checkout::Checkout;
+use mopup_core::claims::manual::{self, Wanted};
+use mopup_core::claims::{self, Area, Board, compare};
+use mopup_core::hook::{Event, Kind};
+use mopup_core::ledger::{self, Session, Writer};
+use mopup_core::processes::{Record, Tags};
+use mopup_core::time::Timestamp;
+use mopup_core::{Context, Error, Result, background, store, text};
+use mopup_os::{Answer, ProcessId};
+
+use crate::reap;
+
+const POLL: Duration = Duration::from_millis(100);
+const SHORTEST_REST: Duration = Duration::from_secs(3);
+/// Where a look is slow, the watcher rests this many times as long as the look took.
+const REST_PER_LOOK: u32 = 50;
+
+pub struct Run {
+    pub writer: Writer,
+    client: ProcessId,
+    session: Session,
+}
+
+impl Run {
+    /// Gives this process a session that holds `wanted`, and starts its watcher.
+    pub fn begin(context: &Context, name: &str, cwd: &Path, wanted: &[Wanted]) -> Result<Self> {
+        let system = &context.system;
+        let (own, client) = (system.process(system.own_pid())?)
+            .zip(system.identify(system.own_pid())?)
+            .ok_or_else(|| Error::Failed("cannot find this process in the table".into()))?;
+        let unique = store::key(&[ledger::Client::key(&client), Timestamp::now().0.to_string()]);
+        let writer = Writer::main(&format!("{}-{}", text::cut(name, 40), &unique[..6]));
+        let start = Kind::SessionStart { source: "startup".into() };
+        let start = Event::own("SessionStart", start, writer.clone(), cwd.to_owned());
+        let session = ledger::note_from(context, &start, Some(client.clone()))?.session;
+        let run = Self { writer, client, session };
+        let set_up = || {
+            Record::update(context, &run.client, |record| {
+                (record.process_session, record.run_group) =
+                    (Some(own.session), Some(own.group).filter(|group| *group != 0));
+            })?;
+            Board::of(context, &Area::containing(cwd)).renew(&run.writer, |_| {})?;
+            manual::claim(context, &run.writer, wanted)?;
+            let watcher = background::mopup(context)?.without_env(Tags::VARIABLES);
+            watcher.args(["run-watcher", "--", &run.writer.session]).detach()
+        };
+        set_up().inspect_err(|_| _ = context.or_warn(run.end(context)))?;
+        Ok(run)
+    }
+
+    pub fn load(context: &Context, id: &str) -> Result<Self> {
+        let unknown = || Error::Failed(format!("no program runs as session {}", text::quote(id)));
+        let session = Session::load(context, id)?.ok_or_else(unknown)?;
+        let client = session.clients.first().ok_or_else(unknown)?.clone();
+        Ok(Self { writer: Writer::main(id), client, session })
+    }
+
+    /// Keeps the session up to date until the program has exited, and then ends it.
+    pub fn watch(&self, context: &Context) -> Result<()> {
+        let (mut seen_until, mut next_look) = (self.session.started, Instant::now());
+        let held_from = Timestamp::now();
+        while context.system.is_alive(&self.client) != Answer::No {
+            if Instant::now() >= next_look {
+                let began = Instant::now();
+                context.or_warn(self.note(context, "PostToolBatch", Kind::PostToolBatch));
+                context.or_warn(self.renew(context, held_from));
+                context.or_warn(reap::record_descendants(context, Some(&self.client)));
+                self.claim_changes(context, &mut seen_until);
+                next_look = Instant::now() + SHORTEST_REST.max(began.elapsed() * REST_PER_LOOK);
+            }
+            std::thread::sleep(POLL);
+        }
+        self.end(context)?;
+        self.claim_changes(context, &mut seen_until);
+        Ok(())
+    }
+
+    fn end(&self, context: &Context) -> Result<()> {
+        self.note(context, "SessionEnd", Kind::SessionEnd { reason: "exit".into() })
+    }
+
+    fn note(&self, context: &Context, name: &str, kind: Kind) -> Result<()> {
+        let event = Event::own(name, kind, self.writer.clone(), self.session.cwd.clone());
+        ledger::note_from(context, &event, Some(self.client.clone())).map(drop)
+    }
+
+    /// What the command line claimed lasts as long as the program. What the program itself claims
+    /// later lasts as long as it said.
+    fn renew(&self, context: &Context, held_from: Timestamp) -> Result<()> {
+        for posted in
+            claims::all(context)?.iter().filter(|posted| posted.claim.writer == self.writer)
+        {
+            let ttl = Area::containing(&posted.claim.root).settings(context).claims.ttl;
+            let expires = Timestamp::now() + ttl;
+            if expires.since(posted.claim.expires) > ttl / 4 {
+                posted.amend(context, |claim| {
+                    claim.expires = expires;
+                    let first = claim.holds.iter_mut().filter(|hold| hold.since <= held_from);
+                    first.for_each(|hold| hold.expires = hold.expires.max(expires));
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn claim_changes(&self, context: &Context, seen_until: &mut Timestamp) {
+        let Some(checkout) = Checkout::containing(&self.session.cwd) else { return };
+        let compared = compare::now(context, &self.writer, &checkout, *seen_until);
+        *seen_until = context.or_warn(compared).unwrap_or(*seen_until);
+    }
+}

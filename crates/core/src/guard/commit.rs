@@ -1,0 +1,44 @@
+//! The guard as git's pre-commit hook meets it: no tool call, only an index about to be committed.
+
+use std::path::PathBuf;
+
+use super::git_objections;
+use super::objection::Case;
+use crate::checkout::Checkout;
+use crate::claims::manual;
+use crate::hook::{Denial, Event, Kind, Reply};
+use crate::journal::Entry;
+use crate::ledger::Party;
+use crate::{Context, Result, env, git, paths};
+
+/// Judges the commit of what is staged in `checkout`, by the session or person that runs this.
+pub fn before_commit(context: &Context, checkout: &Checkout) -> Result<Option<Denial>> {
+    let me = Party::load(context, &manual::acting_writer(context, None)?)?;
+    let event =
+        Event::own("pre-commit", Kind::PostToolBatch, me.writer.clone(), checkout.root.clone());
+    let mut case = Case::new(context, &me);
+    git_objections::object_to_commit(
+        context,
+        &event,
+        &me,
+        checkout,
+        || staged(checkout),
+        &mut case,
+    )?;
+    let denial = case.settle(&mut Reply::default())?;
+    if let Some(Denial { rule, message }) = &denial {
+        let entry = Entry::new("denied", message).session(&me.writer.session);
+        context.log(entry.with("hook", "pre-commit").with("rule", rule));
+    }
+    Ok(denial)
+}
+
+fn staged(checkout: &Checkout) -> Result<Vec<PathBuf>> {
+    let mut diff =
+        git::git(&checkout.root).args(["diff", "--cached", "--name-only", "--no-renames", "-z"]);
+    // `git commit -a` and `git commit FILE` build an index of their own.
+    if let Some(index) = env::path("GIT_INDEX_FILE") {
+        diff = diff.env("GIT_INDEX_FILE", index);
+    }
+    Ok(git::records(&diff.stdout()?).map(paths::from_bytes).collect())
+}
