@@ -257,3 +257,13 @@ fn ignored_globs_never_collide() {
     b.ask_write("gen/x/y").silent();
     b.ask_write("src/gen/z").denied();
 }
+
+#[test]
+fn a_second_write_is_news_though_the_first_was_never_reported() {
+    let world = World::new();
+    let (_, a, b) = shared(&world);
+    a.ask_write("new").silent();
+    b.ask_write("new").denied();
+    a.write("new", "x");
+    b.ask_write("new").denied();
+}

@@ -158,7 +158,7 @@ impl Claim {
                 stamp: self.next_stamp(file),
                 turn: writer.turn(),
             };
-            self.reserved.entry(file.key.clone()).or_insert(reservation);
+            self.reserved.insert(file.key.clone(), reservation);
         }
     }
 
@@ -185,7 +185,9 @@ impl Claim {
     }
 
     fn next_stamp(&self, file: &File) -> i64 {
-        Timestamp::now().0.max(self.files.get(&file.key).map_or(0, |mark| mark.stamp + 1))
+        let written = self.files.get(&file.key).map(|mark| mark.stamp);
+        let latest = written.max(self.reserved.get(&file.key).map(|reserved| reserved.stamp));
+        Timestamp::now().0.max(latest.map_or(0, |stamp| stamp + 1))
     }
 
     pub(super) fn forget_oldest(&mut self) {
