@@ -110,3 +110,19 @@ fn a_repository_is_not_deleted_from_under_a_session() {
     a.end("other").passes();
     permitted(&b, "rm -rf app");
 }
+
+#[test]
+fn a_sessions_own_folder_stays_but_one_that_it_stepped_into_may_go() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("target/out", "");
+    world.write("notes/plan", "");
+    let a = world.session("A", repo.path("src")).with_client();
+    a.status_file(json!({}));
+    a.in_folder(repo.path("target")).start().passes();
+    world.session("B", world.root.join("notes")).start().passes();
+    let c = world.session("C", &repo);
+    always_denied(&c, "rm -rf src").says(r#"session "A""#);
+    always_denied(&c, "rm -rf ../notes").says(r#"session "B""#);
+    permitted(&c, "rm -rf target");
+}

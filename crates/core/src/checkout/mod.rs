@@ -32,6 +32,11 @@ impl Checkout {
         path.ancestors().find_map(Self::at)
     }
 
+    /// The linked worktree that holds `path`, directly or in one of its submodules.
+    pub fn worktree_containing(path: &Path) -> Option<Self> {
+        Some(Self::containing(path)?.outermost()).filter(Self::is_linked)
+    }
+
     /// The checkout whose root is `root`, which must be resolved.
     pub fn at(root: &Path) -> Option<Self> {
         let dot_git = root.join(".git");

@@ -1,18 +1,20 @@
-//! Under every policy, a worktree is not removed by force or from under a live session.
+//! Under every policy, a worktree is not removed by force, nor any folder from under a live session.
 
 use std::path::Path;
 
-use mopup_shell::{Effect, Git, GitOp, How, Ignored, Reach};
+use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach};
 
 use crate::checkout::Checkout;
 use crate::hook::{Denial, Event};
-use crate::ledger::{self, Party};
+use crate::ledger::{self, Whereabouts};
 use crate::shell::{Command, checkout_of, target_of};
 use crate::text::quote_path;
 use crate::{Context, Result, git, paths, store};
 
 const USE_SWEEP: &str = "`mopup sweep` shows which worktrees can go without loss, and `mopup sweep --yes` removes those; \
                          `mopup worktree abandon NAME` saves a worktree's work and then removes it.";
+/// How many of a folder's entries are looked at to see whether it is a folder of worktrees.
+const MOST_CHILDREN: usize = 200;
 
 fn forced(what: String) -> Denial {
     Denial { rule: "forced-removal", message: format!("stopped {what}. {USE_SWEEP}") }
@@ -23,128 +25,159 @@ pub(super) fn judge_command(
     event: &Event,
     command: &Command,
 ) -> Result<Option<Denial>> {
+    let mut judge = Judge::new(context, event);
     command
         .effects()
         .iter()
-        .map(|effect| judge_effect(context, event, effect))
+        .map(|effect| judge.effect(effect))
         .find_map(Result::transpose)
         .transpose()
 }
 
-fn judge_effect(context: &Context, event: &Event, effect: &Effect) -> Result<Option<Denial>> {
-    match effect {
-        Effect::KillHolders { path } => Ok(Some(forced(format!(
-            "killing whatever holds {}, which may be a session or a person's shell",
-            quote_path(path)
-        )))),
-        Effect::Git(Git { op: GitOp::WorktreeRemove { force: true, .. }, .. }) => Ok(Some(forced(
-            "`git worktree remove --force`, which deletes work that exists nowhere else".into(),
-        ))),
-        Effect::Git(git @ Git { op: GitOp::WorktreeRemove { .. }, .. }) => worktree_to_remove(git)
-            .map_or(Ok(None), |worktree| occupied(context, event, &worktree.root, |_| true)),
-        Effect::Git(Git { op: GitOp::WorktreeMove { from: Some(from), .. }, .. }) => {
-            occupied(context, event, &paths::resolve(from), |_| true)
-        }
-        Effect::Git(Git { place, op: GitOp::Clean { force: 2.., ignored, paths: specs, .. } }) => {
-            let Some(checkout) = checkout_of(place) else { return Ok(None) };
-            let folders = if specs.specs.is_empty() {
-                vec![place.dir.clone()]
-            } else {
-                specs.specs.iter().map(|spec| place.dir.join(spec)).collect()
-            };
-            for worktree in checkout.linked() {
-                let Ok(relative) = worktree.root.strip_prefix(&checkout.root) else { continue };
-                if worktree == checkout
-                    || !folders
-                        .iter()
-                        .any(|folder| worktree.root.starts_with(paths::resolve(folder)))
-                {
-                    continue;
-                }
-                let is_ignored = !git::ignored(&checkout.root, &[relative])?.is_empty();
-                if *ignored == Ignored::Too || is_ignored == (*ignored == Ignored::Only) {
-                    return Ok(Some(forced(format!(
-                        "`git clean -ff`, which deletes the worktree {}",
-                        quote_path(&worktree.root)
-                    ))));
-                }
-            }
-            Ok(None)
-        }
-        Effect::Write(write) if write.how == How::Remove && write.reach == Reach::Tree => {
-            judge_deletion(context, event, &target_of(write))
-        }
-        _ => Ok(None),
-    }
-}
-
-/// Judges `rm -r folder`.
-fn judge_deletion(context: &Context, event: &Event, folder: &Path) -> Result<Option<Denial>> {
-    if !folder.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-        return Ok(None);
-    }
-    let children = store::entries(folder).unwrap_or_default();
-    let mut checkouts: Vec<_> = children
-        .iter()
-        .take(500)
-        .filter(|child| !child.is_symlink())
-        .filter_map(|child| Checkout::at(child))
-        .collect();
-    for near in [Checkout::containing_resolved(folder), Checkout::containing(&event.cwd)]
-        .into_iter()
-        .flatten()
-    {
-        checkouts.extend(near.linked());
-        checkouts.push(near);
-    }
-    checkouts.retain(|checkout| checkout.root.starts_with(folder));
-    // A scratch repository may go whole, together with its worktrees.
-    if let Some(worktree) = checkouts
-        .iter()
-        .find(|checkout| checkout.is_linked() && !checkout.common_dir.starts_with(folder))
-    {
-        return Ok(Some(forced(format!(
-            "deleting the worktree {}, which may hold work that exists nowhere else",
-            quote_path(&worktree.root)
-        ))));
-    }
-    if checkouts.is_empty() {
-        Ok(None)
-    } else {
-        occupied(context, event, folder, |party| party.writer != event.writer)
-    }
-}
-
 pub(super) fn judge_exit(context: &Context, event: &Event) -> Result<Option<Denial>> {
-    let Some(worktree) = Checkout::containing(&event.cwd)
-        .map(|checkout| checkout.outermost())
-        .filter(Checkout::is_linked)
-    else {
-        return Ok(None);
-    };
-    occupied(context, event, &worktree.root, |party| party.writer != event.writer)
+    let worktree = Checkout::worktree_containing(&event.cwd);
+    worktree
+        .map_or(Ok(None), |worktree| Judge::new(context, event).others_in(&worktree.root, |_| true))
 }
 
-fn occupied(
-    context: &Context,
-    event: &Event,
-    folder: &Path,
-    counts: impl Fn(&Party) -> bool,
-) -> Result<Option<Denial>> {
-    let mut occupants = ledger::occupants(context, folder)?;
-    // The ledger may be one event behind on where the caller is.
-    occupants.retain(|party| party.writer != event.writer);
-    if paths::resolve(&event.cwd).starts_with(folder) {
-        occupants
-            .push(Party { writer: event.writer.clone(), ..Party::load(context, &event.writer)? });
+/// Remembers what it has looked up, since one command can remove thousands of folders.
+struct Judge<'a> {
+    context: &'a Context,
+    event: &'a Event,
+    whereabouts: Option<Vec<Whereabouts>>,
+    /// All checkouts of the repositories that have come up.
+    checkouts: Vec<Checkout>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(context: &'a Context, event: &'a Event) -> Self {
+        Self { context, event, whereabouts: None, checkouts: Vec::new() }
     }
-    Ok(occupants.into_iter().find(counts).map(|party| {
-        let why = match party.writer == event.writer {
-            true => "you are in it, and a session whose folder is gone is left unguarded. Leave it first, in a call of its own".into(),
-            false => format!("{} is working in it. Leave it in place; once that session has ended it can go", party.label()),
+
+    fn effect(&mut self, effect: &Effect) -> Result<Option<Denial>> {
+        match effect {
+            Effect::KillHolders { path } => Ok(Some(forced(format!(
+                "killing whatever holds {}, which may be a session or a person's shell",
+                quote_path(path)
+            )))),
+            Effect::Git(git) => match &git.op {
+                GitOp::WorktreeRemove { force: true, .. } => Ok(Some(forced(
+                    "`git worktree remove --force`, which deletes work that exists nowhere else"
+                        .into(),
+                ))),
+                GitOp::WorktreeRemove { .. } => worktree_to_remove(git)
+                    .map_or(Ok(None), |worktree| self.anyone_in(&worktree.root)),
+                GitOp::WorktreeMove { from: Some(from), .. } => {
+                    self.anyone_in(&paths::resolve(from))
+                }
+                GitOp::Clean { force: 2.., ignored, paths, .. } => {
+                    judge_clean(&git.place, *ignored, &paths.specs)
+                }
+                _ => Ok(None),
+            },
+            Effect::Write(write)
+                if write.how == How::Remove
+                    && write.reach == Reach::Tree
+                    && write.path.is_dir() =>
+            {
+                self.deletion(&target_of(write))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Judges `rm -r folder`.
+    fn deletion(&mut self, folder: &Path) -> Result<Option<Denial>> {
+        if folder.is_symlink() {
+            return Ok(None);
+        }
+        let around = Checkout::containing_resolved(folder);
+        let children = store::entries(folder).unwrap_or_default();
+        let children = children
+            .iter()
+            .take(MOST_CHILDREN)
+            .filter(|child| !child.is_symlink())
+            .filter_map(|child| Checkout::at(child));
+        for near in children.chain(around.clone()).chain(Checkout::containing(&self.event.cwd)) {
+            if !self.checkouts.contains(&near) {
+                self.checkouts.extend(near.linked());
+                self.checkouts.push(near);
+            }
+        }
+        let mut inside =
+            self.checkouts.iter().filter(|checkout| checkout.root.starts_with(folder)).peekable();
+        let is_part_of_a_checkout = around.is_some() && inside.peek().is_none();
+        // A scratch repository may go whole, together with its worktrees.
+        if let Some(worktree) =
+            inside.find(|checkout| checkout.is_linked() && !checkout.common_dir.starts_with(folder))
+        {
+            let name = quote_path(&worktree.root);
+            return Ok(Some(forced(format!(
+                "deleting the worktree {name}, which may hold work that exists nowhere else"
+            ))));
+        }
+        // A neighbour that has only stepped into `target` must not keep it from being removed.
+        self.others_in(folder, |place| place.is_base || !is_part_of_a_checkout)
+    }
+
+    fn anyone_in(&mut self, folder: &Path) -> Result<Option<Denial>> {
+        if !paths::resolve(&self.event.cwd).starts_with(folder) {
+            return self.others_in(folder, |_| true);
+        }
+        let why = "you are in it, and a session whose folder is gone is left unguarded. Leave it first, in a call of its own";
+        Ok(Some(occupied(folder, why)))
+    }
+
+    fn others_in(
+        &mut self,
+        folder: &Path,
+        counts: impl Fn(&Whereabouts) -> bool,
+    ) -> Result<Option<Denial>> {
+        let everyone = match &mut self.whereabouts {
+            Some(known) => known,
+            unknown => unknown.insert(ledger::whereabouts(self.context)?),
         };
-        Denial { rule: "occupied", message: format!("stopped the removal of {}: {why}. {USE_SWEEP}", quote_path(folder)) }
-    }))
+        let mut inside = everyone.iter().filter(|place| {
+            place.folder.starts_with(folder) && place.party.writer != self.event.writer
+        });
+        Ok(inside.find(|place| counts(place)).map(|place| {
+            occupied(
+                folder,
+                &format!(
+                    "{} is working in it. Leave it in place until that session has ended",
+                    place.party.label()
+                ),
+            )
+        }))
+    }
+}
+
+fn occupied(folder: &Path, why: &str) -> Denial {
+    Denial {
+        rule: "occupied",
+        message: format!("stopped the removal of {}: {why}. {USE_SWEEP}", quote_path(folder)),
+    }
+}
+
+/// With two `-f`s, `git clean` also deletes the worktrees that are nested in a checkout.
+fn judge_clean(place: &GitPlace, ignored: Ignored, pathspecs: &[String]) -> Result<Option<Denial>> {
+    let Some(checkout) = checkout_of(place) else { return Ok(None) };
+    let pathspecs = pathspecs.iter().map(String::as_str).chain(pathspecs.is_empty().then_some("."));
+    let folders: Vec<_> = pathspecs.map(|spec| paths::resolve(&place.dir.join(spec))).collect();
+    for worktree in checkout.linked() {
+        let Ok(relative) = worktree.root.strip_prefix(&checkout.root) else { continue };
+        if worktree == checkout || !folders.iter().any(|folder| worktree.root.starts_with(folder)) {
+            continue;
+        }
+        let is_ignored = !git::ignored(&checkout.root, &[relative])?.is_empty();
+        if ignored == Ignored::Too || is_ignored == (ignored == Ignored::Only) {
+            return Ok(Some(forced(format!(
+                "`git clean -ff`, which deletes the worktree {}",
+                quote_path(&worktree.root)
+            ))));
+        }
+    }
+    Ok(None)
 }
 
 /// The worktree that a `git worktree remove` names, by its path or by the last parts of its path.

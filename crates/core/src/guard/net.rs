@@ -38,9 +38,7 @@ pub fn before_exit(
     me: &Party,
     reply: &mut Reply,
 ) -> Result<Option<Denial>> {
-    let worktree = Checkout::containing(&event.cwd)
-        .map(|checkout| checkout.outermost())
-        .filter(Checkout::is_linked);
+    let worktree = Checkout::worktree_containing(&event.cwd);
     let net = Net {
         losses: worktree.into_iter().map(|worktree| (worktree, Loss::Worktree)).collect(),
         failure: None,

@@ -11,7 +11,7 @@ pub use agent::{AGENTS, Agent};
 pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
-pub use occupants::{live_sessions, occupants};
+pub use occupants::{Whereabouts, live_sessions, occupants, whereabouts};
 pub use party::{Party, Standing};
 use serde::{Deserialize, Serialize};
 pub use session::{Ending, SESSIONS, Session};

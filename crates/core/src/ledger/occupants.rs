@@ -1,6 +1,6 @@
 //! Which live sessions there are, the ones that no hook has heard from included.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Agent, Party, Session, Writer};
 use crate::claude::status::Status;
@@ -40,32 +40,43 @@ pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
         .collect())
 }
 
-/// The live sessions and running subagents that work in `folder`, which must be resolved.
-pub fn occupants(context: &Context, folder: &Path) -> Result<Vec<Party>> {
-    let is_inside = |cwd: &Path| paths::resolve(cwd).starts_with(folder);
+/// A folder that a live session or a running subagent is in.
+pub struct Whereabouts {
+    pub party: Party,
+    /// Resolved.
+    pub folder: PathBuf,
+    /// The session's own folder, as opposed to one that a `cd` took it to.
+    pub is_base: bool,
+}
+
+pub fn whereabouts(context: &Context) -> Result<Vec<Whereabouts>> {
+    let at = |party: &Party, folder: &Path, is_base| Whereabouts {
+        party: party.clone(),
+        folder: paths::resolve(folder),
+        is_base,
+    };
     let sessions = live_sessions(context)?;
     let mut found = Vec::new();
-    for agent in Agent::all(context)?
-        .into_iter()
-        .filter(|agent| agent.stopped.is_none() && is_inside(&agent.cwd))
-    {
+    for agent in Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none()) {
         let party =
             Party::load(context, &Writer { session: agent.session, agent: Some(agent.id) })?;
         let is_listed = sessions.iter().any(|live| live.session.id == party.session.id);
-        found.extend(
-            (party.standing.is_live() && (party.has_client() || is_listed)).then_some(party),
-        );
+        if party.standing.is_live() && (party.has_client() || is_listed) {
+            found.push(at(&party, &agent.cwd, false));
+        }
     }
-    // A Bash `cd` moves the folder that hooks are told of, but not the one that the session started in.
-    let is_home = |party: &Party| {
-        party
-            .session
-            .status(context)
-            .and_then(|status| status.cwd)
-            .is_some_and(|cwd| is_inside(cwd.as_ref()))
-    };
-    found.extend(
-        sessions.into_iter().filter(|party| is_inside(&party.session.cwd) || is_home(party)),
-    );
+    for party in &sessions {
+        found.push(at(party, &party.session.cwd, false));
+        let base = party.session.status(context).and_then(|status| status.cwd);
+        found.extend(base.map(|base| at(party, base.as_ref(), true)));
+    }
     Ok(found)
+}
+
+/// The live sessions and running subagents that work in `folder`, which must be resolved.
+pub fn occupants(context: &Context, folder: &Path) -> Result<Vec<Party>> {
+    let mut inside = whereabouts(context)?;
+    inside.retain(|place| place.folder.starts_with(folder));
+    inside.dedup_by(|one, other| one.party.writer == other.party.writer);
+    Ok(inside.into_iter().map(|place| place.party).collect())
 }
