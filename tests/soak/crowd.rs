@@ -1,0 +1,243 @@
+//! The sessions, and an account of what the board must know.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::process::Stdio;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use fastrand::Rng;
+use mopup_os::{Answer, ProcessId};
+use mopup_test_support::{CHECKER, GATE, LAUNCHER, POSTER, Repo, Run, Session, wait_until};
+use serde_json::{Value, json};
+
+const SESSIONS: usize = 64;
+const FILES: usize = 40;
+/// The share of hooks that are sent SIGKILL, in percent.
+const KILLED: u8 = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub calls: u64,
+    pub collisions_due: u64,
+    pub hooks_killed: u64,
+    pub faults_told: u64,
+    pub leaks_ended: u64,
+}
+
+struct Member<'w> {
+    session: Session<'w>,
+    server: ProcessId,
+}
+
+/// The writes to one file that the poster took without complaint.
+#[derive(Default)]
+struct History {
+    /// The number of each session's latest write.
+    writes: BTreeMap<String, u64>,
+    /// How many writes there had been when each session last asked.
+    asked: BTreeMap<String, u64>,
+    count: u64,
+}
+
+pub struct Crowd<'w> {
+    repo: &'w Repo<'w>,
+    members: Vec<Mutex<Member<'w>>>,
+    files: Vec<Mutex<History>>,
+    leaked: Mutex<Vec<ProcessId>>,
+    tally: Mutex<Tally>,
+}
+
+impl<'w> Member<'w> {
+    /// A client with one MCP server, which does not end when the client is killed.
+    fn start(repo: &'w Repo<'w>, id: &str) -> Self {
+        let world = repo.world;
+        let script = "CLAUDE_CODE_MESSAGING_SOCKET=/socks/$$.sock CLAUDE_CODE_SESSION_ID=$0 \
+                      CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS=$0 ./mcp-server-soak 1d & echo $! > pid-$0; read line";
+        let mut client = world.command("sh");
+        let session = world
+            .session(id, repo)
+            .with_client_running(client.args(["-c", script, id]).stdin(Stdio::piped()));
+        let pid = || {
+            std::fs::read_to_string(world.root.join(format!("pid-{id}")))
+                .ok()?
+                .strip_suffix('\n')?
+                .parse()
+                .ok()
+        };
+        let has_begun =
+            |pid| world.system().argv(pid).is_some_and(|argv| argv[0].contains("mcp-server"));
+        wait_until("the server runs", || pid().is_some_and(has_begun));
+        session.status_file(json!({"status": "busy"}));
+        session.start().ok();
+        Self { server: world.system().identify(pid().unwrap()).unwrap().unwrap(), session }
+    }
+}
+
+impl<'w> Crowd<'w> {
+    pub fn new(repo: &'w Repo<'w>) -> Self {
+        mopup_os::fs::symlink("/bin/sleep", repo.world.root.join("mcp-server-soak")).unwrap();
+        Self {
+            repo,
+            members: (0..SESSIONS)
+                .map(|number| Mutex::new(Member::start(repo, &format!("0-{number}"))))
+                .collect(),
+            files: (0..FILES).map(|_| Mutex::default()).collect(),
+            leaked: Mutex::default(),
+            tally: Mutex::default(),
+        }
+    }
+
+    pub fn calls(&self) -> u64 {
+        self.tally.lock().unwrap().calls
+    }
+
+    /// The last round's claims have expired. A quarter of the clients crash, and new ones take their places.
+    pub fn begin_round(&self, round: u64, rng: &mut Rng) {
+        self.files.iter().for_each(|history| *history.lock().unwrap() = History::default());
+        for number in rng.choose_multiple(0..SESSIONS, SESSIONS / 4) {
+            let newcomer = Member::start(self.repo, &format!("{round}-{number}"));
+            let gone = std::mem::replace(&mut *self.members[number].lock().unwrap(), newcomer);
+            gone.session.crash();
+            self.leaked.lock().unwrap().push(gone.server);
+        }
+    }
+
+    pub fn one_turn(&self, rng: &mut Rng) {
+        let member = self.members[rng.usize(..SESSIONS)].lock().unwrap();
+        let session = &member.session;
+        match rng.u8(..100) {
+            0 => {
+                _ = self.send(rng, session, LAUNCHER, "SessionStart", json!({"source": "compact"}))
+            }
+            1..4 => {
+                let call = Session::bash_call("./build.sh");
+                self.send(rng, session, CHECKER, "PreToolUse", call.clone());
+                self.send(rng, session, POSTER, "PostToolUse", call);
+            }
+            _ => {
+                // One file's calls are in a known order. Those for different files race.
+                let number = rng.usize(..FILES);
+                let history = &mut *self.files[number].lock().unwrap();
+                let _ = self.write(rng, session, number, history)
+                    || self.write(rng, session, number, history);
+            }
+        }
+    }
+
+    /// False if the write was stopped.
+    fn write(
+        &self,
+        rng: &mut Rng,
+        session: &Session,
+        number: usize,
+        history: &mut History,
+    ) -> bool {
+        let call = session.write_call(format!("file{number}"));
+        let asked = history.asked.insert(session.id.clone(), history.count).unwrap_or(0);
+        let is_due =
+            history.writes.iter().any(|(writer, write)| *writer != session.id && *write > asked);
+        self.send(rng, session, GATE, "PreToolUse", call.clone());
+        let answer = self.send(rng, session, CHECKER, "PreToolUse", call.clone());
+        if is_due && let Some(answer) = &answer {
+            assert_eq!(answer.code, Some(2), "{} was not stopped on file{number}", session.id);
+            self.tally.lock().unwrap().collisions_due += 1;
+        }
+        let is_stopped = answer.is_some_and(|answer| answer.code == Some(2));
+        if !is_stopped && self.send(rng, session, POSTER, "PostToolUse", call).is_some() {
+            history.count += 1;
+            history.writes.insert(session.id.clone(), history.count);
+        }
+        self.send(rng, session, POSTER, "PostToolBatch", json!({}));
+        !is_stopped
+    }
+
+    /// `None` if the hook was killed, or told the user that it could not do its job.
+    fn send(
+        &self,
+        rng: &mut Rng,
+        session: &Session,
+        hook: &str,
+        event: &str,
+        fields: Value,
+    ) -> Option<Run> {
+        let mut command = session.command(hook);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(session.payload(event, fields).to_string().as_bytes())
+            .unwrap();
+        if rng.u8(..100) < KILLED {
+            std::thread::sleep(Duration::from_micros(rng.u64(..3_000)));
+            child.kill().unwrap();
+        }
+        let run = Run::from(child.wait_with_output().unwrap());
+        let fault = run.for_user();
+        let may_deny = hook == CHECKER;
+        assert!(
+            matches!(run.code, None | Some(0)) || (may_deny && run.code == Some(2)),
+            "{run:#?}"
+        );
+        assert!(!fault.contains("corrupt") && !fault.contains("internal error"), "{run:#?}");
+        let tally = &mut *self.tally.lock().unwrap();
+        tally.calls += 1;
+        tally.hooks_killed += u64::from(run.code.is_none());
+        tally.faults_told += u64::from(hook != LAUNCHER && !fault.is_empty());
+        (run.code.is_some() && fault.is_empty()).then_some(run)
+    }
+
+    /// No write that the poster took is missing, and no lock stands in a newcomer's way.
+    pub fn check_board(&self) {
+        let report = self.repo.mopup(&["claims", "--json"]).ok().json();
+        let claims = report["claims"].as_array().unwrap().iter();
+        let files_of = |claim: &Value| {
+            let session = claim["session"].as_str().unwrap().to_owned();
+            let paths = claim["files"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|file| file["path"].as_str().unwrap().to_owned());
+            paths.map(|path| (session.clone(), path)).collect::<Vec<_>>()
+        };
+        let on_board: BTreeSet<_> = claims.flat_map(files_of).collect();
+        for (number, history) in self.files.iter().enumerate() {
+            for writer in history.lock().unwrap().writes.keys() {
+                assert!(
+                    on_board.contains(&(writer.clone(), format!("file{number}"))),
+                    "{writer}'s write to file{number} is lost"
+                );
+            }
+        }
+        self.members[0].lock().unwrap().session.ask_write("free").passes();
+    }
+
+    /// Every live client and its server are alive, and every dead client's server is gone.
+    pub fn check_processes(&self) {
+        let system = self.repo.world.system();
+        for member in &self.members {
+            let Member { session, server } = &*member.lock().unwrap();
+            assert!(
+                system.identify(session.client_pid()).unwrap().is_some(),
+                "{}'s client was killed",
+                session.id
+            );
+            assert_eq!(system.is_alive(server), Answer::Yes, "{}'s server was killed", session.id);
+        }
+        for server in self.leaked.lock().unwrap().drain(..) {
+            let why = || self.repo.mopup(&["explain", &server.pid.to_string()]).stdout;
+            assert_eq!(system.is_alive(&server), Answer::No, "{}", why());
+            self.tally.lock().unwrap().leaks_ended += 1;
+        }
+    }
+
+    pub fn finish(&self) -> Tally {
+        *self.tally.lock().unwrap()
+    }
+}
