@@ -1,0 +1,119 @@
+#!/bin/bash
+# Times the hooks against a Rust program that does nothing, and prints each ratio beside its target.
+#
+# Run it through bench/run, which builds first and gives it a sandbox.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=bench/report.sh
+source bench/report.sh
+
+work=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; rm -rf "$work"' EXIT
+export MOPUP_SCOPE=$work GIT_AUTHOR_NAME=Bench GIT_AUTHOR_EMAIL=bench@example.invalid
+export GIT_COMMITTER_NAME=Bench GIT_COMMITTER_EMAIL=bench@example.invalid
+echo 'fn main() {}' | rustc -O -C lto=fat -C strip=symbols -o "$work/nothing" -
+sleep 1d &
+export CLAUDE_PID=$! CLAUDE_CODE_SESSION_ID=timed
+
+# repository NAME FILES
+repository() {
+  git init -q -b main "$work/$1"
+  (
+    cd "$work/$1"
+    seq "$2" | awk '{ print "src/module" int($1 / 100) }' | uniq | xargs mkdir -p
+    seq "$2" | awk '{ print "src/module" int($1 / 100) "/file" $1 ".rs" }' | xargs touch
+    git add -A && git commit -qm first
+  )
+}
+
+# event SESSION REPOSITORY EVENT [FIELDS]
+event() {
+  printf '{"session_id":"%s","cwd":"%s","hook_event_name":"%s"%s}\n' "$1" "$work/$2" "$3" "${4:+,$4}"
+}
+
+call() {
+  printf '"tool_name":"%s","tool_use_id":"toolu_1","tool_input":{%s}' "$1" "$2"
+}
+
+edit() {
+  call Edit "\"file_path\":\"$work/$1/src/module0/file1.rs\",\"old_string\":\"a\",\"new_string\":\"b\""
+}
+
+# board REPOSITORY SESSIONS: a new board, where the timed session and each other has written 200 files.
+board() {
+  MOPUP_HOME=$(mktemp -d "$work/home.XXXX")
+  export MOPUP_HOME
+  mopup init --no-schedule >/dev/null
+  for session in timed $(seq "$2"); do
+    event "$session" "$1" PostToolUse "$(call Bash "\"command\":\"touch src/feature-$session/part{1..200}.rs\"")" |
+      mopup-claim-poster
+  done
+}
+
+settle='while pgrep -x mopup >/dev/null; do sleep 0.01; done'
+
+# ratio HOOK EVENT [HYPERFINE OPTIONS]: its median time over that of $baseline, with the event on stdin.
+ratio() {
+  local hook=$1
+  echo "$2" >"$work/event.json"
+  shift 2
+  if "$hook" <"$work/event.json" | grep systemMessage >&2; then exit 1; fi
+  sh -c "$settle"
+  ratio_of "$hook" "${baseline:-$work/nothing}" --input "$work/event.json" "$@"
+}
+
+peak_mb() {
+  command time -f %M -o "$work/peak" "$1" <"$work/event.json" >/dev/null
+  awk '{ print $1 * 1.024 / 1000 }' "$work/peak"
+}
+
+bash_call=$(call Bash '"command":"cargo test --workspace 2>&1 | tail -20"')
+repository small 100
+repository large 100000
+
+declare -A in_small
+# timed LABEL TARGET HOOK EVENT [OPTIONS]: reports a ratio in the small repository, and its growth in the large one.
+timed() {
+  local label=$1 target=$2 found
+  shift 2
+  found=$(ratio "$@")
+  if [[ $size == small ]]; then
+    in_small[$label]=$found
+    report "$label" "$found" "$target" x
+  else
+    report "$label, 100,000 files against 100" "$(awk "BEGIN { print $found / ${in_small[$label]} }")" 1.2 x
+  fi
+}
+
+for size in small large; do
+  board $size 20
+  timed "Gate, Edit" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$(edit $size)")"
+  timed "Gate, Bash" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$bash_call")"
+  [[ $size == large ]] || report "Gate, peak memory" "$(peak_mb mopup-worktree-gate)" 5 " MB"
+  timed "Checker, 20 sessions" 2 mopup-collision-checker "$(event timed $size PreToolUse "$(edit $size)")"
+  timed "Poster, 20 sessions" 2 mopup-claim-poster "$(event timed $size PostToolUse "$(edit $size)")"
+done
+
+board small 200
+report "Checker, 200 sessions" "$(ratio mopup-collision-checker "$(event timed small PreToolUse "$(edit small)")")" 4 x
+report "Poster, 200 sessions" "$(ratio mopup-claim-poster "$(event timed small PostToolUse "$(edit small)")")" 4 x
+
+board small 20
+for guard in worktree-gate collision-checker; do
+  found=$(baseline="cc-safety-net hook --claude-code" ratio mopup-$guard "$(event timed small PreToolUse "$bash_call")" --runs 20)
+  report "cc-safety-net against $guard, Bash" "$(awk "BEGIN { print 1 / $found }")" 25 x "at least"
+done
+
+for _ in $(seq 5000); do sleep 1d & done
+for size in small large; do
+  for number in $(seq 94); do
+    git -C "$work/$size" worktree add -q --no-checkout "$work/trees-$size/$number"
+  done
+  board $size 0
+  # Each of these starts a pass, which is waited for so that it does not slow the next run.
+  alone=(--runs 20 --prepare "sh -c '$settle'")
+  start=$(event timed $size SessionStart '"source":"startup"')
+  timed "Poster, SessionStart" 5 mopup-claim-poster "$start" "${alone[@]}"
+  timed "Launcher, SessionStart" 5 mopup-reaper-launcher "$start" "${alone[@]}"
+  timed "Cleaner, SessionEnd" 5 mopup-session-cleaner "$(event ending $size SessionEnd '"reason":"other"')" "${alone[@]}"
+done
