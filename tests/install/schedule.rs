@@ -151,11 +151,9 @@ fn the_cron_line_runs_the_pass_with_its_folders_pinned() {
     fs::remove_file(folder.join("config.toml")).unwrap();
     shell.run().exits(1).says("config.toml").says("missing");
 
-    fs::write(
-        folder.join("mopup"),
-        "#!/bin/sh\nprintf '%s\\n' \"$MOPUP_HOME\" \"$CLAUDE_CONFIG_DIR\" \"$@\" >&2",
-    )
-    .unwrap();
+    // A file that this process has just written may still be open in a child of another test.
+    let echo = "#!/bin/sh\nprintf '%s\\n' \"$MOPUP_HOME\" \"$CLAUDE_CONFIG_DIR\" \"$@\" >&2";
+    world.command("tee").arg(folder.join("mopup")).run_with(echo).ok();
     assert_eq!(
         shell.run().ok().stderr,
         format!("{0}\n{0}/claude\nreap\n--scheduled\n", folder.display())
