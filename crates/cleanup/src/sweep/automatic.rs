@@ -59,12 +59,13 @@ fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool)
             known.forget(context)
         };
     }
-    let is_fresh = |survey: Survey| survey.at > known.changed && survey.at.is_within(SURVEY_LIFE);
-    if !has_pending && survey.is_some_and(is_fresh) {
+    let is_fresh =
+        survey.is_some_and(|survey| survey.at > known.changed && survey.at.is_within(SURVEY_LIFE));
+    if is_fresh && !has_pending {
         return Ok(());
     }
-    let look =
-        || Plan::make(context, Repository::open(context, &known.common_dir)?, Ask::Finished, &());
+    let ask = if is_fresh { Ask::None } else { Ask::Finished };
+    let look = || Plan::make(context, Repository::open(context, &known.common_dir)?, ask, &());
     let mut plan = look()?;
     let to_land: Vec<_> = plan.folders.iter().filter(|examined| awaits_landing(examined)).collect();
     if !to_land.is_empty() && context.require_settings().is_ok() {

@@ -3,7 +3,6 @@
 use mopup_core::journal::{self, Entry};
 use mopup_core::rescue::{Import, Rescue, Saved, SavedBranch};
 use mopup_core::text::{quote, quote_path};
-use mopup_core::time::MINUTE;
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, Result};
 
@@ -93,8 +92,7 @@ pub(super) fn abandon(
     let saved = Saved::Branch { repository: now.common_dir.clone(), branch: branch.clone() };
     let rescue = Rescue::new(context, now.root(), "abandoned", saved);
     let parents = way_back::with_reflogs(&now.common_dir, tip, [format!("refs/heads/{name}")])?;
-    rescue.store(context)?;
-    Import::default().commit(&now.common_dir, &rescue, &parents, MINUTE)?;
+    way_back::store(context, &rescue, &now, Import::default(), &parents)?;
     if !delete(&now, &branch)? {
         restore::discard(context, &rescue)?;
         return Err(kept("it has moved in the meantime"));

@@ -127,28 +127,32 @@ impl Work {
         Self::by_name(context, &repository, name).map(|work| (repository, work))
     }
 
+    /// A worktree's own name wins over a branch's.
     fn by_name(context: &Context, repository: &Repository, name: &Path) -> Result<Self> {
         let text = name.to_string_lossy();
         let branch = text.strip_prefix("refs/heads/").unwrap_or(&text);
-        let flat = text.replace('/', "+");
-        let is_on_branch = |folder: &Folder| folder.head.branch.as_deref() == Some(branch);
-        let mut folders = repository.folders(context)?;
-        folders.retain(|folder| {
-            folder.root == name || folder.root.ends_with(&flat) || is_on_branch(folder)
-        });
-        let lone_tip =
-            repository.branches.get(branch).filter(|_| !folders.iter().any(is_on_branch));
-        let lone = lone_tip.map(|tip| Self::Branch { name: branch.to_owned(), tip: tip.clone() });
-        let mut found =
-            folders.into_iter().map(|folder| Self::Folder(Box::new(folder))).chain(lone);
-        match (found.next(), found.next()) {
-            (Some(only), None) => Ok(only),
-            (None, _) => Err(Error::Failed(format!(
-                "no worktree or branch is called {}; `mopup sweep` lists them",
+        let is_called = |folder: &Folder| {
+            folder.root == name
+                || folder
+                    .root
+                    .file_name()
+                    .is_some_and(|own| own == name.as_os_str() || *own == *text.replace('/', "+"))
+        };
+        let (mut found, mut others): (Vec<_>, Vec<_>) =
+            repository.folders(context)?.into_iter().partition(is_called);
+        if found.is_empty() {
+            others.retain(|folder| folder.head.branch.as_deref() == Some(branch));
+            found = others;
+        }
+        match (found.pop(), repository.branches.get(branch)) {
+            (Some(only), _) if found.is_empty() => Ok(Self::Folder(Box::new(only))),
+            (Some(_), _) => Err(Error::Usage(format!(
+                "{} could be several worktrees; give the whole path",
                 quote(&text)
             ))),
-            _ => Err(Error::Usage(format!(
-                "{} has several meanings; give a worktree's whole path, or refs/heads/BRANCH",
+            (None, Some(tip)) => Ok(Self::Branch { name: branch.to_owned(), tip: tip.clone() }),
+            (None, None) => Err(Error::Failed(format!(
+                "no worktree or branch is called {}; `mopup sweep` lists them",
                 quote(&text)
             ))),
         }

@@ -1,12 +1,12 @@
 //! The third check: does anybody hold a folder? Nothing is ever ended to free one.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use mopup_core::ledger::{self, Client, Party, Writer};
+use mopup_core::checkout::Checkout;
+use mopup_core::ledger::{self, Client, Whereabouts, Writer};
 use mopup_core::text::quote;
-use mopup_core::{Context, Result, paths, store};
+use mopup_core::{Context, Result, store};
 use mopup_os::{Answer, Holder, ProcessId, System, Table};
 
 use super::Folder;
@@ -70,51 +70,29 @@ pub(super) fn of_folders(
     folders.iter().zip(processes).map(hold).collect()
 }
 
-pub(super) struct Sessions {
-    /// Each live session and running subagent, with the folders that it works in.
-    live: Vec<(Party, Vec<PathBuf>)>,
-}
+/// Where each live session and running subagent works.
+pub(super) struct Sessions(Vec<Whereabouts>);
 
 impl Sessions {
     pub fn load(context: &Context, caller: Option<&Caller>) -> Result<Self> {
-        let mut parties = ledger::live_sessions(context)?;
-        let live: BTreeSet<_> = parties.iter().map(|party| party.session.id.clone()).collect();
-        for agent in
-            ledger::Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none())
-        {
-            let party =
-                Party::load(context, &Writer { session: agent.session, agent: Some(agent.id) })?;
-            let counts = party.has_client() || live.contains(&party.session.id);
-            parties.extend((party.standing.is_live() && counts).then_some(party));
-        }
-        parties.retain(|party| caller.is_none_or(|caller| caller.writer != party.writer));
-        let with_folders = |party: Party| {
-            let folders = match &party.agent {
-                Some(agent) => vec![agent.cwd.clone()],
-                None => {
-                    let home = party.session.status(context).and_then(|status| status.cwd);
-                    home.map(PathBuf::from).into_iter().chain([party.session.cwd.clone()]).collect()
-                }
-            };
-            (party, folders.iter().map(|folder| paths::resolve(folder)).collect())
-        };
-        Ok(Self { live: parties.into_iter().map(with_folders).collect() })
+        let mut places = ledger::whereabouts(context)?;
+        places.retain(|place| caller.is_none_or(|caller| caller.writer != place.party.writer));
+        Ok(Self(places))
     }
 
     pub fn holding(&self, folder: &Folder) -> Option<Hold> {
-        let holds = |(party, folders): &&(Party, Vec<PathBuf>)| {
-            folders.iter().any(|cwd| cwd.starts_with(&folder.root))
-                || (folder.owner() == Some(&party.writer) && !folder.is_finished())
+        let holds = |place: &&Whereabouts| {
+            place.folder.starts_with(&folder.root)
+                || (folder.owner() == Some(&place.party.writer) && !folder.is_finished())
         };
-        self.live.iter().find(holds).map(|(party, _)| Hold::Session(party.label()))
+        self.0.iter().find(holds).map(|place| Hold::Session(place.party.label()))
     }
 
     /// Whether a session works in the checkout at `root` itself, not in a worktree nested in it.
     pub fn is_anyone_in(&self, root: &Path) -> bool {
-        let checkouts = self.live.iter().flat_map(|(_, folders)| folders);
-        checkouts
-            .filter_map(|cwd| mopup_core::checkout::Checkout::containing_resolved(cwd))
-            .any(|checkout| checkout.outermost().root == root)
+        let mut checkouts =
+            self.0.iter().filter_map(|place| Checkout::containing_resolved(&place.folder));
+        checkouts.any(|checkout| checkout.outermost().root == root)
     }
 }
 

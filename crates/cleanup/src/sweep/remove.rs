@@ -79,7 +79,7 @@ pub fn remove(
         Verdict::Keep(reason) => Some(reason.clone()),
         Verdict::Remove(_) => None,
     };
-    if let Some(reason) = objection.or_else(|| holds_our_state(context, &fresh)) {
+    if let Some(reason) = objection.or_else(|| holds_the_way_back(context, &now, &fresh)) {
         return Ok(Outcome::Kept(reason));
     }
 
@@ -132,8 +132,16 @@ pub fn recover(context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn holds_our_state(context: &Context, folder: &Folder) -> Option<Reason> {
+/// A folder cannot go if its own rescue would be inside it.
+fn holds_the_way_back(
+    context: &Context,
+    repository: &Repository,
+    folder: &Folder,
+) -> Option<Reason> {
     let state = mopup_core::paths::resolve(&context.dirs.state);
+    if !folder.is_clone() && repository.common_dir.starts_with(&folder.root) {
+        return Some(Reason::Nested(vec![repository.common_dir.clone()]));
+    }
     state.starts_with(&folder.root).then(|| Reason::Ignored(vec![state]))
 }
 

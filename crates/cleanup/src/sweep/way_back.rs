@@ -13,6 +13,7 @@ use mopup_core::{Context, Error, Result, git, paths};
 
 use super::examine::Examined;
 use super::{Repository, branch};
+use crate::restore;
 
 pub(super) fn save(
     context: &Context,
@@ -55,10 +56,20 @@ pub(super) fn save(
         staged_files(checkout, 5 * MINUTE)?.iter().for_each(|file| import.add_staged(file));
     }
     let parents = commits_to_keep(&folder.git_dir, tip, name)?;
-    // The record comes first: a ref without one would never expire.
+    store(context, &rescue, repository, import, &parents).map(|()| rescue)
+}
+
+/// The record comes first, since a ref without one would never expire.
+pub(super) fn store(
+    context: &Context,
+    rescue: &Rescue,
+    repository: &Repository,
+    import: Import,
+    parents: &[String],
+) -> Result<()> {
     rescue.store(context)?;
-    import.commit(&repository.common_dir, &rescue, &parents, 5 * MINUTE)?;
-    Ok(rescue)
+    let committed = import.commit(&repository.common_dir, rescue, parents, 5 * MINUTE);
+    committed.inspect_err(|_| _ = context.or_warn(restore::discard(context, rescue)))
 }
 
 /// Whether `path` is in the folder itself, and not behind a link.

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use mopup_cleanup::sweep::{self, Ask, Examined, Repository, Verdict, Work};
 use mopup_core::checkout::Checkout;
-use mopup_core::ledger::Writer;
+use mopup_core::ledger::{self, Writer};
 use mopup_core::settings::Policy;
 use mopup_core::text::{quote, quote_path};
 use mopup_core::worktrees::{self, Base};
-use mopup_core::{Context, Error, Result, env};
+use mopup_core::{Context, Error, Result};
 
 use super::{each, land};
 use crate::current_dir;
@@ -60,7 +60,8 @@ impl Command {
         match self {
             Self::New { name } => new(context, &here, &name)?,
             Self::Register { path } => {
-                let root = sweep::register(context, &here.join(path), calling_session())?.root;
+                let root =
+                    sweep::register(context, &here.join(path), calling_session(context))?.root;
                 say!(
                     "Registered {}. `mopup sweep` removes it once its work is merged.",
                     quote_path(root)
@@ -95,8 +96,8 @@ pub(super) fn or_current(names: &[PathBuf]) -> Vec<Option<&Path>> {
 }
 
 /// The session whose shell this is.
-fn calling_session() -> Option<Writer> {
-    env::text("CLAUDE_CODE_SESSION_ID").map(|id| Writer::main(&id))
+fn calling_session(context: &Context) -> Option<Writer> {
+    ledger::enclosing_sessions(context).first().map(|id| Writer::main(id))
 }
 
 fn new(context: &Context, here: &Path, name: &str) -> Result<()> {
@@ -108,7 +109,8 @@ fn new(context: &Context, here: &Path, name: &str) -> Result<()> {
                 .into(),
         ));
     }
-    let made = worktrees::make(context, &checkout, name, Base::Newest, calling_session().as_ref())?;
+    let made =
+        worktrees::make(context, &checkout, name, Base::Newest, calling_session(context).as_ref())?;
     let _ =
         std::io::stdout().write_all(&[made.root.as_os_str().as_encoded_bytes(), b"\n"].concat());
     Ok(())

@@ -1,12 +1,19 @@
 //! Fingerprints of the changes between commits, many to one run of git.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use mopup_core::program::Program;
-use mopup_core::{Error, Result, git, store};
+use mopup_core::{Error, Result, git, paths, store};
 
 use crate::sweep::Repository;
+
+/// Changes to adjacent lines conflict, so a clean rebase keeps one line of context, and no more.
+const PATCH: [&str; 6] =
+    ["-p", "-U1", "--full-index", "--no-ext-diff", "--no-textconv", "--no-color"];
+/// More paths than this may not fit on a command line.
+const MOST_PATHSPECS: usize = 100;
 
 /// The change from one commit to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,9 +25,8 @@ pub(super) struct Change<'a> {
 /// What can be told of a change without reading a file.
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
-    /// Stands for the names of the changed files.
-    pub paths: String,
-    /// Stands for their names, modes and contents, before and after.
+    pub paths: Vec<PathBuf>,
+    /// Stands for the changed files' names, modes and contents, before and after.
     pub exact: String,
 }
 
@@ -55,7 +61,7 @@ pub(super) fn outlines<'a>(
         return Err(Error::Failed("git could not compare some of the commits".into()));
     }
     let outline = |section: &[&[u8]]| Outline {
-        paths: store::key(&section.iter().skip(1).step_by(2).collect::<Vec<_>>()),
+        paths: section.iter().skip(1).step_by(2).map(|name| paths::from_bytes(name)).collect(),
         exact: store::key(section),
     };
     let pairs = changes.iter().zip(&sections).filter(|(_, section)| !section.is_empty());
@@ -69,11 +75,9 @@ pub(super) fn patches<'a>(
     changes: &[Change<'a>],
 ) -> Result<HashMap<Change<'a>, String>> {
     let mut found = HashMap::new();
-    // Changes to adjacent lines conflict, so a clean rebase keeps one line of context, and no more.
-    let options = ["-p", "-U1", "--full-index", "--no-ext-diff", "--no-textconv", "--no-color"];
     let mut batches: Vec<_> = changes.chunks(200).collect();
     while let Some(batch) = batches.pop() {
-        let output = diff_tree(repository, batch).args(options).output()?;
+        let output = diff_tree(repository, batch).args(PATCH).output()?;
         let prints = fingerprints(&output.stdout);
         if output.succeeded() && prints.len() == batch.len() {
             found.extend(batch.iter().copied().zip(prints));
@@ -84,6 +88,22 @@ pub(super) fn patches<'a>(
     Ok(found)
 }
 
+/// Whether two changes with the same patch also make it in the same places of `paths`. If they do,
+/// their results differ just as their beginnings did.
+pub(super) fn are_parallel(
+    repository: &Repository,
+    one: Change,
+    other: Change,
+    paths: &[PathBuf],
+) -> bool {
+    let across = [Change { from: one.from, to: other.from }, Change { from: one.to, to: other.to }];
+    let only = paths.iter().filter(|_| paths.len() <= MOST_PATHSPECS).map(git::literal);
+    let output = diff_tree(repository, &across).args(PATCH).arg("--").args(only).stdout();
+    output.is_ok_and(
+        |output| matches!(&fingerprints(&output)[..], [before, after] if before == after),
+    )
+}
+
 fn fingerprints(output: &[u8]) -> Vec<String> {
     let mut sections: Vec<Vec<&[u8]>> = Vec::new();
     let mut objects: &[u8] = b"";
@@ -92,10 +112,7 @@ fn fingerprints(output: &[u8]) -> Vec<String> {
             _ if is_commit_id(line) => sections.push(Vec::new()),
             _ if line.starts_with(b"index ") => objects = line,
             Some(section) if line.starts_with(b"Binary files ") => section.push(objects),
-            // Line numbers shift. The heading after them tells one function from another.
-            Some(section) if line.starts_with(b"@@ ") => {
-                section.push(line.split_once_str(" @@").map_or(line, |(_, heading)| heading));
-            }
+            Some(section) if line.starts_with(b"@@ ") => section.push(b"@@"),
             Some(section) => section.push(line),
             None => {}
         }

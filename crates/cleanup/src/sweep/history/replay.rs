@@ -5,12 +5,13 @@
 //! equal: one that merely contains the branch's would hide a later commit that took something back.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
 
 use mopup_core::Result;
 use mopup_core::worktrees::git::is_ancestor;
 
 use super::Cover;
-use super::changes::{Change, Outline, outlines, patches};
+use super::changes::{Change, Outline, are_parallel, outlines, patches};
 use super::graph::{Graph, reached};
 use crate::sweep::Repository;
 
@@ -88,15 +89,16 @@ impl<'a> Branch<'a> {
 }
 
 struct Matcher<'a> {
+    repository: &'a Repository,
     outlines: HashMap<Change<'a>, Outline>,
     patches: HashMap<Change<'a>, String>,
     /// The default branch's commits, with their places in the window, by the files that they change.
-    by_paths: HashMap<String, Vec<(usize, Change<'a>)>>,
+    by_paths: HashMap<Vec<PathBuf>, Vec<(usize, Change<'a>)>>,
 }
 
 impl<'a> Matcher<'a> {
     fn new(
-        repository: &Repository,
+        repository: &'a Repository,
         gained: Vec<(usize, Change<'a>)>,
         branches: &[Branch<'a>],
     ) -> Result<Self> {
@@ -110,7 +112,7 @@ impl<'a> Matcher<'a> {
                 by_paths.entry(outline.paths.clone()).or_default().push((place, change));
             }
         }
-        Ok(Self { outlines, patches: HashMap::new(), by_paths })
+        Ok(Self { repository, outlines, patches: HashMap::new(), by_paths })
     }
 
     /// The commits since the branch's base that change the same files as `change`.
@@ -137,7 +139,11 @@ impl<'a> Matcher<'a> {
     fn twin(&self, branch: &Branch, change: &Change<'a>, taken: &[&str]) -> Option<&'a str> {
         let is_same = |other: &Change<'a>| {
             self.outlines[other].exact == self.outlines[change].exact
-                || self.patches.get(change).is_some_and(|own| self.patches.get(other) == Some(own))
+                || (self
+                    .patches
+                    .get(change)
+                    .is_some_and(|own| self.patches.get(other) == Some(own))
+                    && are_parallel(self.repository, *change, *other, &self.outlines[change].paths))
         };
         let mut candidates = self.candidates(branch, change).into_iter();
         candidates.find(|other| !taken.contains(&other.to) && is_same(other)).map(|twin| twin.to)
