@@ -1,0 +1,20 @@
+//! Worktrees from their making to their ending, and rescues, on real repositories.
+#![cfg(unix)]
+#![allow(clippy::disallowed_methods)]
+
+mod automatic;
+mod client;
+mod clones;
+mod contents;
+mod coverage;
+mod creation;
+mod fixture;
+mod github;
+mod holders;
+mod kinds;
+mod landing;
+mod property;
+mod removal;
+mod rescues;
+mod restoring;
+mod review;

@@ -1,0 +1,121 @@
+//! Rescues that the guards make before a command discards work, and how they come back.
+
+use std::os::unix::ffi::OsStrExt;
+
+use mopup_test_support::{Repo, World};
+
+use crate::fixture::{RepoExt, files, text};
+
+const DISCARD: &str = "git reset -q --hard && git clean -qfdx";
+
+fn discard(repo: &Repo, command: &str) {
+    repo.world.session("A", repo).bash(command);
+    repo.world.wait_for_workers();
+}
+
+#[test]
+fn discarded_work_comes_back_byte_for_byte_in_every_kind_of_repository() {
+    for options in [&[][..], &["--ref-format=reftable", "--object-format=sha256"]] {
+        let world = World::new();
+        let repo = world.repo_with("app", options);
+        repo.commit_file(".gitattributes", "* text=auto\n");
+        repo.sh("echo staged > a; git add a; printf 'working\\r\\n' > a; rm b; mkdir new; echo x > new/tool
+                 chmod +x new/tool; ln -s nowhere link; echo secret > .env; chmod 600 .env; echo x > '%\"odd\nname'");
+        #[cfg(target_os = "linux")]
+        repo.write(std::ffi::OsStr::from_bytes(b"latin\xe9"), "x");
+        let state = || (files(&repo), repo.git(&["ls-files", "--stage"]));
+        let before = state();
+
+        discard(&repo, DISCARD);
+        assert_ne!(state(), before);
+        repo.prune();
+        for rescue in repo.rescues() {
+            repo.mopup(&["restore", text(&rescue["id"])]).ok().never_says("changed since");
+        }
+        assert_eq!(state(), before);
+        repo.git(&["fsck", "--strict"]);
+    }
+}
+
+#[test]
+fn saving_touches_nothing_needs_no_identity_or_index_lock_and_does_not_pile_up() {
+    let world = World::new();
+    let repo = world.empty_repo("app", &[]);
+    repo.sh("echo staged > a; git add a; echo working > a; echo new > new; touch .git/index.lock; rm ~/.gitconfig");
+    let state = || (files(&repo), std::fs::read(repo.path(".git/index")).unwrap());
+    let (before, session) = (state(), world.session("A", &repo));
+    session.ask_bash(DISCARD).passes();
+    let count = repo.rescues().len();
+    session.ask_bash(DISCARD).passes();
+
+    assert!(count > 0 && repo.rescues().len() == count && state() == before);
+    assert_eq!(
+        repo.git(&["for-each-ref", "--format=%(refname:rstrip=1)"]).lines().collect::<Vec<_>>(),
+        vec!["refs/mopup/rescues"; count]
+    );
+    assert_eq!(world.journal("rescued")[0]["session"], "A");
+}
+
+#[test]
+fn newer_work_is_never_overwritten() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("echo old > a; echo old > b; echo old > src/lib.rs; rm .gitignore");
+    discard(&repo, "git reset -q --hard");
+    repo.commit_file("b", "committed since\n");
+    repo.sh("echo edited since > a; echo '# edited' >> .gitignore; mv src ../outside; ln -s ../outside src");
+    let id = text(&repo.rescues()[0]["id"]).to_owned();
+    let newer = files(&repo);
+
+    repo.mopup(&["restore", &id])
+        .ok()
+        .says("\"a\" has changed since")
+        .says("left alone: \".gitignore\"");
+    let after = files(&repo);
+    assert!(newer.iter().all(|(file, node)| after[file] == *node));
+    for copy in ["a", "b", &format!("rescued-{id}/src/lib.rs")] {
+        assert_eq!(repo.read(format!("{copy}.rescued-{id}")), "old\n");
+    }
+    assert_eq!(world.folder("outside").read("lib.rs"), "\n");
+    repo.mopup(&["restore", &id]).ok();
+    assert_eq!(files(&repo), after);
+}
+
+#[test]
+fn a_rescue_over_the_size_limit_says_so() {
+    let world = World::new();
+    let repo = world.repo("app");
+    std::fs::File::create(repo.path("huge")).unwrap().set_len(101_000_000).unwrap();
+    world.session("A", &repo).ask_bash("git clean -f").denied().says("huge").says("100.0 MB");
+}
+
+#[test]
+fn a_worktree_that_git_removed_comes_back_with_its_ignored_files_and_commits() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    tree.sh("git checkout -q --detach; echo secret > .env; mkdir target; echo cache > target/big");
+    let (tip, before) = (tree.commit_file("only", "copy"), files(&tree));
+    discard(&repo, "git worktree remove ../trees/x");
+    assert!(!tree.root.exists());
+    repo.prune();
+    repo.restore_latest().ok();
+    assert_eq!(
+        (tree.tip("HEAD"), files(&tree), tree.path("target").exists()),
+        (tip, before, false)
+    );
+}
+
+#[test]
+fn a_dropped_stash_entry_comes_back_to_the_stash() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("echo stashed > a; git stash push -qm idea");
+    discard(&repo, "git stash drop");
+    repo.prune();
+    repo.restore_latest().ok();
+    repo.restore_latest().ok();
+    assert_eq!(repo.git(&["stash", "list"]), "stash@{0}: On main: idea");
+    repo.git(&["stash", "pop"]);
+    assert_eq!(repo.read("a"), "stashed\n");
+}
