@@ -22,6 +22,7 @@ trap 'xargs kill <"$MOPUP_HOME/pids"; rm -rf "$MOPUP_HOME"' EXIT
   touch "$MOPUP_HOME/ready"
   wait
 ) >/dev/null &
+disown
 until [[ -e $MOPUP_HOME/ready ]]; do sleep 0.2; done
 
 measure() {

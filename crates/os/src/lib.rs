@@ -23,6 +23,7 @@ mod process;
 mod recent;
 mod signal;
 pub mod simulated;
+mod spread;
 mod system;
 mod table;
 #[cfg(any(target_os = "macos", windows, test))]
@@ -40,5 +41,6 @@ pub use links::{Input, Links};
 pub use platform::{hand_over, spawn_detached};
 pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal};
 pub use signal::{Delivery, Signal, Target};
+pub use spread::spread;
 pub use system::{SCOPE_VARIABLE, System};
 pub use table::Table;

@@ -42,6 +42,11 @@ impl Table {
         self.processes.iter()
     }
 
+    /// In order of pid.
+    pub fn as_slice(&self) -> &[Process] {
+        &self.processes
+    }
+
     pub fn get(&self, pid: u32) -> Option<&Process> {
         self.index(pid).map(|index| &self.processes[index])
     }

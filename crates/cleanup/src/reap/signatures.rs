@@ -1,6 +1,6 @@
 //! Tells what kind of program a command line runs, from the patterns in `signatures.toml` and the user's own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use mopup_core::processes::Kind;
 use mopup_core::settings::UserSignatures;
@@ -10,10 +10,16 @@ use super::command::{Command, Layer};
 pub struct Signatures {
     /// In order of precedence.
     patterns: Vec<(Kind, Pattern)>,
+    /// Indexes of the patterns that spell out a program's name, which are most, and of the others.
+    by_name: HashMap<String, Vec<usize>>,
+    inexact: Vec<usize>,
 }
 
 struct Pattern {
     program: String,
+    is_path: bool,
+    /// Of a name or path that can fit `program`.
+    least_length: usize,
     options: Vec<String>,
     subcommands: Vec<String>,
 }
@@ -29,16 +35,29 @@ impl Signatures {
         let patterns = lists
             .iter()
             .flat_map(|(kind, list)| list.iter().map(|text| (*kind, Pattern::new(text))));
-        Self { patterns: patterns.collect() }
+        let mut signatures =
+            Self { patterns: patterns.collect(), by_name: HashMap::new(), inexact: Vec::new() };
+        for (index, (_, pattern)) in signatures.patterns.iter().enumerate() {
+            if pattern.is_path || pattern.program.contains('*') {
+                signatures.inexact.push(index);
+            } else {
+                signatures.by_name.entry(pattern.program.clone()).or_default().push(index);
+            }
+        }
+        signatures
     }
 
     /// Reads a command line. `name` is the process's own, for when nothing better is safe to show.
     pub fn read(&self, argv: Vec<String>, name: &str) -> Command {
         let mut command = Command::read(argv, name);
-        let found = self.patterns.iter().find_map(|(kind, pattern)| {
-            command.layers.iter().find_map(|layer| Some((*kind, pattern.describe(layer)?)))
+        let found = command.layers.iter().flat_map(|layer| {
+            let named = layer.names.iter().filter_map(|name| self.by_name.get(name)).flatten();
+            named
+                .chain(&self.inexact)
+                .filter_map(|&index| Some((index, self.patterns[index].1.describe(layer)?)))
         });
-        if let Some((kind, label)) = found {
+        if let Some((index, label)) = found.min_by_key(|(index, _)| *index) {
+            let kind = self.patterns[index].0;
             command.kind = Some(kind);
             if kind != Kind::Launcher {
                 command.label = label;
@@ -54,15 +73,18 @@ impl Pattern {
         let mut words = text.split_whitespace().map(str::to_owned);
         let program = words.next().unwrap_or_default();
         let (options, subcommands) = words.partition(|word| word.starts_with('-'));
-        Self { program, options, subcommands }
+        let is_path = program.contains('/') && !program.starts_with('@');
+        let least_length = program.replace('*', "").len();
+        Self { program, is_path, least_length, options, subcommands }
     }
 
     /// If the layer fits, a name for it that holds no argument but those the pattern asked for.
     fn describe(&self, layer: &Layer) -> Option<String> {
-        let name = if self.program.contains('/') && !self.program.starts_with('@') {
-            layer.names.first().filter(|_| fits(&self.program, &layer.path))?
+        let is_program = |text: &str| text.len() >= self.least_length && fits(&self.program, text);
+        let name = if self.is_path {
+            layer.names.first().filter(|_| is_program(&layer.path))?
         } else {
-            layer.names.iter().find(|name| fits(&self.program, name))?
+            layer.names.iter().find(|name| is_program(name))?
         };
         let mut label = name.clone();
         let mut arguments =

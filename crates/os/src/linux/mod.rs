@@ -51,7 +51,7 @@ impl Backend for Linux {
     }
 
     fn argv(&self, pid: u32) -> Option<Vec<String>> {
-        let block = read(pid, "cmdline")?;
+        let block = read_from_memory(pid, "cmdline")?;
         // A program that sets its title pads the rest with NULs.
         let end = block.iter().rposition(|&byte| byte != 0)?;
         Some(
@@ -71,7 +71,7 @@ impl Backend for Linux {
     }
 
     fn environment(&self, pid: u32) -> Option<Vec<u8>> {
-        read(pid, "environ")
+        read_from_memory(pid, "environ")
     }
 
     fn is_same_user(&self, pid: u32) -> Answer {
@@ -216,6 +216,17 @@ fn read(pid: u32, file: &str) -> Option<Vec<u8>> {
         .take(u64::MAX)
         .read_to_end(&mut content)
         .ok()?;
+    Some(content)
+}
+
+/// For the files that the kernel copies out of a process's memory, where a short read is the end.
+fn read_from_memory(pid: u32, file: &str) -> Option<Vec<u8>> {
+    let mut content = Vec::with_capacity(16 * 1024);
+    let file = fs::File::open(format!("/proc/{pid}/{file}")).ok()?;
+    rustix::io::read(&file, rustix::buffer::spare_capacity(&mut content)).ok()?;
+    if content.len() == content.capacity() {
+        (&file).read_to_end(&mut content).ok()?;
+    }
     Some(content)
 }
 

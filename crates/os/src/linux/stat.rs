@@ -41,17 +41,13 @@ pub(super) fn read(pid: u32) -> Result<Option<Stat>, Error> {
 pub(super) fn read_all() -> Result<Vec<Process>, Error> {
     let pids = super::pids().map_err(|error| Error::probe("/proc", error))?;
     let clock = Clock::now();
-    let mut processes = Vec::with_capacity(pids.len());
-    for pid in pids {
-        match read_with(pid, &clock) {
-            Ok(stat) => processes
-                .extend(stat.filter(|stat| !stat.is_kernel_thread).map(|stat| stat.process)),
-            // `hidepid=1` lists other users' processes but does not let us read them.
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
-            Err(error) => return Err(Error::probe(format!("/proc/{pid}/stat"), error)),
-        }
-    }
-    Ok(processes)
+    let found = crate::spread(&pids, |&pid| match read_with(pid, &clock) {
+        Ok(stat) => stat.filter(|stat| !stat.is_kernel_thread).map(|stat| Ok(stat.process)),
+        // `hidepid=1` lists other users' processes but does not let us read them.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => None,
+        Err(error) => Some(Err(Error::probe(format!("/proc/{pid}/stat"), error))),
+    });
+    found.into_iter().collect()
 }
 
 fn read_with(pid: u32, clock: &Clock) -> io::Result<Option<Stat>> {

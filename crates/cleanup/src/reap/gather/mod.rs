@@ -103,8 +103,9 @@ impl Gatherer<'_> {
             self.facts.table.iter().map(|process| process.ppid).collect::<BTreeSet<_>>(),
         );
         let table = &self.facts.table;
-        let mut roots: Vec<u32> =
-            table.iter().filter(|process| self.is_root(process)).map(|root| root.pid).collect();
+        let mut roots = mopup_os::spread(table.as_slice(), |process| {
+            self.is_root(process).then_some(process.pid)
+        });
         roots.sort_by_cached_key(|&pid| table.ancestors(pid).count());
         self.facts.roots = roots;
     }

@@ -89,9 +89,12 @@ impl<'a> Owners<'a> {
         }
         // Tags that the first process carries came from outside this namespace, where their pid means something else.
         let outside = Tags::read_all(system, 1);
-        let tagged = table.iter().flat_map(|process| {
-            Tags::read_all(system, process.pid).into_iter().map(move |tags| (process, tags))
+        let found = mopup_os::spread(table.as_slice(), |process| {
+            Some((process, Tags::read_all(system, process.pid))).filter(|(_, all)| !all.is_empty())
         });
+        let tagged = found
+            .into_iter()
+            .flat_map(|(process, all)| all.into_iter().map(move |tags| (process, tags)));
         for (process, tags) in tagged.filter(|(_, tags)| !outside.contains(tags)) {
             let Some(owner) = self.named_by(&tags, process) else { continue };
             self.known[owner].tagged_sessions.extend(tags.session);
