@@ -107,6 +107,18 @@ fn a_worktree_that_git_removed_comes_back_with_its_ignored_files_and_commits() {
 }
 
 #[test]
+fn a_rescue_of_a_deletion_alone_writes_no_file() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.commit_file("files/x", "tracked");
+    repo.sh("rm a");
+    let before = files(&repo);
+    discard(&repo, "git reset -q --hard");
+    repo.restore_latest().ok();
+    assert_eq!(files(&repo), before);
+}
+
+#[test]
 fn a_dropped_stash_entry_comes_back_to_the_stash() {
     let world = World::new();
     let repo = world.repo("app");

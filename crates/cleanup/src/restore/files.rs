@@ -53,7 +53,7 @@ pub(super) fn restore(
         ))
     })?;
     let (mut files, mut staged) = (Tree::new(), Tree::new());
-    for (path, entry) in list(&repository, Some(&rescue.git_ref()))? {
+    for (path, entry) in list(&repository, saved.has_tree.then(|| rescue.git_ref()).as_ref())? {
         let (folder, name) = path.split_once_str("/").unwrap_or_default();
         let tree = [(FILES, &mut files), (STAGED, &mut staged)]
             .into_iter()

@@ -91,7 +91,8 @@ pub(super) fn abandon(
     let branch = describe(&now, name, tip)?;
     let saved = Saved::Branch { repository: now.common_dir.clone(), branch: branch.clone() };
     let rescue = Rescue::new(context, now.root(), "abandoned", saved);
-    let parents = way_back::with_reflogs(&now.common_dir, tip, [format!("refs/heads/{name}")])?;
+    let logged = way_back::reflogs(&now.common_dir, [format!("refs/heads/{name}")])?;
+    let parents = way_back::beyond(&now.common_dir, tip, &logged)?;
     way_back::store(context, &rescue, &now, Import::default(), &parents)?;
     if !delete(&now, &branch)? {
         restore::discard(context, &rescue)?;

@@ -130,9 +130,17 @@ fn has_own_commits(git_dir: &Path, twin: Option<&Path>) -> Result<bool> {
     Ok(!own.is_empty() && !twin.filter(|twin| twin.is_dir()).is_some_and(has_them))
 }
 
-/// Whether the refs in `git_dir` reach all of `commits`, which are given one to a line.
+/// Whether the refs in `git_dir` reach all of `commits`, which are given one to a line. A rescue
+/// expires, so it does not count.
 fn reaches_all(git_dir: &Path, commits: &str) -> bool {
-    let list = in_repository(git_dir).args(["rev-list", "-1", "--stdin", "--not", "--all"]);
+    let list = in_repository(git_dir).args([
+        "rev-list",
+        "-1",
+        "--stdin",
+        "--not",
+        "--exclude=refs/mopup/*",
+        "--all",
+    ]);
     list.stdin(format!("{commits}\n")).stdout().is_ok_and(|unreached| unreached.is_empty())
 }
 

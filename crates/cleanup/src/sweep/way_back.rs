@@ -95,27 +95,28 @@ fn unlike_a_checkout(checkout: &Checkout) -> Result<Vec<PathBuf>> {
     Ok(flagged.iter().map(|(_, name)| *name).chain(filtered).map(paths::from_bytes).collect())
 }
 
-/// The tip, then every commit that only the worktree's reflog or private refs may reach.
+/// The tip, and the other commits that the worktree's reflogs or private refs reach.
 fn commits_to_keep(git_dir: &Path, tip: &str, branch: Option<&str>) -> Result<Vec<String>> {
-    let logs =
-        branch.map(|branch| format!("refs/heads/{branch}")).into_iter().chain(["HEAD".into()]);
     let private = ["--glob=refs/worktree", "--glob=refs/bisect", "--glob=refs/rewritten"];
     let list = ["rev-list", "--ignore-missing", "--no-walk", "ORIG_HEAD"];
     let pinned = in_repository(git_dir).args(list).args(private).arg("--").text()?;
-    let mut commits = with_reflogs(git_dir, tip, logs)?;
-    let more = pinned.lines().map(str::to_owned).filter(|commit| !commits.contains(commit));
-    commits.extend(more.collect::<BTreeSet<_>>());
-    Ok(commits)
+    let logs =
+        branch.map(|branch| format!("refs/heads/{branch}")).into_iter().chain(["HEAD".into()]);
+    beyond(git_dir, tip, &format!("{}\n{pinned}", reflogs(git_dir, logs)?))
 }
 
-/// The tip, then the other commits in the reflogs of `refs`.
-pub(super) fn with_reflogs(
-    git_dir: &Path,
-    tip: &str,
-    refs: impl IntoIterator<Item = String>,
-) -> Result<Vec<String>> {
-    let walk = in_repository(git_dir).args(["rev-list", "--walk-reflogs"]).args(refs).arg("--");
-    let logged = walk.text()?;
-    let others: BTreeSet<_> = logged.lines().filter(|commit| *commit != tip).collect();
+/// The commits in the reflogs of `refs`, one to a line.
+pub(super) fn reflogs(git_dir: &Path, refs: impl IntoIterator<Item = String>) -> Result<String> {
+    in_repository(git_dir).args(["rev-list", "--walk-reflogs"]).args(refs).arg("--").text()
+}
+
+/// The tip, then those of the `commits`, one to a line, that it does not reach.
+pub(super) fn beyond(git_dir: &Path, tip: &str, commits: &str) -> Result<Vec<String>> {
+    let commits: BTreeSet<_> = commits.split_whitespace().collect();
+    let revisions: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
+    let list =
+        in_repository(git_dir).args(["rev-list", "--stdin"]).stdin(format!("{revisions}^{tip}\n"));
+    let unreached = list.text()?;
+    let others = unreached.lines().filter(|commit| commits.contains(commit));
     Ok([tip].into_iter().chain(others).map(str::to_owned).collect())
 }

@@ -61,7 +61,8 @@ impl Import {
         &self.commands
     }
 
-    /// Commits it under the rescue's ref. `parents` are safe from `git gc` while that ref lasts.
+    /// Commits it under the rescue's ref, which for an empty tree and one parent is just that parent.
+    /// `parents` are safe from `git gc` while that ref lasts.
     pub fn commit(
         self,
         repository: &Path,
@@ -69,9 +70,27 @@ impl Import {
         parents: &[String],
         deadline: Duration,
     ) -> Result<()> {
+        let mut stream = match parents {
+            // A commit of its own would only clutter `git log --all`.
+            [only] if self.commands.is_empty() => {
+                format!("reset {}\nfrom {only}\n", rescue.git_ref()).into_bytes()
+            }
+            _ => self.into_commit(rescue, parents),
+        };
+        stream.extend(b"\ndone\n");
+        in_repository(repository)
+            .args(["-c", "pack.compression=1", "-c", "core.ignoreCase=false"])
+            .args(["fast-import", "--quiet", "--force", "--done"])
+            .stdin(stream)
+            .deadline(deadline)
+            .stdout()
+            .map(drop)
+    }
+
+    fn into_commit(self, rescue: &Rescue, parents: &[String]) -> Vec<u8> {
         let message = format!("mopup rescue: {}\n", text::cut(&rescue.reason, 300));
         let mut header = format!(
-            "feature done\ncommit {}\ncommitter mopup <mopup@localhost> {} +0000\ndata {}\n{message}",
+            "commit {}\ncommitter mopup <mopup@localhost> {} +0000\ndata {}\n{message}",
             rescue.git_ref(),
             rescue.at.0 / 1_000,
             message.len(),
@@ -82,14 +101,7 @@ impl Import {
         header += "deleteall\n";
         let mut stream = self.commands;
         stream.splice(0..0, header.bytes());
-        stream.extend(b"\ndone\n");
-        in_repository(repository)
-            .args(["-c", "pack.compression=1", "-c", "core.ignoreCase=false"])
-            .args(["fast-import", "--quiet", "--force"])
-            .stdin(stream)
-            .deadline(deadline)
-            .stdout()
-            .map(drop)
+        stream
     }
 }
 

@@ -52,7 +52,7 @@ pub enum Saved {
         repository: PathBuf,
         branch: SavedBranch,
     },
-    /// An entry of the stash, which is the parent of the rescue's commit.
+    /// An entry of the stash, at which the rescue's ref points.
     Stash {
         #[serde(with = "lossless")]
         repository: PathBuf,
@@ -73,6 +73,8 @@ pub struct SavedFiles {
     pub bytes: u64,
     /// Tracked files that had been deleted.
     pub deleted: Vec<StoredPath>,
+    /// Whether its commit has a tree of its own.
+    pub has_tree: bool,
     pub empty_folders: Vec<StoredPath>,
     /// The permissions of files that not everyone may read, which git does not record.
     pub permissions: Vec<(StoredPath, u32)>,

@@ -96,6 +96,7 @@ impl Saving<'_> {
         let saved = SavedFiles {
             repository: self.checkout.common_dir.clone(),
             head,
+            has_tree: !import.as_bytes().is_empty(),
             count: names.len(),
             bytes: found.bytes,
             deleted: deleted.into_iter().map(StoredPath).collect(),
