@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
@@ -12,7 +13,12 @@ use super::git::{c_quoted, in_checkout};
 use super::index;
 use crate::checkout::Checkout;
 use crate::pattern::Pattern;
+use crate::program::Program;
+use crate::time::MINUTE;
 use crate::{Context, Error, IoResultExt, Result, git, paths, store, text};
+
+const DEADLINE: Duration = MINUTE.saturating_mul(10);
+const HOOK_DEADLINE: Duration = Duration::from_secs(10);
 
 /// Every path is relative to the root of the checkout.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,15 +41,24 @@ pub struct Contents {
 /// The files that would be lost with the folder of `checkout`. A nested repository is given as its
 /// folder.
 pub fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
-    let found = Contents::of(context, checkout, checkout.main().as_ref())?;
+    let found = Contents::within(HOOK_DEADLINE, context, checkout, checkout.main().as_ref())?;
     Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
 }
 
 impl Contents {
     /// An ignored file counts as a copy if `main` has the same one.
     pub fn of(context: &Context, checkout: &Checkout, main: Option<&Checkout>) -> Result<Self> {
+        Self::within(DEADLINE, context, checkout, main)
+    }
+
+    fn within(
+        deadline: Duration,
+        context: &Context,
+        checkout: &Checkout,
+        main: Option<&Checkout>,
+    ) -> Result<Self> {
         let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
-        Scan::run(checkout, original, &context.settings().sweep.caches)
+        Scan::run(checkout, original, &context.settings().sweep.caches, Instant::now() + deadline)
     }
 
     pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
@@ -75,6 +90,7 @@ struct Scan<'a> {
     /// The same folder in the main checkout.
     original: Option<PathBuf>,
     caches: &'a [Pattern],
+    until: Instant,
     ignored: BTreeSet<PathBuf>,
     found: Contents,
 }
@@ -84,9 +100,10 @@ impl<'a> Scan<'a> {
         checkout: &'a Checkout,
         original: Option<PathBuf>,
         caches: &'a [Pattern],
+        until: Instant,
     ) -> Result<Contents> {
         let (ignored, found) = Default::default();
-        let mut scan = Self { checkout, original, caches, ignored, found };
+        let mut scan = Self { checkout, original, caches, until, ignored, found };
         scan.read_status()?;
         if !index::is_plain(checkout) {
             scan.read_index()?;
@@ -94,8 +111,21 @@ impl<'a> Scan<'a> {
         Ok(scan.found)
     }
 
+    fn left(&self) -> Result<Duration> {
+        self.until.checked_duration_since(Instant::now()).ok_or_else(|| {
+            Error::Failed(format!(
+                "looking through {} took too long",
+                text::quote_path(&self.checkout.root)
+            ))
+        })
+    }
+
+    fn git(&self) -> Result<Program> {
+        Ok(in_checkout(self.checkout).deadline(self.left()?))
+    }
+
     fn read_status(&mut self) -> Result<()> {
-        let mut status = in_checkout(self.checkout);
+        let mut status = self.git()?;
         if !self.checkout.root.join(".GIT").exists() {
             status = status.args(["-c", "core.ignoreCase=false"]);
         }
@@ -131,12 +161,13 @@ impl<'a> Scan<'a> {
         if !is_ignored && self.ignored.contains(relative) {
             return Ok(());
         }
+        self.left()?;
         let (root, path) = (&self.checkout.root, self.checkout.root.join(relative));
         let kind = fs::symlink_metadata(&path).cannot("read", &path)?.file_type();
         let is_cache = |is_folder| is_cache(root, relative, is_folder, self.caches);
         let is_copy = || {
             let original = self.original.as_ref().map(|original| original.join(relative));
-            original.is_some_and(|original| is_copy(&path, &original, root).unwrap_or(false))
+            original.is_some_and(|original| is_copy(&path, &original).unwrap_or(false))
         };
         let list = if kind.is_symlink() && (is_ignored || is_cache(true)) {
             // A rule for `node_modules/` does not match a link of that name.
@@ -163,7 +194,7 @@ impl<'a> Scan<'a> {
     }
 
     fn read_index(&mut self) -> Result<()> {
-        let listing = in_checkout(self.checkout).args(["ls-files", "-z", "-v", "-s"]).stdout()?;
+        let listing = self.git()?.args(["ls-files", "-z", "-v", "-s"]).stdout()?;
         let mut flagged = Vec::new();
         for record in git::records(&listing) {
             let Some((fields, name)) = record.split_once_str("\t") else { continue };
@@ -186,7 +217,7 @@ impl<'a> Scan<'a> {
             let path = self.checkout.root.join(paths::from_bytes(name));
             if let Ok(target) = fs::read_link(&path) {
                 let read = ["cat-file", "blob", &object.to_str_lossy()];
-                let recorded = in_checkout(self.checkout).args(read).stdout()?;
+                let recorded = self.git()?.args(read).stdout()?;
                 if recorded != target.as_os_str().as_encoded_bytes() {
                     self.found.hidden.push(paths::from_bytes(name));
                 }
@@ -200,7 +231,7 @@ impl<'a> Scan<'a> {
             return Ok(());
         }
         let names: String = files.iter().map(|(name, _)| c_quoted(name) + "\n").collect();
-        let hash = in_checkout(self.checkout).args(["hash-object", "--stdin-paths"]).stdin(names);
+        let hash = self.git()?.args(["hash-object", "--stdin-paths"]).stdin(names);
         for ((name, object), actual) in files.into_iter().zip(hash.text()?.lines()) {
             if object != actual.as_bytes() {
                 self.found.hidden.push(paths::from_bytes(name));
@@ -217,7 +248,7 @@ impl<'a> Scan<'a> {
         // git does not look into the folder of a submodule that is not checked out.
         let Some(submodule) = Checkout::at(&path) else { return self.add_loose(relative, false) };
         let original = self.original.as_ref().map(|original| original.join(relative));
-        let inner = Scan::run(&submodule, original, self.caches).map_err(|error| {
+        let inner = Scan::run(&submodule, original, self.caches, self.until).map_err(|error| {
             Error::Failed(format!("in the submodule {}: {error}", text::quote_path(relative)))
         })?;
         self.found.absorb(relative, inner);
@@ -225,13 +256,13 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// Whether `original` has the same bytes as `path` and would outlast the folder `root`.
-fn is_copy(path: &Path, original: &Path, root: &Path) -> io::Result<bool> {
+/// Whether `original` has the same bytes as `path` and is a file of the main checkout itself.
+fn is_copy(path: &Path, original: &Path) -> io::Result<bool> {
     let found = fs::metadata(original)?;
     if !found.is_file() || found.len() != fs::metadata(path)?.len() {
         return Ok(false);
     }
-    if original.is_symlink() || paths::resolve(original) != original || original.starts_with(root) {
+    if paths::resolve(original) != original {
         // It may lead into this worktree, or into another that is about to go.
         return Ok(false);
     }
