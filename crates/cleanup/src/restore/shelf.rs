@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use mopup_core::{IoResultExt, Result};
+use mopup_core::{IoResultExt, Result, paths};
 use walkdir::WalkDir;
 
 /// Where a removed folder's git folder lies on its rescue's shelf.
@@ -27,8 +27,10 @@ pub fn put(from: &Path, to: &Path) -> Result<()> {
     if !is_present(from)? {
         return Ok(());
     }
+    let folder = to.parent().unwrap_or(to);
+    // Says which original has been copied and is still to be deleted.
+    let (note, source) = (folder.join(".mopup-copied"), paths::encode(from));
     if !is_present(to)? {
-        let folder = to.parent().unwrap_or(to);
         mopup_os::fs::create_private_dir(folder).cannot("create", folder)?;
         if fs::rename(from, to).is_ok() {
             return Ok(());
@@ -36,9 +38,12 @@ pub fn put(from: &Path, to: &Path) -> Result<()> {
         let draft = folder.join(".mopup-copying");
         delete(&draft)?;
         copy(from, &draft)?;
+        fs::write(&note, &source).cannot("write", &note)?;
         fs::rename(&draft, to).cannot("rename", &draft)?;
+    } else if !fs::read_to_string(&note).is_ok_and(|copied| copied == source) {
+        return Err(io::Error::from(ErrorKind::AlreadyExists)).cannot("move a file to", to);
     }
-    delete(from)
+    delete(from).and_then(|()| delete(&note))
 }
 
 /// Copies a file, link or folder to a place that is free, with its permissions and times.
