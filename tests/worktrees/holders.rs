@@ -117,6 +117,12 @@ fn what_cannot_be_seen_keeps_it_and_a_file_monitor_does_not() {
         code_with(json!({"pid": 20, "command": "git fsmonitor--daemon run", "cwd": tree.root})),
         "merged"
     );
+    assert_eq!(
+        code_with(
+            json!({"pid": 20, "command": "code --type=renderer", "open_files": null, "env": env})
+        ),
+        "merged"
+    );
     let failed = sweep_with(json!({"processes": [], "scan_error": "no table today"}));
     assert!(
         failed["verdict"] == "keep" && text(&failed["reason"]).contains("no table today"),

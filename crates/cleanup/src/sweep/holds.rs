@@ -143,6 +143,7 @@ pub(super) fn by_processes(
         let name = process.name.to_lowercase();
         process.same_user == Answer::Yes
             && !harmless.iter().any(|start| name.starts_with(&start.to_lowercase()))
+            && !is_sandboxed_helper(system, process.pid)
             && system.in_scope(process.pid)
             && is_still_unreadable(system, process.pid)
     });
@@ -160,6 +161,24 @@ pub(super) fn by_processes(
             .or(unreadable.clone())
     };
     Ok(found.by_folder.into_iter().map(first).collect())
+}
+
+/// Chromium and Electron programs shut their helpers off from the file system. The main process,
+/// which does their file work, can be read.
+fn is_sandboxed_helper(system: &System, pid: u32) -> bool {
+    let argv = system.argv(pid).unwrap_or_default();
+    // Such a helper rewrites its command line into one word.
+    let mut words = argv.iter().flat_map(|arg| arg.split(' '));
+    words.any(|word| {
+        matches!(
+            word,
+            "--type=zygote"
+                | "--type=renderer"
+                | "--type=gpu-process"
+                | "--type=utility"
+                | "--type=broker"
+        )
+    })
 }
 
 /// A process is unreadable for a moment as it starts or exits.

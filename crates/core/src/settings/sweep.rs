@@ -8,8 +8,9 @@ use crate::time::{DAY, MINUTE};
 /// Programs that shield their open files from their own user, and never work in a checkout.
 #[rustfmt::skip]
 const SHIELDED: &[&str] = &[
-    "(sd-pam)", "1password", "bitwarden", "brave", "chrome", "chromium", "fusermount", "gnome-keyring", "gpg-agent",
-    "keepassxc", "kwallet", "kwin", "msedge", "polkit", "scdaemon", "ssh-agent", "sshd", "systemd",
+    "(sd-pam)", "1password", "bitwarden", "fusermount", "gdm", "gnome-keyring", "gnome-shell", "gpg-agent", "hyprland",
+    "keepassxc", "kwallet", "kwin", "mosh-server", "pipewire", "polkit", "scdaemon", "screen", "ssh", "sway", "systemd",
+    "xorg", "xterm", "xwayland",
 ];
 
 section!(Sweep, "sweep.", at sweep, {
