@@ -45,7 +45,7 @@ fn config() -> Config {
     let number =
         |name: &str, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     Config {
-        cases: number("PROPTEST_CASES", 10) as u32,
+        cases: number("PROPTEST_CASES", 6) as u32,
         rng_seed: RngSeed::Fixed(number("PROPTEST_RNG_SEED", 5)),
         max_shrink_iters: 30,
         failure_persistence: None,

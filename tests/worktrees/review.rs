@@ -51,6 +51,20 @@ fn without_a_terminal_it_prints_the_next_five_with_commands_that_work() {
 }
 
 #[test]
+fn only_choices_that_can_work_are_offered() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.tree("bisecting").git(&["bisect", "start"]);
+    let commands = items(&repo)[0]["commands"].to_string();
+    assert!(
+        commands.contains("--keep")
+            && !commands.contains("--abandon")
+            && !commands.contains("--land"),
+        "{commands}"
+    );
+}
+
+#[test]
 fn a_decision_holds_until_the_facts_change_or_the_snooze_ends() {
     let world = World::new();
     let repo = world.repo("app");

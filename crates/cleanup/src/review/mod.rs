@@ -33,6 +33,8 @@ pub struct Item {
     pub bytes: Option<u64>,
     /// Its commits that the default branch lacks.
     pub commits: usize,
+    /// False where `abandon` would refuse it as it stands.
+    pub can_abandon: bool,
     pub subject: Subject,
     /// Changes when a decision should be asked for again.
     facts: String,
@@ -77,6 +79,10 @@ pub fn items_in(context: &Context, plan: &Plan) -> Result<Vec<Item>> {
             age: None,
             bytes: None,
             commits,
+            can_abandon: repository
+                .main
+                .as_ref()
+                .is_none_or(|main| main.branch().ok().flatten().as_deref() != Some(name)),
             facts: tip.clone(),
             subject: Subject::Work(Work::Branch { name: name.to_owned(), tip }),
         });
@@ -119,6 +125,7 @@ fn folder_item(context: &Context, plan: &Plan, examined: &Examined) -> Item {
             .standing
             .filter(|standing| standing.cover.is_none())
             .map_or(0, |standing| standing.ahead),
+        can_abandon: examined.can_abandon(),
         facts: store::key(&state.into_iter().chain(files).collect::<Vec<_>>()),
         subject: Subject::Work(Work::Folder(Box::new(folder.clone()))),
     }

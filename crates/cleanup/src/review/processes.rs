@@ -25,6 +25,7 @@ pub fn process_items(context: &Context) -> Result<Vec<Item>> {
         age: Some(finding.age),
         bytes: Some(finding.memory_bytes()),
         commits: 0,
+        can_abandon: true,
         facts: finding.reason.code().to_owned(),
         subject: Subject::Processes(Box::new(finding)),
     };

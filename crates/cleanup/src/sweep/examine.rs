@@ -11,7 +11,7 @@ use mopup_core::{Context, Result};
 use super::history::{Cover, Standing, Standings, standings};
 use super::holds::{self, Caller, Hold};
 use super::inside::{Inside, lasting_origin, operation_in};
-use super::verdict::{Facts, Reason, Verdict, judge};
+use super::verdict::{Facts, Reason, Verdict, forbids_abandoning, judge};
 use super::walk::{Walk, walk};
 use super::{Folder, Repository, github};
 
@@ -226,6 +226,10 @@ impl Examined {
 
     pub fn bytes(&self) -> Option<u64> {
         self.walk.as_ref().map(|walk| walk.bytes)
+    }
+
+    pub fn can_abandon(&self) -> bool {
+        self.folder.checkout.is_some() && forbids_abandoning(&self.facts).is_none()
     }
 
     pub fn is_removable(&self) -> bool {

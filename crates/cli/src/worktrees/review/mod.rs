@@ -150,7 +150,7 @@ impl Entry {
             && self.repository.as_ref().is_some_and(|repository| !repository.is_clone);
         let all = [
             can_land.then_some(Choice::Land),
-            Some(Choice::Abandon),
+            self.item.can_abandon.then_some(Choice::Abandon),
             Some(Choice::Keep),
             Some(Choice::Snooze),
         ];
