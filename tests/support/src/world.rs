@@ -33,11 +33,7 @@ impl Default for World {
 impl World {
     pub fn new() -> Self {
         let folder = tempfile::Builder::new().prefix("mopup-").rand_bytes(10).tempdir().unwrap();
-        let root = if cfg!(windows) {
-            folder.path().to_owned()
-        } else {
-            folder.path().canonicalize().unwrap()
-        };
+        let root = mopup_os::path::canonicalize(folder.path()).unwrap();
         let (home, mopup_home, tmp) = (root.join("home"), root.join("mopup"), root.join("tmp"));
         [&home, &mopup_home, &tmp].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
         let identity = "[user]\nname = Test\nemail = test@example.invalid\n";

@@ -34,15 +34,15 @@ pub(super) fn run(context: &Context, repository: &Repository, merged: &str) -> R
     let options =
         ["add", "--quiet", "--detach", "--lock", "--reason=mopup is checking a merge here"];
     worktree().args(options).arg(&folder).arg(merged).stdout()?;
-    let shell = match std::env::consts::OS {
-        "windows" => Program::new("cmd").arg("/C"),
-        _ => Program::new("sh").arg("-c"),
+    let check = match std::env::consts::OS {
+        // As an argument, its quotes would be escaped in a way that cmd does not read.
+        "windows" => {
+            Program::new("cmd").args(["/D", "/C", "%LAND_CHECK%"]).env("LAND_CHECK", command)
+        }
+        _ => Program::new("sh").arg("-c").arg(command),
     };
-    let check = shell.arg(command).current_dir(&folder).without_env(&[
-        "GIT_DIR",
-        "GIT_INDEX_FILE",
-        "GIT_WORK_TREE",
-    ]);
+    let check =
+        check.current_dir(&folder).without_env(&["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"]);
     let output = check.deadline(settings.land_check_limit).output();
     context.or_warn(clear());
     let output = output?;

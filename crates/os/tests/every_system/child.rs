@@ -107,7 +107,9 @@ fn act() {
         "hold" => held.push(Box::new(File::create(root.join("data/open.txt")).unwrap())),
         "grow" => held.push(Box::new(std::hint::black_box(vec![1u8; BALLAST_BYTES]))),
         "read" => _ = std::thread::spawn(|| io::stdin().read_to_end(&mut Vec::new())),
-        "spin" => _ = std::thread::spawn(|| (0..u64::MAX).for_each(|it| _ = std::hint::black_box(it))),
+        "spin" => {
+            _ = std::thread::spawn(|| (0..u64::MAX).for_each(|it| _ = std::hint::black_box(it)))
+        }
         "serve" => {
             let listener = TcpListener::bind("127.0.0.1:0").unwrap();
             tell("port", listener.local_addr().unwrap().port().into());
