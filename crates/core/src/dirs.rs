@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use etcetera::BaseStrategy;
-
 use crate::{Error, Result, env};
 
 #[derive(Clone, Debug)]
@@ -18,19 +16,13 @@ pub struct Dirs {
 
 impl Dirs {
     pub fn locate() -> Result<Self> {
-        let native = etcetera::base_strategy::choose_native_strategy()
-            .map_err(|_| Error::Failed("cannot find the home folder; set HOME".into()))?;
+        let native = mopup_os::folders()
+            .ok_or_else(|| Error::Failed("cannot find the home folder; set HOME".into()))?;
         let (config, state) = match env::path("MOPUP_HOME") {
             Some(both) => (both.clone(), both.join("state")),
-            None => {
-                let state = native.state_dir().map(|state| state.join("mopup"));
-                (
-                    native.config_dir().join("mopup"),
-                    state.unwrap_or_else(|| native.data_dir().join("mopup/state")),
-                )
-            }
+            None => (native.config, native.state),
         };
-        let home = native.home_dir().to_owned();
+        let home = native.home;
         let claude = env::path("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"));
         Ok(Self { home, config_file: config.join("config.toml"), state, claude })
     }

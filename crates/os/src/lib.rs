@@ -6,6 +6,7 @@
 
 mod backend;
 mod error;
+mod folders;
 pub mod fs;
 mod holders;
 mod limits;
@@ -35,6 +36,7 @@ mod unix;
 mod windows;
 
 pub use error::Error;
+pub use folders::{Folders, folders};
 pub use holders::{Hold, Holder, Holders, Unreadable};
 pub use limits::{Limit, limits};
 pub use links::{Input, Links};

@@ -25,6 +25,7 @@ const FOLDER_VARIABLES: &[&str] = &[
     "XDG_STATE_HOME",
     "XDG_DATA_HOME",
     "APPDATA",
+    "LOCALAPPDATA",
     "MOPUP_PROCESS_TABLE",
     "TMUX_TMPDIR",
 ];
