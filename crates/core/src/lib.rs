@@ -23,6 +23,7 @@ pub mod paths;
 pub mod pattern;
 pub mod processes;
 pub mod program;
+pub mod remote;
 pub mod rescue;
 pub mod settings;
 pub mod shell;

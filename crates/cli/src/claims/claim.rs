@@ -36,7 +36,7 @@ pub fn run(context: &Context, args: &ClaimArgs) -> Result<()> {
     let wanted =
         args.paths.iter().map(|path| Wanted::parse(context, &cwd, path, args.exclusive, args.ttl));
     let wanted = wanted.collect::<Result<Vec<_>>>()?;
-    manual::claim(context, &writer, &wanted)?;
+    mopup_board::claim(context, &wanted, || manual::claim(context, &writer, &wanted))?;
     let (who, how) =
         (Party::load(context, &writer)?.label(), if args.exclusive { " exclusively" } else { "" });
     for Wanted { area, hold } in wanted {

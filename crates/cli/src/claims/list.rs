@@ -1,12 +1,13 @@
 //! `mopup claims`.
 
 use clap::Args;
-use mopup_core::claims::{self, Posted};
+use mopup_core::claims::{self, Hold, Posted};
 use mopup_core::text::{clean, count};
 use mopup_core::time::{Timestamp, rough};
 use mopup_core::{Context, Result, paths};
 use serde_json::{Value, json};
 
+use super::machines;
 use crate::output;
 
 const MOST_FILES: usize = 10;
@@ -28,11 +29,16 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
     board.sort_by(|one, other| {
         (&one.claim.root, one.claim.since).cmp(&(&other.claim.root, other.claim.since))
     });
+    let others = context.or_warn(machines::look(context)).flatten();
     if args.json {
-        return output::json(&json!({"claims": board.iter().map(as_json).collect::<Vec<_>>()}));
+        let mut report = json!({"claims": board.iter().map(as_json).collect::<Vec<_>>()});
+        if let Some(view) = &others {
+            report["machines"] = machines::as_json(view);
+        }
+        return output::json(&report);
     }
     if board.is_empty() {
-        say!("Nobody has a claim.");
+        say!("Nobody has a claim{}.", if others.is_some() { " on this machine" } else { "" });
     }
     for in_checkout in board.chunk_by(|one, other| one.claim.root == other.claim.root) {
         let root = &in_checkout[0].claim.root;
@@ -44,26 +50,31 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
         say!("{}", console::style(title).bold());
         in_checkout.iter().for_each(print);
     }
+    if let Some(view) = &others {
+        say!();
+        machines::print(context, view);
+    }
     Ok(())
 }
 
 fn print(Posted { claim, party, .. }: &Posted) {
     say!("  {}, since {}", party.label(), claim.since.ago());
-    for hold in claim.live_holds() {
-        let (kind, left) = (
-            if hold.exclusive { "exclusive" } else { "claimed" },
-            rough(hold.expires.since(Timestamp::now())),
-        );
-        say!("    {}  ({kind}, {left} left)", clean(&hold.to_string()));
-    }
-    let files = if claim.has_expired() { Vec::new() } else { claim.written() };
-    for (path, mark) in files.iter().take(MOST_FILES) {
-        say!(
-            "    {}  ({} {})",
-            clean(&path.to_string_lossy()),
-            if mark.inferred { "changed" } else { "written" },
-            mark.at.ago()
-        );
+    claim.live_holds().for_each(print_hold);
+    let files = claim.written().into_iter().filter(|_| !claim.has_expired()).map(|(path, mark)| {
+        (clean(&path.to_string_lossy()), if mark.inferred { "changed" } else { "written" }, mark.at)
+    });
+    print_files(files.collect());
+}
+
+pub(super) fn print_hold(hold: &Hold) {
+    let kind = if hold.exclusive { "exclusive" } else { "claimed" };
+    let left = rough(hold.expires.since(Timestamp::now()));
+    say!("    {}  ({kind}, {left} left)", clean(&hold.to_string()));
+}
+
+pub(super) fn print_files(files: Vec<(String, &str, Timestamp)>) {
+    for (path, verb, at) in files.iter().take(MOST_FILES) {
+        say!("    {path}  ({verb} {})", at.ago());
     }
     if files.len() > MOST_FILES {
         say!("    and {}", count(files.len() - MOST_FILES, "older file"));
@@ -73,7 +84,7 @@ fn print(Posted { claim, party, .. }: &Posted) {
 fn as_json(Posted { claim, party, .. }: &Posted) -> Value {
     let files = claim.written().into_iter().filter(|_| !claim.has_expired());
     let files = files.map(|(path, mark)| json!({"path": paths::encode(&path), "at": mark.at, "inferred": mark.inferred}));
-    let holds = claim.live_holds().map(|hold| json!({"pattern": hold.to_string(), "exclusive": hold.exclusive, "expires": hold.expires}));
+    let holds = claim.live_holds().map(hold_as_json);
     json!({
         "session": party.writer.session,
         "agent": party.writer.agent,
@@ -85,4 +96,8 @@ fn as_json(Posted { claim, party, .. }: &Posted) -> Value {
         "files": files.collect::<Vec<_>>(),
         "holds": holds.collect::<Vec<_>>(),
     })
+}
+
+pub(super) fn hold_as_json(hold: &Hold) -> Value {
+    json!({"pattern": hold.to_string(), "exclusive": hold.exclusive, "expires": hold.expires})
 }

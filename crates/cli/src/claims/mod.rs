@@ -2,6 +2,7 @@
 
 mod claim;
 mod list;
+pub mod machines;
 mod release;
 
 use std::process::ExitCode;
@@ -21,6 +22,9 @@ pub enum Command {
     CompareCheckouts {
         queue: char,
     },
+    /// Keeps the copy of other machines' claims fresh. The hooks start this.
+    #[command(hide = true)]
+    KeepBoard,
 }
 
 impl Command {
@@ -29,15 +33,15 @@ impl Command {
             Self::Claims(args) => list::run(context, &args)?,
             Self::Claim(args) => claim::run(context, &args)?,
             Self::Release(args) => release::run(context, &args)?,
-            Self::CompareCheckouts { queue } => {
-                context.or_warn(compare::work(context, queue));
-                // Nobody reads a detached worker's stderr.
-                context
-                    .take_warnings()
-                    .into_iter()
-                    .for_each(|warning| context.log(Entry::new("fault", warning)));
-            }
+            Self::CompareCheckouts { queue } => log_faults(context, compare::work(context, queue)),
+            Self::KeepBoard => log_faults(context, mopup_board::keep(context)),
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Nobody reads a detached worker's stderr.
+fn log_faults(context: &Context, result: Result<()>) {
+    context.or_warn(result);
+    context.take_warnings().into_iter().for_each(|line| context.log(Entry::new("fault", line)));
 }

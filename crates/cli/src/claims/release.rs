@@ -7,7 +7,8 @@ use clap::builder::NonEmptyStringValueParser;
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::journal::Entry;
 use mopup_core::ledger::Party;
-use mopup_core::text::list_paths;
+use mopup_core::remote::Held;
+use mopup_core::text::{list_paths, quote, quote_path};
 use mopup_core::{Context, Result};
 
 /// Take files off a session's claim, which lifts the denials that rest on them
@@ -18,15 +19,35 @@ pub struct ReleaseArgs {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Whose claim [default: the session whose shell this is, else your user name]
-    #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     session: Option<String>,
+    /// Lift claims that another machine has in this repository: all, or those of --session
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
+    machine: Option<String>,
 }
 
 pub fn run(context: &Context, args: &ReleaseArgs) -> Result<()> {
-    let (cwd, writer) =
-        (crate::current_dir()?, manual::acting_writer(context, args.session.as_deref())?);
+    let cwd = crate::current_dir()?;
     let wanted = args.paths.iter().map(|path| Wanted::parse(context, &cwd, path, false, None));
-    let released = manual::release(context, &writer.session, &wanted.collect::<Result<Vec<_>>>()?)?;
+    let wanted = wanted.collect::<Result<Vec<_>>>()?;
+    if let Some(machine) = &args.machine {
+        let lifted = mopup_board::lift(context, &cwd, machine, args.session.as_deref(), &wanted)?;
+        if lifted.is_empty() {
+            say!(
+                "Nothing to lift on machine {}. `mopup claims` shows who has what.",
+                quote(machine)
+            );
+        }
+        for Held { who, hold } in lifted {
+            let line = format!("Lifted for {}: {}", who.label(), quote_path(hold.to_string()));
+            say!("{line}");
+            context.log(Entry::new("released", line));
+        }
+        return Ok(());
+    }
+    let writer = manual::acting_writer(context, args.session.as_deref())?;
+    let released = manual::release(context, &writer.session, &wanted)?;
+    mopup_board::publish(context);
     let who = Party::load(context, &writer)?.label();
     if released.is_empty() {
         say!(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Area, Board, Posted};
 use crate::ledger::{Party, Standing};
 use crate::text::{list_paths, quote_path};
-use crate::{Context, Result, git, paths};
+use crate::{Context, Result, git, paths, remote};
 
 const MOST_NEIGHBOURS: usize = 12;
 const MOST_FILES: usize = 8;
@@ -40,15 +40,27 @@ pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String
         sections
             .push(format!("uncommitted work was left in this checkout:\n{}", shortened(leftovers)));
     }
+    sections.extend(
+        context.or_warn(remote::briefing::for_arrival(context, &area, &me.writer)).flatten(),
+    );
     Ok(Some(sections.join("\n")).filter(|text| !text.is_empty()))
 }
 
-fn shortened(mut lines: Vec<String>) -> String {
+/// The first few of `lines`, and how many more there are.
+pub fn shortened(mut lines: Vec<String>) -> String {
     if lines.len() > MOST_NEIGHBOURS {
         let more = lines.split_off(MOST_NEIGHBOURS).len();
         lines.push(format!("- and {more} more; see `mopup claims`"));
     }
     lines.join("\n")
+}
+
+/// What a writer has written, claimed and claimed exclusively. Empty if there is nothing.
+pub fn doings<P: AsRef<Path>>(files: &[P], claimed: &[P], exclusive: &[P]) -> String {
+    let doings = [("wrote", files), ("claims", claimed), ("has an exclusive claim on", exclusive)];
+    let doings = doings.into_iter().filter(|(_, paths)| !paths.is_empty());
+    let phrases = doings.map(|(verb, paths)| format!("{verb} {}", list_paths(paths, MOST_FILES)));
+    phrases.collect::<Vec<_>>().join("; ")
 }
 
 /// Outside any repository only what lies `within` the session's folder concerns it.
@@ -79,13 +91,7 @@ fn neighbour_lines(me: &Party, live: &[Posted], within: Option<&PathBuf>) -> Vec
                 .filter(|path| is_near(path))
                 .collect::<Vec<_>>()
         };
-        let doings =
-            [("wrote", files), ("claims", held(false)), ("has an exclusive claim on", held(true))];
-        let doings = doings.iter().filter(|(_, paths)| !paths.is_empty());
-        let mut doing = doings
-            .map(|(verb, paths)| format!("{verb} {}", list_paths(paths, MOST_FILES)))
-            .collect::<Vec<_>>()
-            .join("; ");
+        let mut doing = doings(&files, &held(false), &held(true));
         if doing.is_empty() {
             let is_present =
                 within.is_none_or(|folder| paths::resolve(&party.session.cwd) == *folder);

@@ -7,6 +7,7 @@ use crate::claims::{Area, Board, Claim, File, Warning, by_area};
 use crate::hook::{Denial, Reply};
 use crate::journal::Entry;
 use crate::ledger::Party;
+use crate::remote::Seen;
 use crate::time::Timestamp;
 use crate::{Context, Result, store};
 
@@ -107,6 +108,8 @@ impl<'a> Case<'a> {
         let mut stopping = Vec::new();
         for Part { area, files, mut objections } in parts {
             let (board, settings) = (Board::of(context, &area), area.settings(context));
+            let remote = Seen::of(context, &area, &files);
+            objections.extend(writes::object_remotely(&remote, &files));
             let lock = board.lock()?;
             let mut claim = board.claim_of(&me.writer)?;
             let keys: Vec<_> = files.iter().map(|file| file.key.as_str()).collect();
@@ -128,7 +131,7 @@ impl<'a> Case<'a> {
                     .into_iter()
                     .filter(|objection| is_first_repeat(objection, &mut claim))
                     .collect();
-                notes = (repeated, writes::heads_up(me, &mut claim, &files, &others));
+                notes = (repeated, writes::heads_up(me, &mut claim, &files, &others, &remote));
             }
             board.post(&lock, &mut claim)?;
             drop(lock);

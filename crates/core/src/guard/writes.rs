@@ -6,6 +6,7 @@ use super::objection::{Objection, Topic};
 use crate::claims::manual::exclusive_reason;
 use crate::claims::{Claim, File, Posted};
 use crate::ledger::{Party, Standing};
+use crate::remote::Seen;
 use crate::settings::Loaded;
 use crate::text::{list_paths, quote_path};
 use crate::{Context, git};
@@ -38,16 +39,7 @@ pub fn object(
         let holds = || holds.iter().filter(|(_, _, covers)| covers(&file.key));
         let name = quote_path(&file.relative);
         if let Some((other, hold, _)) = holds().find(|(_, hold, _)| hold.exclusive) {
-            return Some(Objection {
-                rule: "exclusive",
-                reason: format!(
-                    "stopped this write to {name}: {}",
-                    exclusive_reason(&other.party, hold)
-                ),
-                advice: "Repeating it will not help. Work on something else, or ask the user."
-                    .into(),
-                topics: Vec::new(),
-            });
+            return Some(exclusive(file, &exclusive_reason(&other.party, hold)));
         }
         let mut signs: Vec<_> = live().flat_map(|other| signs_of_writing(other, file)).collect();
         signs.extend(holds().map(|(other, hold, _)| Sign {
@@ -70,6 +62,23 @@ pub fn object(
         })
     };
     files.iter().filter_map(object_to).collect()
+}
+
+/// The exclusive claims of other machines.
+pub fn object_remotely(remote: &Seen, files: &[File]) -> Vec<Objection> {
+    files
+        .iter()
+        .filter_map(|file| Some(exclusive(file, &remote.exclusive(file)?.reason())))
+        .collect()
+}
+
+fn exclusive(file: &File, reason: &str) -> Objection {
+    Objection {
+        rule: "exclusive",
+        reason: format!("stopped this write to {}: {reason}", quote_path(&file.relative)),
+        advice: "Repeating it will not help. Work on something else, or ask the user.".into(),
+        topics: Vec::new(),
+    }
 }
 
 fn signs_of_writing(other: &Posted, file: &File) -> impl Iterator<Item = Sign> {
@@ -136,8 +145,15 @@ fn half_edited(
     dirty.iter().map(|change| area.key(&change.path)).collect()
 }
 
-/// What to tell a writer, once for each file, when a live writer has changed it in another worktree.
-pub fn heads_up(me: &Party, mine: &mut Claim, files: &[File], others: &[Posted]) -> Option<String> {
+/// What to tell a writer, once for each file, when a live writer has changed it in another worktree
+/// or on another machine.
+pub fn heads_up(
+    me: &Party,
+    mine: &mut Claim,
+    files: &[File],
+    others: &[Posted],
+    remote: &Seen,
+) -> Option<String> {
     let elsewhere = others.iter().filter(|other| {
         !other.is_here && other.party.standing.is_live() && other.party.writer != me.writer
     });
@@ -154,6 +170,11 @@ pub fn heads_up(me: &Party, mine: &mut Claim, files: &[File], others: &[Posted])
                 "{who} has also changed {}, in the worktree {place}.",
                 list_paths(shared, 5)
             ));
+        }
+    }
+    for (file, (who, verb)) in files.iter().filter_map(|file| Some((file, remote.sharer(file)?))) {
+        if Topic::new("remote", &file.key, []).is_news(mine, me) {
+            lines.push(format!("{who} has also {verb} {}.", quote_path(&file.relative)));
         }
     }
     lines.truncate(MOST_NAMED);

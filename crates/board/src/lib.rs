@@ -1,0 +1,23 @@
+//! Shares claims between machines through Valkey or Redis. No hook links this crate.
+//!
+//! All of it is one idempotent step, the exchange: list a repository's records on the server, fetch
+//! what is new, and make this machine's records there match its claims. The keeper repeats that
+//! step, and commands take it once. So a server that has lost everything needs no special case.
+//!
+//! What comes from the server is bounded and cleaned in [`record`], and is only ever compared and
+//! shown. It changes no claim of this machine, and this crate cannot end a process.
+
+mod commands;
+mod copy;
+mod exchange;
+mod keeper;
+mod local;
+mod naming;
+mod plan;
+mod record;
+mod server;
+mod view;
+
+pub use commands::{claim, lift, look, publish};
+pub use keeper::keep;
+pub use view::{Presence, Repository, View, Written};
