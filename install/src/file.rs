@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use mopup_core::settings::hide_passwords;
 use mopup_core::store::{self, Store};
 use mopup_core::text::{clean, quote_path};
 use mopup_core::time::Timestamp;
@@ -128,7 +129,7 @@ impl Change {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let copy = folder.join(format!("{}-{name}", Timestamp::now().0));
         mopup_os::fs::create_private_dir(&folder)
-            .and_then(|()| fs::write(&copy, text))
+            .and_then(|()| fs::write(&copy, hide_passwords(text)))
             .cannot("write", &copy)?;
         for old in store::entries(&folder)?.iter().skip(1).rev().skip(RECENT_BACKUPS) {
             store.remove(old)?;

@@ -203,7 +203,10 @@ impl<'a> Setup<'a> {
             Scope::Repository(_) => config::repository_template(),
         });
         let after = config::edit(&text, keys).map_err(|problem| file::malformed(&path, problem))?;
-        if before.as_ref() != Some(&after) {
+        if settings::hide_passwords(&after) != after {
+            // The record would hold the board's password. So `uninstall` leaves this file as it is.
+            self.record.configs.remove(&record::key(&path));
+        } else if before.as_ref() != Some(&after) {
             let previous = self.record.configs.remove(&record::key(&path));
             self.record.configs.insert(
                 record::key(&path),

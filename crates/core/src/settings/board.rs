@@ -85,6 +85,21 @@ impl Value for ServerUrl {
     }
 }
 
+/// The text of a config file as it may be copied: with `***` for the login in a server's URL.
+pub fn hide_passwords(text: &str) -> String {
+    let hide = |line: &str| {
+        let start = |scheme| line.find(&format!("{scheme}://")).map(|at| at + str::len(scheme) + 3);
+        match (SCHEMES.into_iter().filter_map(start).min(), line.rfind('@')) {
+            // The template's example holds no secret.
+            (Some(start), Some(end)) if start < end && &line[start..end] != ":PASSWORD" => {
+                format!("{}***{}", &line[..start], &line[end..])
+            }
+            _ => line.to_owned(),
+        }
+    };
+    text.split_inclusive('\n').map(hide).collect()
+}
+
 fn is_place(place: &str) -> bool {
     let (address, database) = place.split_once('/').unwrap_or((place, ""));
     let (host, port) =

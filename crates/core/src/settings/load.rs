@@ -83,7 +83,9 @@ impl File<'_> {
         let start =
             self.text.get(..offset).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
+        // What stands before a `=` may also be the start of a URL with a password in it.
         line.split_once('=')
+            .filter(|(key, _)| !key.contains(':'))
             .map(|(key, _)| format!("{}: ", cut(key.trim(), 60)))
             .unwrap_or_default()
     }
