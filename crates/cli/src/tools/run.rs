@@ -65,7 +65,8 @@ fn begin(args: &Args) -> Result<Run> {
     let parse = |path: &PathBuf| Wanted::parse(&context, &cwd, path, args.exclusive, None);
     let wanted = args.claim.iter().map(parse).collect::<Result<Vec<_>>>()?;
     let program = Path::new(&args.command[0]).file_name().unwrap_or_default().to_string_lossy();
-    let run = Run::begin(&context, args.name.as_deref().unwrap_or(&program), &cwd, &wanted);
+    let name = args.name.as_deref().unwrap_or(&program);
+    let run = mopup_board::claim(&context, &wanted, || Run::begin(&context, name, &cwd, &wanted));
     context.settings_problems().iter().for_each(output::warning);
     context.take_warnings().iter().for_each(output::warning);
     run
