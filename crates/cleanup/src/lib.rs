@@ -3,6 +3,7 @@
 pub mod land;
 pub mod pass;
 pub mod reap;
+pub mod repair;
 pub mod restore;
 pub mod review;
 pub mod run;

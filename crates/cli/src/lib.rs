@@ -18,15 +18,24 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use mopup_core::{Context, Error, IoResultExt, Result};
 
+const EXAMPLES: &str = "With no command, mopup is `mopup status`.
+
+Examples:
+  mopup init      # register the hooks
+  mopup           # what is going on, and what to do
+  mopup doctor    # look for silent traps";
+
 /// Keeps many coding agents on one machine from losing work, leaking processes or forgetting worktrees.
 #[derive(Parser)]
-#[command(name = "mopup", version)]
+#[command(name = "mopup", version, after_help = EXAMPLES)]
 struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true)]
     directory: Option<PathBuf>,
+    #[command(flatten)]
+    status: look::StatusFlags,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -62,7 +71,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
         std::env::set_current_dir(directory).cannot("enter", directory)?;
     }
     let context = Context::from_env()?;
-    let result = match cli.command {
+    let command = match cli.command {
+        None => Command::Look(look::Command::Status(cli.status)),
+        Some(command) if cli.status == look::StatusFlags::default() => command,
+        Some(_) => return Err(Error::Usage("a command's flags go after its name".into())),
+    };
+    let result = match command {
         Command::Look(command) => command.run(&context),
         Command::Setup(command) => command.run(&context),
         Command::Claims(command) => command.run(&context),

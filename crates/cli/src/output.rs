@@ -42,6 +42,11 @@ pub fn short_path(context: &Context, path: &Path) -> String {
 
 /// Prints aligned columns. On a terminal the widest columns are cut so that a row fits on one line.
 pub fn table(header: &[&str], rows: &[Vec<String>]) {
+    table_lines(header, rows).iter().for_each(|line| say!("{line}"));
+}
+
+/// The lines that [`table`] prints.
+pub fn table_lines(header: &[&str], rows: &[Vec<String>]) -> Vec<String> {
     const GAP: &str = "  ";
     const NARROWEST: usize = 8;
     let header: Vec<_> = header.iter().map(|title| style(title).bold().to_string()).collect();
@@ -58,11 +63,10 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) {
             *widest -= 1;
         }
     }
-    for row in all() {
-        let fit = |(cell, &width): (&String, &usize)| match measure_text_width(cell) > width {
-            true => truncate_str(cell, width, "…").into_owned(),
-            false => pad_str(cell, width, Alignment::Left, None).into_owned(),
-        };
-        say!("{}", row.iter().zip(&widths).map(fit).collect::<Vec<_>>().join(GAP).trim_end());
-    }
+    let fit = |(cell, &width): (&String, &usize)| match measure_text_width(cell) > width {
+        true => truncate_str(cell, width, "…").into_owned(),
+        false => pad_str(cell, width, Alignment::Left, None).into_owned(),
+    };
+    let line = |row: &Vec<String>| row.iter().zip(&widths).map(fit).collect::<Vec<_>>().join(GAP);
+    all().map(|row| line(row).trim_end().to_owned()).collect()
 }

@@ -15,6 +15,7 @@ pub mod expiry;
 pub mod gate;
 pub mod git;
 pub mod guard;
+pub mod health;
 pub mod hook;
 pub mod journal;
 pub mod ledger;

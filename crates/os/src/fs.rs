@@ -109,3 +109,28 @@ pub fn set_permission_bits(path: impl AsRef<Path>, bits: u32) -> io::Result<()> 
         Ok(())
     }
 }
+
+/// Whether a file is a socket.
+pub fn is_socket(kind: fs::FileType) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileTypeExt::is_socket(&kind);
+    #[cfg(not(unix))]
+    {
+        let _ = kind;
+        false
+    }
+}
+
+/// Whether no process is bound to the socket at `path`. It asks with a datagram socket, which a
+/// listening server refuses for its type, so the server never sees a connection.
+pub fn is_dead_socket(path: &Path) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::net::UnixDatagram::unbound()
+        .and_then(|probe| probe.connect(path))
+        .is_err_and(|error| error.kind() == io::ErrorKind::ConnectionRefused);
+    #[cfg(not(unix))]
+    {
+        let _ = path;
+        false
+    }
+}

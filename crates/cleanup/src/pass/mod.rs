@@ -30,6 +30,7 @@ const STEPS: &[(&str, Step)] = &[
     ("sweep", crate::sweep::automatic),
     ("forget dead clients", |pass| reap::expire(pass.context)),
     ("expire state", |pass| mopup_core::expiry::run(pass.context)),
+    ("check for faults", crate::repair::request_checkup),
 ];
 
 const LAUNCHERS: &str = "launchers";

@@ -5,6 +5,7 @@
 
 mod act;
 mod automatic;
+mod census;
 mod command;
 mod expiry;
 mod facts;
@@ -17,6 +18,7 @@ mod verdict;
 
 pub use act::{Outcome, Trigger};
 pub(crate) use automatic::run as automatic;
+pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
 use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};

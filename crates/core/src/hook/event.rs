@@ -18,7 +18,7 @@ pub(super) const PAYLOAD: Shape = Shape {
     keep: &[
         "hook_event_name", "session_id", "cwd", "transcript_path", "agent_id", "agent_type", "model", "source",
         "reason", "tool_name", "tool_use_id", "duration_ms", "is_interrupt", "name", "worktree_path",
-        "background_tasks", "session_crons", "teammate_name", "team_name", "cursor_version", "timestamp",
+        "background_tasks", "session_crons", "teammate_name", "team_name", "error", "cursor_version", "timestamp",
     ],
     enter: &[
         ("tool_input", Shape {

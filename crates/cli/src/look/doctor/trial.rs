@@ -1,0 +1,118 @@
+//! Runs the registered guards against a scratch board, to see them deny what they must.
+
+use std::path::{Path, PathBuf};
+
+use mopup_core::health::Fault;
+use mopup_core::hook::Hook;
+use mopup_core::program::{Output, Program};
+use mopup_core::text::quote_path;
+use mopup_core::{Context, IoResultExt, Result, env, git, paths};
+use serde_json::{Value, json};
+
+use super::{Registrations, Section};
+
+pub fn run(context: &Context, registrations: &Registrations) -> Section {
+    let mut section = Section::new("guards", "", Vec::new());
+    let programs = |hook| Vec::from_iter(registrations.programs(context, hook));
+    let (posters, checkers, gates) = (
+        programs(Hook::ClaimPoster),
+        programs(Hook::CollisionChecker),
+        programs(Hook::WorktreeGate),
+    );
+    let pairs =
+        posters.iter().flat_map(|poster| checkers.iter().map(move |checker| (poster, checker)));
+    let trials = pairs.map(|(poster, checker)| Scratch::new()?.collision(poster, checker));
+    for trial in trials.chain(gates.iter().map(|gate| Scratch::new()?.forbidden_worktree(gate))) {
+        match trial {
+            Ok(fault) => section.faults.extend(fault),
+            Err(error) => section.notes.push(format!("the guards could not be tried: {error}")),
+        }
+    }
+    if [posters, checkers, gates].iter().any(Vec::is_empty) {
+        section.notes.push("not every guard could be tried".into());
+    }
+    if section.notes.is_empty() {
+        section.summary =
+            "a collision and a forbidden worktree were denied on a scratch board".into();
+    }
+    section
+}
+
+struct Scratch {
+    folder: tempfile::TempDir,
+    repository: PathBuf,
+}
+
+impl Scratch {
+    fn new() -> Result<Self> {
+        let folder = tempfile::tempdir().cannot("make a folder in", &std::env::temp_dir())?;
+        git::git(folder.path()).args(["init", "--quiet", "--template=", "repository"]).stdout()?;
+        Ok(Self { repository: paths::resolve(&folder.path().join("repository")), folder })
+    }
+
+    fn collision(&self, poster: &Path, checker: &Path) -> Result<Option<Fault>> {
+        let file = self.repository.join("shared.txt");
+        std::fs::write(&file, "A\n").cannot("write", &file)?;
+        let input = json!({"file_path": file.to_string_lossy(), "content": "B\n"});
+        let posted = self.send(poster, "A", "PostToolUse", "Write", &input);
+        let has_posted = posted.as_ref().is_ok_and(Output::succeeded)
+            && self.folder.path().join("state").join(mopup_core::claims::BOARD).is_dir();
+        let answer = self.send(checker, "B", "PreToolUse", "Write", &input);
+        Ok(match has_posted {
+            true => failure(checker, "did not deny a write to a neighbour's file", &answer),
+            false => failure(poster, "did not record a write, so no collision is denied", &posted),
+        })
+    }
+
+    fn forbidden_worktree(&self, gate: &Path) -> Result<Option<Fault>> {
+        let answer = self.send(gate, "B", "PreToolUse", "EnterWorktree", &json!({"name": "trial"}));
+        Ok(failure(gate, "did not deny a worktree under the policy one-folder", &answer))
+    }
+
+    /// As a payload piped in by hand, with none of the user's settings and none of their state.
+    fn send(
+        &self,
+        hook: &Path,
+        session: &str,
+        event: &str,
+        tool: &str,
+        input: &Value,
+    ) -> Result<Output> {
+        let payload = json!({
+            "session_id": session, "cwd": self.repository.to_string_lossy(), "hook_event_name": event,
+            "tool_name": tool, "tool_input": input, "tool_use_id": session,
+        });
+        let own = env::own_variables();
+        let mut unset: Vec<_> = own.iter().map(|(name, _)| name.as_str()).collect();
+        unset.retain(|name| *name != mopup_os::SCOPE_VARIABLE);
+        unset.extend(["CLAUDE_PID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR"]);
+        Program::new(hook)
+            .current_dir(&self.repository)
+            .without_env(&unset)
+            .env("MOPUP_HOME", self.folder.path())
+            .env("CLAUDE_CONFIG_DIR", self.folder.path())
+            .env("MOPUP_POLICY", "one-folder")
+            .stdin(payload.to_string())
+            .output()
+    }
+}
+
+/// `None` if the answer is a denial. A shell also exits 2 on a script that is cut short.
+fn failure(program: &Path, what: &str, answer: &Result<Output>) -> Option<Fault> {
+    let how = match answer {
+        Ok(output) => {
+            let said: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+            if said["hookSpecificOutput"]["permissionDecision"] == "deny" {
+                return None;
+            }
+            let code = output.code.map_or("killed".into(), |code| format!("exit {code}"));
+            format!("{code} {}", output.complaint())
+        }
+        Err(error) => error.to_string(),
+    };
+    let problem = format!("{} {what} ({})", quote_path(program), how.trim_end());
+    Some(
+        Fault::new("guard-failed", problem, "install mopup again, then run `mopup init`")
+            .at(program),
+    )
+}

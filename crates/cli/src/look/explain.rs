@@ -1,0 +1,169 @@
+//! `mopup explain`: for a path here, and for a process in [`crate::processes`].
+
+use std::path::PathBuf;
+
+use clap::Args;
+use console::style;
+use mopup_core::claims::{Board, File, Posted};
+use mopup_core::hook::Denial;
+use mopup_core::settings::Key;
+use mopup_core::text::{clean, count, quote, quote_path};
+use mopup_core::time::{Timestamp, rough};
+use mopup_core::{Context, Result, gate, paths};
+use serde::Serialize;
+use serde_json::json;
+
+use super::prose;
+use crate::output::{self, short_path};
+
+/// Say who claims a file and what the gate would answer, or why a process is ended or kept
+#[derive(Args)]
+#[command(after_help = "Examples:\n  mopup explain src/lib.rs\n  mopup explain 4242")]
+pub struct ExplainArgs {
+    /// A number is a pid; write ./42 for a file of that name
+    #[arg(value_name = "PID|PATH", value_hint = clap::ValueHint::AnyPath)]
+    subject: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// What a write by someone else meets, the mildest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Effect {
+    Passes,
+    StoppedOnce,
+    Denied,
+}
+
+#[derive(Serialize)]
+struct Claimant {
+    session: String,
+    agent: Option<String>,
+    name: Option<String>,
+    standing: mopup_core::ledger::Standing,
+    checkout: Option<String>,
+    how: &'static str,
+    at: Timestamp,
+    effect: Effect,
+    #[serde(skip)]
+    sentence: String,
+}
+
+pub fn run(context: &Context, args: &ExplainArgs) -> Result<()> {
+    if let Some(pid) = args.subject.to_str().and_then(|text| text.parse().ok()) {
+        return crate::processes::explain_pid(context, pid, args.json);
+    }
+    let file = File::reached_by(&crate::current_dir()?.join(&args.subject));
+    let settings = file.area.settings(context);
+    let is_ignored = file.never_collides(&settings);
+    let board = Board::of(context, &file.area).claims()?;
+    let claimants: Vec<_> =
+        board.iter().flat_map(|posted| claimants(posted, &file, is_ignored)).collect();
+    let effect = claimants.iter().map(|claimant| claimant.effect).max().unwrap_or(Effect::Passes);
+    let denial = gate::judge_file(context, &file)?;
+    let policy = Key::all().find(|key| key.name == "policy").map(|key| (key.show)(&settings));
+    let policy = policy.unwrap_or_default().replace('"', "");
+    let checkout = file.area.checkout.as_ref();
+    let branch = checkout.and_then(|checkout| checkout.branch().ok()?);
+    if args.json {
+        let denial = denial.map(|denial| json!({"rule": denial.rule, "reason": denial.message}));
+        return output::json(&json!({
+            "path": paths::encode(&file.path()),
+            "checkout": checkout.map(|checkout| paths::encode(&checkout.root)),
+            "branch": branch, "policy": policy, "gate_denial": denial,
+            "is_ignored": is_ignored, "claims": claimants, "effect": effect,
+        }));
+    }
+    say!("{}", style(short_path(context, &file.path())).bold());
+    match checkout {
+        None => say!("In no repository."),
+        Some(checkout) => say!(
+            "In the {} {}, {}. The policy is {policy}.",
+            if checkout.is_linked() { "worktree" } else { "main checkout" },
+            short_path(context, &checkout.root),
+            branch.map_or("on no branch".into(), |branch| format!("on {}", clean(&branch)))
+        ),
+    }
+    say!("\n{}", style(if claimants.is_empty() { "Nobody claims it." } else { "Claims" }).bold());
+    claimants.iter().for_each(|it| prose::print(prose::item(context, "•", &it.sentence)));
+    say!("\n{}", style("A write by another session").bold());
+    let answers = [gate_answer(denial.as_ref()), checker_answer(effect, is_ignored).into()];
+    let asked = answers.iter().take(if denial.is_some() { 1 } else { 2 });
+    asked.for_each(|answer| prose::print(prose::item(context, "•", answer)));
+    Ok(())
+}
+
+fn gate_answer(denial: Option<&Denial>) -> String {
+    denial.map_or("passes the gate".into(), |denial| {
+        format!("is denied by the gate: {}", denial.message.replace('\n', " "))
+    })
+}
+
+fn checker_answer(effect: Effect, is_ignored: bool) -> &'static str {
+    match effect {
+        Effect::Denied => "is denied every time, until the exclusive claim is released or expires",
+        Effect::StoppedOnce => "is stopped once as a collision, and then let through",
+        Effect::Passes if is_ignored => "never collides, because claims.ignore lists it",
+        Effect::Passes => "collides with no live session",
+    }
+}
+
+fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
+    let Posted { claim, party, is_here, .. } = posted;
+    let is_live = party.standing.is_live();
+    let claimant = |how, at: Timestamp, did: String| Claimant {
+        session: party.writer.session.clone(),
+        agent: party.writer.agent.clone(),
+        name: party.name.clone(),
+        standing: party.standing,
+        checkout: Some(paths::encode(&claim.root)).filter(|root| !root.is_empty()),
+        how,
+        at,
+        effect: match how {
+            _ if !is_live || !is_here => Effect::Passes,
+            "exclusive" => Effect::Denied,
+            _ if is_ignored || how == "wrote-inside" => Effect::Passes,
+            _ => Effect::StoppedOnce,
+        },
+        sentence: match (is_live, is_here) {
+            (true, true) => format!("{} {did}", party.label()),
+            (true, false) => format!("{} {did}, in {}", party.label(), quote_path(&claim.root)),
+            (false, _) => format!("{} {did}, and has since ended", party.label()),
+        },
+    };
+    let mut found = Vec::new();
+    for hold in claim.live_holds().filter(|hold| is_live && hold.matcher()(&file.key)) {
+        let (how, manner) =
+            if hold.exclusive { ("exclusive", " exclusively") } else { ("claimed", "") };
+        let left = rough(hold.expires.since(Timestamp::now()));
+        let did = format!(
+            "claimed {}{manner} {}, with {left} left",
+            quote(&hold.to_string()),
+            hold.since.ago()
+        );
+        found.push(claimant(how, hold.since, did));
+    }
+    found.extend(claim.mark(&file.key).map(|mark| match mark.inferred {
+        true => claimant(
+            "inferred",
+            mark.at,
+            format!("ran a command while it changed, {}", mark.at.ago()),
+        ),
+        false => claimant("wrote", mark.at, format!("wrote it {}", mark.at.ago())),
+    }));
+    let reserved =
+        claim.reserved.get(&file.key).filter(|reserved| is_live && reserved.stands(party));
+    found.extend(
+        reserved.map(|reserved| claimant("writing", reserved.at, "is writing it now".into())),
+    );
+    let mut inside = claim.written();
+    inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
+    if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
+        let did =
+            format!("wrote {} in it, the last {}", count(inside.len(), "file"), latest.at.ago());
+        found.push(claimant("wrote-inside", latest.at, did));
+    }
+    found
+}

@@ -1,0 +1,93 @@
+//! What the slow checks last found, kept for the next session that starts.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::Fault;
+use crate::checkout::Checkout;
+use crate::time::{DAY, Timestamp};
+use crate::{Context, Result, paths, store};
+
+const CHECKUPS: &str = "checkups";
+/// A session start reads every fault that is kept. `mopup doctor` lists them all.
+const MOST_KEPT: usize = 20;
+
+/// Enough of a file's state to tell that it has changed. A missing file has one too.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(Option<(u64, Option<SystemTime>, SystemTime)>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        let found = path.symlink_metadata().ok();
+        Self(found.map(|file| (file.len(), file.modified().ok(), mopup_os::fs::changed_at(&file))))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Checkup {
+    #[serde(skip)]
+    file: PathBuf,
+    /// When the checks began.
+    pub at: Timestamp,
+    faults: Vec<(Fault, Option<Stamp>)>,
+}
+
+impl Checkup {
+    /// Of mopup's own hooks and timer, as they apply in `project`.
+    pub fn of_setup(context: &Context, project: &Path) -> Self {
+        Self::load(
+            context,
+            &["setup", &paths::encode(&context.dirs.claude), &paths::encode(project)],
+        )
+    }
+
+    pub fn of_checkout(context: &Context, checkout: &Checkout) -> Self {
+        Self::load(context, &["checkout", &paths::encode(&checkout.root)])
+    }
+
+    /// Of the objects, which all checkouts of a repository share.
+    pub fn of_objects(context: &Context, checkout: &Checkout) -> Self {
+        Self::load(context, &["objects", &checkout.repository_key()])
+    }
+
+    pub fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    /// One that cannot be read is as good as none: the checks run again.
+    fn load(context: &Context, subject: &[&str]) -> Self {
+        let file = context.store().record(CHECKUPS, &store::key(subject));
+        let known = context.store().read::<Self>(&file).ok().flatten();
+        Self { file, ..known.unwrap_or_default() }
+    }
+
+    pub fn renew(mut self, context: &Context, began: Timestamp, faults: &[Fault]) -> Result<()> {
+        let stamped = |fault: &Fault| (fault.clone(), stamp_of(fault));
+        (self.at, self.faults) = (began, faults.iter().take(MOST_KEPT).map(stamped).collect());
+        context.store().write(&self.file, &self)
+    }
+
+    /// Its faults, but for those whose file has changed since.
+    pub fn standing_faults(self) -> impl Iterator<Item = Fault> {
+        let standing = self.faults.into_iter().filter(|(fault, then)| stamp_of(fault) == *then);
+        standing.map(|(fault, _)| fault)
+    }
+
+    /// Forgets the places where nobody has worked for a week.
+    pub fn expire(context: &Context) -> Result<()> {
+        let store = context.store();
+        for file in store.list(&store.path(CHECKUPS))? {
+            let known = store.read::<Self>(&file).ok().flatten();
+            if !known.is_some_and(|known| known.at.is_within(7 * DAY)) {
+                store.remove(&file)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn stamp_of(fault: &Fault) -> Option<Stamp> {
+    fault.path.as_ref().map(|path| Stamp::of(&paths::decode(path)))
+}

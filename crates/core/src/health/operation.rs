@@ -1,0 +1,73 @@
+//! A merge, rebase or the like that was begun and not finished. mopup only ever tells of one.
+
+use std::path::PathBuf;
+
+use super::Fault;
+use crate::checkout::Checkout;
+use crate::text::{quote_path, shell_word};
+use crate::time::Timestamp;
+
+/// What git leaves in its folder, and the command that left it. The first that is there counts.
+const MARKERS: &[(&str, &str)] = &[
+    ("rebase-apply/applying", "am"),
+    ("rebase-apply", "rebase"),
+    ("rebase-merge", "rebase"),
+    ("MERGE_HEAD", "merge"),
+    ("MERGE_AUTOSTASH", "merge"),
+    ("CHERRY_PICK_HEAD", "cherry-pick"),
+    ("REVERT_HEAD", "revert"),
+    ("sequencer", "cherry-pick"),
+    ("BISECT_LOG", "bisect"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub command: &'static str,
+    marker: PathBuf,
+}
+
+pub fn unfinished(checkout: &Checkout) -> Option<Operation> {
+    let mut all = MARKERS.iter().map(|&(name, command)| Operation::new(checkout, name, command));
+    all.find(|operation| operation.marker.exists())
+}
+
+/// Also finds the markers that a reftable keeps as refs, for which it has to start git.
+pub fn unfinished_asking_git(checkout: &Checkout) -> Option<Operation> {
+    let is_ref = |name: &str| {
+        checkout.common_dir.join("reftable").is_dir()
+            && !name.contains(char::is_lowercase)
+            && crate::git::commit_of(&checkout.root, name).is_ok_and(|commit| commit.is_some())
+    };
+    unfinished(checkout).or_else(|| {
+        let &(_, command) = MARKERS.iter().find(|(name, _)| is_ref(name))?;
+        Some(Operation::new(checkout, "reftable/tables.list", command))
+    })
+}
+
+impl Operation {
+    fn new(checkout: &Checkout, marker: &str, command: &'static str) -> Self {
+        Self { command, marker: checkout.git_dir.join(marker) }
+    }
+
+    pub fn fault(&self, checkout: &Checkout) -> Fault {
+        let (command, root) = (self.command, shell_word(&checkout.root));
+        let mut problem = format!("{} has an unfinished git {command}", quote_path(&checkout.root));
+        if let Ok(time) = self.marker.metadata().and_then(|marker| marker.modified()) {
+            problem += &format!(", last touched {}", Timestamp::from(time).ago());
+        }
+        if self.marker.join("autostash").exists()
+            || checkout.git_dir.join("MERGE_AUTOSTASH").exists()
+        {
+            problem += "; its autostash is the only copy of edits that were not committed";
+        }
+        let step = match command {
+            "bisect" => "bisect reset".to_owned(),
+            _ if self.marker.ends_with("MERGE_AUTOSTASH") => "stash apply MERGE_AUTOSTASH".into(),
+            _ => format!("{command} --continue"),
+        };
+        let cure = format!(
+            "whoever began it should read `git -C {root} status` and end with `git {step}`"
+        );
+        Fault::new("unfinished-operation", problem, cure).at(&self.marker)
+    }
+}

@@ -1,0 +1,279 @@
+//! Locks, unfinished operations, emptied files, damaged objects and strays.
+
+use std::fs;
+use std::os::unix::net::UnixListener;
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use mopup_test_support::{Repo, RunExt, World, wait_until};
+use serde_json::Value;
+
+use crate::{age, faults, install, script};
+
+fn installed(world: &World) -> Repo<'_> {
+    install(world);
+    world.repo("app")
+}
+
+fn old_lock(repo: &Repo, name: &str, content: &str) -> PathBuf {
+    let lock = repo.write(format!(".git/{name}"), content);
+    age(&lock);
+    lock
+}
+
+fn repair(repo: &Repo) -> Vec<Value> {
+    repo.mopup(&["repair", "--yes", "--json"]).ok().json()["steps"].as_array().unwrap().clone()
+}
+
+fn object_file(repo: &Repo, name: &str) -> PathBuf {
+    let id = repo.git(&["rev-parse", name]);
+    repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))
+}
+
+#[test]
+fn old_locks_are_set_aside_where_restore_finds_them() {
+    let world = World::new();
+    let repo = installed(&world);
+    repo.worktree("tree", "side");
+    let stale =
+        [("index.lock", "half"), ("worktrees/tree/index.lock", ""), ("refs/heads/side.lock", "")]
+            .map(|(name, content)| old_lock(&repo, name, content));
+    let spared = [repo.write(".git/config.lock", ""), old_lock(&repo, "some-tool.lock", "")];
+    assert_eq!(faults(&repo), ["stale-lock"; 3]);
+    repo.mopup(&["repair"]).ok().says("would set the lock aside").says("repair.lock_age is 10 min");
+    assert!(stale.iter().all(|lock| lock.exists()));
+
+    let steps = repair(&repo);
+    assert!(stale.iter().all(|lock| !lock.exists()) && spared.iter().all(|lock| lock.exists()));
+    assert!(faults(&repo).is_empty());
+    assert_eq!(world.journal("repaired").len(), 3);
+    let index = steps.iter().find(|step| step["path"] == stale[0].to_str().unwrap()).unwrap();
+    repo.mopup(&["restore", index["rescue"].as_str().unwrap()]).ok();
+    assert_eq!(repo.read(".git/index.lock"), "half");
+}
+
+#[test]
+fn the_lock_of_a_commit_whose_editor_is_open_stays() {
+    let world = World::new();
+    let repo = installed(&world);
+    script(
+        &world.folder("."),
+        "editor",
+        "#!/bin/sh\ntouch ~/editing\nread -r line\necho \"$line\" >\"$1\"\n",
+    );
+    for from_outside in [false, true] {
+        repo.write("a", format!("{from_outside}"));
+        let mut git = world.command("git");
+        match from_outside {
+            false => git.current_dir(&repo.root),
+            // Its folder then says nothing of which repository it has locked.
+            true => git.current_dir(world.root.join("tmp")).env("GIT_DIR", repo.path(".git")),
+        };
+        git.env("GIT_EDITOR", world.root.join("editor")).args(["commit", "-qa"]);
+        let mut commit = git.stdin(Stdio::piped()).spawn().unwrap();
+        wait_until("the editor is open", || fs::remove_file(world.home.join("editing")).is_ok());
+        age(repo.path(".git/index.lock"));
+        repo.write("b", "");
+
+        let run = repo.mopup(&["repair", "--yes"]).ok();
+        run.says(format!("a running git (pid {})", commit.id())).says("left alone");
+        assert!(repo.path(".git/index.lock").exists());
+        assert_eq!(repo.read("b"), "");
+        std::io::Write::write_all(&mut commit.stdin.take().unwrap(), b"done\n").unwrap();
+        assert!(commit.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_reader_or_a_git_elsewhere_owns_no_lock_but_whoever_has_it_open_does() {
+    let world = World::new();
+    let (repo, other) = (installed(&world), world.repo("other"));
+    let lock = old_lock(&repo, "index.lock", "");
+    let start = |folder: &Repo, args: &[&str], stdout: Stdio| {
+        let mut git = world.command("git");
+        git.current_dir(&folder.root)
+            .args(args)
+            .stdin(Stdio::piped())
+            .stdout(stdout)
+            .spawn()
+            .unwrap()
+    };
+    let _reader = start(&repo, &["-c", "a.b=c", "cat-file", "--batch"], Stdio::null());
+    let _elsewhere = start(&other, &["update-ref", "--stdin"], Stdio::null());
+    let open = fs::File::options().append(true).open(&lock).unwrap();
+    let mut holder = start(&other, &["cat-file", "--batch"], open.into());
+    repo.mopup(&["repair", "--yes"]).ok().says("has it open");
+    assert!(lock.exists());
+    holder.wait().unwrap();
+    repair(&repo);
+    assert!(!lock.exists());
+}
+
+#[test]
+fn an_unfinished_operation_is_announced_and_never_aborted() {
+    let cases: [(&[&str], &str); 5] = [
+        (&["merge", "side"], "merge"),
+        (&["rebase", "--autostash", "side"], "rebase"),
+        (&["cherry-pick", "side"], "cherry-pick"),
+        (&["revert", "--no-edit", "side"], "revert"),
+        (&["bisect", "start"], "bisect"),
+    ];
+    for (command, name) in cases {
+        let world = World::new();
+        let repo = installed(&world);
+        let side = repo.worktree("tree", "side");
+        side.write("a", "theirs\n");
+        side.commit_all("theirs");
+        repo.write("a", "ours\n");
+        repo.commit_all("ours");
+        repo.write("b", "not committed\n");
+        repo.try_git(command);
+        if name == "merge" {
+            // To empty a file is one way of resolving its conflict.
+            repo.write("a", "");
+        }
+        let state = || (repo.git(&["status"]), repo.read("a"), repo.read("b"));
+        let before = state();
+        assert_eq!(faults(&repo), ["unfinished-operation"], "{name}");
+        let run = repo.mopup(&["repair", "--yes"]).ok().says(format!("unfinished git {name}"));
+        assert_eq!(run.stdout.contains("autostash is the only copy"), name == "rebase");
+        assert_eq!(state(), before);
+        assert!(faults(&side).is_empty());
+    }
+}
+
+#[test]
+fn an_emptied_file_comes_back_from_the_index_and_ordinary_work_stays() {
+    let world = World::new();
+    let repo = installed(&world);
+    script(&repo, "-odd *\nname.sh", "#!/bin/sh\n");
+    repo.write("empty", "");
+    repo.write("meant", "content");
+    repo.commit_all("more");
+    repo.write("a", "staged\n");
+    repo.write("meant", "");
+    repo.git(&["add", "a", "meant"]);
+    repo.write("b", "edited\n");
+    ["a", "-odd *\nname.sh", "empty", "untracked"].iter().for_each(|file| _ = repo.write(file, ""));
+    assert_eq!(faults(&repo), ["truncated-file"; 2]);
+
+    let steps = repair(&repo);
+    assert!(steps.iter().all(|step| step["state"] == "done" && step["rescue"].is_string()));
+    assert_eq!([repo.read("a"), repo.read("b"), repo.read("meant")], ["staged\n", "edited\n", ""]);
+    assert_eq!(repo.git(&["status", "--short"]), "M  a\n M b\nM  meant\n?? untracked");
+    assert_eq!(repo.git(&["stash", "list"]), "");
+}
+
+#[test]
+fn a_file_whose_blob_is_damaged_is_reported_and_left() {
+    for keep in [0, 150] {
+        let world = World::new();
+        let repo = installed(&world);
+        repo.write("a", (0..500).map(|number| format!("{}\n", number * 7919)).collect::<String>());
+        repo.commit_all("long");
+        let object = object_file(&repo, ":a");
+        let start = fs::read(&object).unwrap()[..keep].to_vec();
+        fs::remove_file(&object).and_then(|()| fs::write(&object, start)).unwrap();
+        repo.write("a", "");
+        assert_eq!(faults(&repo), ["truncated-file", "damaged-objects"]);
+        let steps = repo.mopup(&["repair", "--yes", "--json"]).json()["steps"].clone();
+        assert!(["left", "failed"].contains(&steps[0]["state"].as_str().unwrap()), "{steps}");
+        assert_eq!(repo.read("a"), "");
+    }
+}
+
+#[test]
+fn a_missing_object_and_a_broken_index_are_faults() {
+    let world = World::new();
+    let repo = installed(&world);
+    fs::remove_file(object_file(&repo, "HEAD:src")).unwrap();
+    assert_eq!(faults(&repo), ["damaged-objects"]);
+    let other = world.repo("other");
+    other.write(".git/index", "");
+    assert!(faults(&other).contains(&"unreadable-repository".into()));
+}
+
+#[test]
+fn a_live_neighbours_file_is_never_touched() {
+    let world = World::new();
+    let repo = installed(&world);
+    let api = world.session("api", &repo);
+    api.write("b", "");
+    repo.mopup(&["claim", "a", "--session", "api"]).ok();
+    repo.write("a", "");
+    assert_eq!(faults(&repo), ["truncated-file"], "b was emptied on purpose");
+    repo.mopup(&["repair", "--yes"]).ok().says("session \"api\" has a claim on \"a\"");
+    assert_eq!(repo.read("a"), "");
+
+    let mut own = api.command("mopup");
+    own.env("CLAUDE_CODE_SESSION_ID", "api").args(["repair", "--yes"]).run().ok();
+    assert_eq!([repo.read("a"), repo.read("b")], ["a\n", ""]);
+}
+
+#[test]
+fn a_file_that_is_being_written_and_a_bad_config_stop_the_repair() {
+    let world = World::new();
+    let repo = installed(&world);
+    let mut git = world.command("git");
+    git.args(["hash-object", "--stdin"]).stdin(Stdio::piped());
+    let mut writer = git.stdout(fs::File::create(repo.path("a")).unwrap()).spawn().unwrap();
+    drop(git);
+    repo.mopup(&["repair", "--yes"]).ok().says("has it open");
+    assert_eq!(repo.read("a"), "");
+    writer.kill().and_then(|()| writer.wait()).unwrap();
+    world.config("[repair]\nlock_age = \"never\"\n");
+    repo.mopup(&["repair", "--yes"]).exits(1).says("repair.lock_age");
+    assert_eq!(repo.read("a"), "");
+}
+
+#[test]
+fn what_changes_between_the_plan_and_the_act_is_left() {
+    let world = World::new();
+    let repo = installed(&world);
+    repo.write("a", "");
+    // git runs this hook when the rescue's ref is written, which is after the plan.
+    script(
+        &repo,
+        ".git/hooks/reference-transaction",
+        &format!("#!/bin/sh\necho new >'{}'\n", repo.path("a").display()),
+    );
+    repo.mopup(&["repair", "--yes"]).exits(1).says("has just changed");
+    assert_eq!(repo.read("a"), "new\n");
+}
+
+#[test]
+fn dead_pid_files_and_sockets_are_set_aside_and_live_ones_stay() {
+    let world = World::new();
+    install(&world);
+    // The Claude folder is checked from anywhere, since it is a repository.
+    let repo = world.repo("home/.claude");
+    let mut child = world.command("git").arg("version").stdout(Stdio::null()).spawn().unwrap();
+    let dead = child.wait().map(|_| child.id().to_string()).unwrap();
+    repo.write("fixture.pid", &dead);
+    repo.write(".gitignore", "tmp/\n");
+    repo.commit_all("a tracked pid file");
+    repo.write("tmp/pids/server.pid", format!("{dead}\n"));
+    repo.write("live.pid", std::process::id().to_string());
+    repo.write("notes.pid", "not a number");
+    drop(UnixListener::bind(repo.path("dead.sock")).unwrap());
+    let server = UnixListener::bind(repo.path("live.sock")).unwrap();
+    server.set_nonblocking(true).unwrap();
+
+    let elsewhere = world.folder("tmp");
+    wait_until("no child of another test has the closed socket", || {
+        faults(&elsewhere) == ["stray-file"; 2]
+    });
+    let steps = repair(&elsewhere);
+    assert!(["dead.sock", "tmp/pids/server.pid"].iter().all(|name| !repo.path(name).exists()));
+    assert!(
+        ["live.sock", "live.pid", "fixture.pid", "notes.pid"]
+            .iter()
+            .all(|name| repo.path(name).exists())
+    );
+    assert!(server.accept().is_err(), "the server saw a connection");
+    steps
+        .iter()
+        .for_each(|step| _ = world.mopup(&["restore", step["rescue"].as_str().unwrap()]).ok());
+    assert_eq!(repo.read("tmp/pids/server.pid").trim(), dead);
+    assert!(repo.path("dead.sock").exists());
+}
