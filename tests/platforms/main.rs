@@ -1,5 +1,6 @@
 //! Other systems, and the other ways to install. See docs/platforms.md.
 
+mod folders;
 #[cfg(unix)]
 mod installers;
 mod macos;
