@@ -17,6 +17,7 @@ const WRITES: usize = 400;
 const PATIENCE: Duration = Duration::from_secs(90);
 
 fn populate(machine: &Machine, name: &str) {
+    machine.app().git(&["remote", "add", "origin", "git@example.invalid:app"]);
     for number in 0..SESSIONS {
         let session = machine.start(&format!("s{number}"));
         let files = (0..FILES).map(|file| format!("src/{name}-{number}-{file}.rs"));
