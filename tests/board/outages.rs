@@ -40,7 +40,7 @@ fn claims_are_published_again_after_a_restart() {
     docs.ask_write("b").denied();
     laptop.mopup(&["claim", "--exclusive", "a"]).exits(1);
     wait_until("the copy is stale", || laptop.view()["repositories"][0]["stale"] == true);
-    laptop.mopup(&["claims"]).ok().says("stale: the copy is from");
+    laptop.mopup(&["status"]).ok().says("stale: the copy is from").says("cannot reach the server");
     laptop.world.session("late", laptop.app()).start().passes().says("on other machines (as of");
 
     server.resume();

@@ -21,8 +21,8 @@ fn holds_no_password(folder: &Path) {
 
 #[track_caller]
 fn never_tells(machine: &Machine) {
-    let reports =
-        ["config", "claims", "log"].map(|command| [vec![command], vec![command, "--json"]]);
+    let reports = ["config", "claims", "log", "status"]
+        .map(|command| [vec![command], vec![command, "--json"]]);
     for args in reports.concat().into_iter().chain([vec!["claim", "a"], vec!["release"]]) {
         machine.mopup(&args).never_says("hunter2");
     }
@@ -46,6 +46,7 @@ fn a_password_is_used_and_never_shown() {
     let wrong = Machine::new("wrong", &with(":hunter2"));
     wrong.wait_for_problem("refused the user name or password");
     never_tells(&wrong);
+    wrong.mopup(&["doctor"]).never_says("hunter2");
     Machine::new("none", &server.url()).wait_for_problem("wants a password");
 }
 

@@ -25,7 +25,7 @@ fn a_file_written_elsewhere_gives_one_heads_up_and_no_denial() {
 
 #[test]
 #[ignore = "needs redis-server"]
-fn briefings_and_claims_name_other_machines() {
+fn briefings_claims_and_status_name_other_machines() {
     let (_server, desk, laptop) = pair();
     desk.start("api").write("a", "x");
     desk.mopup(&["claim", "--exclusive", "--session", "api", "b"]).ok();
@@ -37,6 +37,9 @@ fn briefings_and_claims_name_other_machines() {
         .says(r#"session "api" on machine "desk", since"#)
         .says("b  (exclusive, 3 h left)")
         .says("a  (written");
+    laptop.mopup(&["status"]).ok().says(r#""desk": 1 session ("api"), 1 file, 1 exclusive claim"#);
+    let status = laptop.mopup(&["status", "--json"]).ok().json();
+    assert_eq!(status["machines"]["repositories"][0]["claims"][0]["machine"], "desk");
 }
 
 #[test]
@@ -183,7 +186,9 @@ fn without_a_url_nothing_changes() {
     app.mopup(&["claim", "--exclusive", "b"]).ok();
     app.mopup(&["release"]).ok();
     app.mopup(&["claims"]).ok().never_says("machine");
-    assert!(app.mopup(&["claims", "--json"]).json().get("machines").is_none());
+    for command in ["claims", "status"] {
+        assert!(app.mopup(&[command, "--json"]).json().get("machines").is_none());
+    }
     app.mopup(&["release", "--machine", "desk"]).exits(2).says("board.url");
     world.wait_for_workers();
     assert!(!world.state().join("remote").exists());

@@ -48,7 +48,8 @@ fn text_from_the_server_stays_text() {
     let denial = api.ask_write("a").denied().says("for another 29 d");
     let heads_up = api.ask_write("b").passes().says("has also changed");
     let briefing = desk.world.session("new", desk.app()).start().passes().says("escape");
-    let reports = [desk.mopup(&["claims"]), desk.mopup(&["claims", "--json"])];
+    let reports =
+        [&["claims"][..], &["claims", "--json"], &["status"]].map(|args| desk.mopup(args));
     for run in reports.into_iter().chain([denial.clone(), heads_up, briefing]) {
         run.never_says("\u{1b}").never_says("\\u001b").never_says("\u{202e}").never_says("\u{9b}");
     }

@@ -7,7 +7,7 @@ use mopup_core::time::{Timestamp, rough};
 use mopup_core::{Context, Result, paths};
 use serde_json::{Value, json};
 
-use super::machines;
+use super::machines::Machines;
 use crate::output;
 
 const MOST_FILES: usize = 10;
@@ -29,11 +29,11 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
     board.sort_by(|one, other| {
         (&one.claim.root, one.claim.since).cmp(&(&other.claim.root, other.claim.since))
     });
-    let others = context.or_warn(machines::look(context)).flatten();
+    let others = context.or_warn(Machines::look(context)).flatten();
     if args.json {
         let mut report = json!({"claims": board.iter().map(as_json).collect::<Vec<_>>()});
         if let Some(view) = &others {
-            report["machines"] = machines::as_json(view);
+            report["machines"] = json!(view);
         }
         return output::json(&report);
     }
@@ -52,7 +52,7 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
     }
     if let Some(view) = &others {
         say!();
-        machines::print(context, view);
+        view.print(context);
     }
     Ok(())
 }

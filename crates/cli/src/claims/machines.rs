@@ -6,66 +6,77 @@ use console::style;
 use mopup_board::{Presence, Repository, View};
 use mopup_core::text::{clean, count, quote};
 use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, paths, remote};
+use mopup_core::{Context, Result, paths};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::list::{hold_as_json, print_files, print_hold};
 use crate::output::short_path;
 
-const MOST_MACHINES: usize = 10;
+pub struct Machines(View);
 
-/// `None` without `board.url`.
-pub fn look(context: &Context) -> Result<Option<View>> {
-    if remote::is_on(context) {
-        mopup_board::look(context, &crate::current_dir()?)
-    } else {
-        Ok(None)
+impl Serialize for Machines {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        as_json(&self.0).serialize(serializer)
     }
 }
 
-/// A line for each machine.
-pub fn summary(context: &Context, view: &View) -> Vec<String> {
-    let mut lines = heading(view);
-    for repository in &view.repositories {
-        lines.push(format!("  {}", title(context, repository)));
-        let mut machines: BTreeMap<_, Vec<&Presence>> = BTreeMap::new();
-        for writer in &repository.writers {
-            machines.entry(&writer.who.machine).or_default().push(writer);
-        }
-        for (machine, writers) in machines.iter().take(MOST_MACHINES) {
-            let files = writers.iter().map(|writer| writer.files.len()).sum();
-            let holds = writers.iter().flat_map(|writer| &writer.holds);
-            let exclusive = holds.filter(|hold| hold.exclusive).count();
-            let name =
-                |writer: &&Presence| quote(writer.who.name.as_ref().unwrap_or(&writer.who.session));
-            let names: Vec<_> = writers.iter().take(3).map(name).collect();
-            lines.push(format!(
-                "    {}: {} ({}{}), {}, {}",
-                quote(machine),
-                count(writers.len(), "session"),
-                names.join(", "),
-                if writers.len() > names.len() { ", …" } else { "" },
-                count(files, "file"),
-                count(exclusive, "exclusive claim")
-            ));
-        }
-        if machines.len() > MOST_MACHINES {
-            let more = count(machines.len() - MOST_MACHINES, "more machine");
-            lines.push(format!("    and {more}; see `mopup claims`"));
-        }
+impl Machines {
+    /// `None` without `board.url`.
+    pub fn look(context: &Context) -> Result<Option<Self>> {
+        let cwd = crate::current_dir().unwrap_or_else(|_| context.dirs.home.clone());
+        Ok(mopup_board::look(context, &cwd)?.map(Self))
     }
-    lines
-}
 
-/// Every writer, with its holds and its latest files.
-pub fn print(context: &Context, view: &View) {
-    heading(view).iter().for_each(|line| say!("{line}"));
-    for repository in &view.repositories {
-        say!("{}", title(context, repository));
-        for Presence { who, since, files, holds, .. } in &repository.writers {
-            say!("  {}, since {}", who.label(), since.ago());
-            holds.iter().for_each(print_hold);
-            print_files(files.iter().map(|file| (clean(&file.path), "written", file.at)).collect());
+    /// A line for each machine, up to `most` in a repository.
+    pub fn summary(&self, context: &Context, most: usize) -> Vec<String> {
+        let Self(view) = self;
+        let mut lines = heading(view);
+        for repository in &view.repositories {
+            lines.push(format!("  {}", title(context, repository)));
+            let mut machines: BTreeMap<_, Vec<&Presence>> = BTreeMap::new();
+            for writer in &repository.writers {
+                machines.entry(&writer.who.machine).or_default().push(writer);
+            }
+            for (machine, writers) in machines.iter().take(most) {
+                let files = writers.iter().map(|writer| writer.files.len()).sum();
+                let holds = writers.iter().flat_map(|writer| &writer.holds);
+                let exclusive = holds.filter(|hold| hold.exclusive).count();
+                let name = |writer: &&Presence| {
+                    quote(writer.who.name.as_ref().unwrap_or(&writer.who.session))
+                };
+                let names: Vec<_> = writers.iter().take(3).map(name).collect();
+                lines.push(format!(
+                    "    {}: {} ({}{}), {}, {}",
+                    quote(machine),
+                    count(writers.len(), "session"),
+                    names.join(", "),
+                    if writers.len() > names.len() { ", …" } else { "" },
+                    count(files, "file"),
+                    count(exclusive, "exclusive claim")
+                ));
+            }
+            if machines.len() > most {
+                let more = count(machines.len() - most, "more machine");
+                lines.push(format!("    and {more}; see `mopup claims`"));
+            }
+        }
+        lines
+    }
+
+    /// Every writer, with its holds and its latest files.
+    pub fn print(&self, context: &Context) {
+        let Self(view) = self;
+        heading(view).iter().for_each(|line| say!("{line}"));
+        for repository in &view.repositories {
+            say!("{}", title(context, repository));
+            for Presence { who, since, files, holds, .. } in &repository.writers {
+                say!("  {}, since {}", who.label(), since.ago());
+                holds.iter().for_each(print_hold);
+                print_files(
+                    files.iter().map(|file| (clean(&file.path), "written", file.at)).collect(),
+                );
+            }
         }
     }
 }
@@ -98,7 +109,7 @@ fn title(context: &Context, repository: &Repository) -> String {
     format!("{}: {state}{ignored}", short_path(context, &repository.root))
 }
 
-pub fn as_json(view: &View) -> Value {
+fn as_json(view: &View) -> Value {
     let writer = |Presence { who, since, expires, files, holds }: &Presence| {
         json!({
             "machine": who.machine, "session": who.session, "agent": who.agent, "name": who.name,

@@ -1,4 +1,5 @@
-//! Everything that `mopup status` shows. It starts no git, and changes nothing.
+//! Everything that `mopup status` shows. Unless it has to refresh the copy of other machines'
+//! claims, it starts no git and changes nothing.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +18,7 @@ use mopup_core::worktrees::{Stranded, Survey};
 use mopup_core::{Context, Result};
 use serde::Serialize;
 
+use crate::claims::machines::Machines;
 use crate::look::doctor;
 
 #[derive(Serialize)]
@@ -28,6 +30,9 @@ pub struct Report {
     pub likely: Option<Trees>,
     pub repositories: Vec<Repository>,
     pub faults: Vec<Fault>,
+    /// `None` without `board.url`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machines: Option<Machines>,
 }
 
 /// In the order in which they are listed.
@@ -97,6 +102,7 @@ impl Report {
         let board = or_fault(claims::all(context), "the claims", &mut faults).unwrap_or_default();
         let surveys =
             or_fault(Survey::all(context), "the worktrees", &mut faults).unwrap_or_default();
+        let machines = or_fault(Machines::look(context), "other machines", &mut faults).flatten();
         let plan = reap::plan(context, context.settings(), Focus::Leftovers, &[]);
         let plan = or_fault(plan, "the processes", &mut faults);
 
@@ -138,6 +144,7 @@ impl Report {
             likely: plan.as_ref().map(|plan| trees(plan, Verdict::Likely)),
             repositories: repositories(surveys, &places),
             faults: without_repeats(faults),
+            machines,
         })
     }
 }

@@ -53,7 +53,7 @@ struct Screen<'a> {
 
 impl Screen<'_> {
     fn lines(&self, room: Room) -> Vec<String> {
-        let Report { sessions, helpers, repositories, .. } = self.report;
+        let Report { sessions, helpers, repositories, machines, .. } = self.report;
         let (session, helper) = (|it| self.session(it), |it| self.helpers(it));
         let header = ["SESSION", "FOLDER", "BRANCH", "STATE", "   IDLE", "  MEMORY", "FILES"];
         let listed = table(&header, sessions.iter().map(session), room.sessions);
@@ -69,6 +69,7 @@ impl Screen<'_> {
                 repositories.iter().map(|it| self.repository(it)),
                 room.others,
             ),
+            machines.iter().flat_map(|it| it.summary(self.context, room.others)).collect(),
             self.to_do(room),
         ];
         let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
