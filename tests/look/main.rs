@@ -8,6 +8,8 @@ mod journal;
 #[cfg(unix)]
 mod killed_pull;
 #[cfg(unix)]
+mod real_client;
+#[cfg(unix)]
 mod repair;
 #[allow(dead_code)]
 #[path = "../reap/sim.rs"]
