@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ast};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::PrettyFormatter;
@@ -28,6 +29,7 @@ pub struct Document {
     bom: &'static str,
     text: String,
     value: Value,
+    has_comments: bool,
 }
 
 /// The byte ranges of a value, and of its members with their keys.
@@ -40,9 +42,18 @@ struct Node {
 impl Document {
     /// Accepts strict JSON after an optional byte order mark. A blank text counts as `{}`.
     pub fn parse(text: &str) -> Result<Self, Malformed> {
+        Self::read(text, false)
+    }
+
+    /// Also accepts comments, and keeps them.
+    pub fn parse_with_comments(text: &str) -> Result<Self, Malformed> {
+        Self::read(text, true)
+    }
+
+    fn read(text: &str, has_comments: bool) -> Result<Self, Malformed> {
         let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
         let text = if is_blank(text) { "{}\n" } else { text };
-        let value = serde_json::from_str(text).map_err(|error| {
+        let value = value_of(text, has_comments).map_err(|error| {
             let message = error.to_string();
             let problem = message.rsplit_once(" at line ").map_or(&*message, |(start, _)| start);
             Malformed { line: error.line(), column: error.column(), problem: problem.to_owned() }
@@ -53,7 +64,7 @@ impl Document {
             let (line, column) = (error.line_display(), error.column_display());
             return Err(Malformed { line, column, problem: error.kind().to_string() });
         }
-        Ok(Self { bom, text: text.to_owned(), value })
+        Ok(Self { bom, text: text.to_owned(), value, has_comments })
     }
 
     pub fn text(&self) -> String {
@@ -92,6 +103,9 @@ impl Document {
                 (last.end..last.end, format!(",{newline}{indent}{}", member(Some(indent))))
             }
             Some(last) => (last.end..last.end, format!(",{}", member(None))),
+            None if !is_blank(&self.text[inside.clone()]) => {
+                (inside.start..inside.start, member(None))
+            }
             None if pointer.is_empty() || self.is_laid_out() => {
                 let outer = self.indent_at(span.start);
                 let inner = format!("{outer}{}", self.indent_unit());
@@ -111,7 +125,7 @@ impl Document {
 
     /// Puts back what [`Self::raw`] gave. Does nothing if that is not JSON.
     pub fn replace_raw(&mut self, pointer: &str, raw: &str) {
-        if serde_json::from_str::<Value>(raw).is_ok() {
+        if value_of(raw, self.has_comments).is_ok() {
             self.splice(self.node(pointer).span, raw);
         }
     }
@@ -121,6 +135,20 @@ impl Document {
         let end = self.node(pointer).span.end;
         let Node { span, members, is_object } = self.node(parent(pointer));
         let index = members.iter().position(|member| member.end == end).expect("a member");
+        // A comment beside it is the user's, so then only the member and its comma go.
+        let gaps = [
+            index.checked_sub(1).map_or(span.start + 1, |before| members[before].end)
+                ..members[index].start,
+            end..members.get(index + 1).map_or(span.end - 1, |next| next.start),
+        ];
+        let taken = if index == 0 { &gaps[..] } else { &gaps[..1] };
+        if taken.iter().any(|gap| self.text[gap.clone()].contains('/')) {
+            let (gap, plain) = (&gaps[usize::from(index == 0)], blank_comments(&self.text));
+            if let Some(comma) = plain[gap.clone()].find(',').map(|at| gap.start + at) {
+                self.text.replace_range(comma..=comma, " ");
+            }
+            return self.splice(members[index].clone(), "");
+        }
         match (index, members.get(1)) {
             (0, None) => self.splice(span, if is_object { "{}" } else { "[]" }),
             (0, Some(next)) => self.splice(members[0].start..next.start, ""),
@@ -130,7 +158,7 @@ impl Document {
 
     fn splice(&mut self, range: Range<usize>, text: &str) {
         self.text.replace_range(range, text);
-        self.value = serde_json::from_str(&self.text).expect("an edit keeps the text valid");
+        self.value = value_of(&self.text, self.has_comments).expect("an edit keeps the text valid");
     }
 
     fn node(&self, pointer: &str) -> Node {
@@ -184,6 +212,27 @@ impl Document {
         let first = self.node("").members.first().map(|member| self.indent_at(member.start));
         first.filter(|indent| !indent.is_empty()).unwrap_or("  ")
     }
+}
+
+fn value_of(text: &str, has_comments: bool) -> serde_json::Result<Value> {
+    if has_comments {
+        serde_json::from_str(&blank_comments(text))
+    } else {
+        serde_json::from_str(text)
+    }
+}
+
+/// The text with spaces in place of its comments, so that every position stays as it was.
+fn blank_comments(text: &str) -> String {
+    let (mut scanner, mut plain) =
+        (Scanner::new(text, &Default::default()), text.as_bytes().to_vec());
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            let comment = &mut plain[scanner.token_start()..scanner.token_end()];
+            comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+    }
+    String::from_utf8_lossy(&plain).into_owned()
 }
 
 fn span(node: &impl Ranged) -> Range<usize> {

@@ -7,7 +7,9 @@
 pub mod claude;
 pub mod config;
 mod file;
+pub mod git_hook;
 pub mod json;
+pub mod others;
 mod record;
 pub mod schedule;
 mod scope;

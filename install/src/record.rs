@@ -22,6 +22,8 @@ pub struct Record {
     pub configs: BTreeMap<String, Rewritten>,
     /// git's `info/exclude` files.
     pub excludes: BTreeMap<String, Rewritten>,
+    /// git's pre-commit hooks, by a path whose last link is not resolved.
+    pub git_hooks: BTreeSet<String>,
     /// Folders that did not exist.
     pub folders: BTreeSet<String>,
     /// Hashes of the patterns taken over into `reap.protect`.

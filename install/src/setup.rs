@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mopup_core::checkout::Checkout;
-use mopup_core::hook::Hook;
+use mopup_core::hook::{Hook, Product};
 use mopup_core::settings::{self, Policy};
 use mopup_core::store::{self, Lock};
 use mopup_core::text::quote_path;
@@ -15,6 +15,7 @@ use crate::claude::{self, Registered, Wanted};
 use crate::config::{self, Keys};
 use crate::file::{self, Change, Unwritable};
 use crate::json::Document;
+use crate::others;
 use crate::record::{self, Record, Rewritten};
 use crate::schedule::{Schedule, Scheduler};
 use crate::scope::{LOCAL_SETTINGS, Scope};
@@ -25,6 +26,7 @@ const EXCLUDE_LINES: &str =
 /// What `init` is told. What is left out stays as it was chosen last time.
 #[derive(Debug, Default)]
 pub struct Choices {
+    pub product: Product,
     pub policy: Option<Policy>,
     pub dry_run: Option<bool>,
     pub strict: Option<bool>,
@@ -43,8 +45,13 @@ pub struct Setup<'a> {
 
 /// mopup's entries in one of the client's settings files.
 pub fn registrations(settings_file: &Path) -> Result<Vec<Registered>> {
+    registrations_for(settings_file, Product::Claude)
+}
+
+fn registrations_for(settings_file: &Path, product: Product) -> Result<Vec<Registered>> {
     let text = file::read(settings_file)?.unwrap_or_default();
-    let settings = Document::parse(&text).map_err(|error| file::malformed(settings_file, error))?;
+    let settings =
+        claude::parse(&text, product).map_err(|error| file::malformed(settings_file, error))?;
     Ok(claude::registered(&settings))
 }
 
@@ -97,16 +104,35 @@ impl<'a> Setup<'a> {
         }
         self.edit_config(&Scope::User, &keys)?;
 
-        let settings_file = scope.settings_file(self.context);
-        let was_strict = registrations(&settings_file)?.iter().any(|found| found.strict);
+        let (product, claudes_file) = (choices.product, scope.settings_file(self.context));
+        let settings_file = match product {
+            Product::Claude => claudes_file.clone(),
+            _ => others::settings_file(self.context, product),
+        };
+        let was_strict =
+            registrations_for(&settings_file, product)?.iter().any(|found| found.strict);
         let strict = choices.strict.unwrap_or(was_strict);
         let executables = &executables_folder()?;
         let one_folder = policy == Some(Policy::OneFolder);
-        self.register(scope, Wanted { executables, hooks: Some(true), strict, one_folder })?;
+        let wanted = Wanted {
+            product,
+            executables,
+            hooks: Some(true),
+            strict,
+            one_folder: one_folder && product.is_claude(),
+        };
+        match product {
+            Product::Claude => self.register(scope, wanted)?,
+            _ => _ = self.edit_settings(&settings_file, &wanted)?,
+        }
 
         for other in record::paths(self.record.settings.keys()) {
             if other != paths::resolve(&settings_file) {
-                let repointed = self.repoint(&other, executables);
+                // A policy is for all clients, and has a part in Claude Code's settings.
+                let has_new_policy =
+                    choices.policy.is_some() && other == paths::resolve(&claudes_file);
+                let repointed =
+                    self.repoint(&other, executables, has_new_policy.then_some(one_folder));
                 self.context.or_warn(repointed);
             }
         }
@@ -124,7 +150,10 @@ impl<'a> Setup<'a> {
             return self.register(scope, Wanted { hooks: None, ..Wanted::nothing() });
         }
         let executables = &executables_folder()?;
-        self.register(scope, Wanted { executables, hooks: None, strict: false, one_folder: true })
+        self.register(
+            scope,
+            Wanted { executables, hooks: None, one_folder: true, ..Wanted::nothing() },
+        )
     }
 
     /// Makes the planned changes, or none if any file cannot be written.
@@ -164,7 +193,7 @@ impl<'a> Setup<'a> {
         Ok(self.record.save(store)?)
     }
 
-    fn note_missing_folders(&mut self, folder: &Path) {
+    pub(crate) fn note_missing_folders(&mut self, folder: &Path) {
         self.record.folders.extend(file::missing_folders(folder).map(record::key));
     }
 
@@ -245,7 +274,8 @@ impl<'a> Setup<'a> {
         let before = file::read(path)?;
         let mut earlier = self.record.settings.get(&record::key(path)).cloned().unwrap_or_default();
         let after = claude::rewrite(before.as_deref(), wanted, &mut earlier).map_err(malformed)?;
-        let settings = Document::parse(after.as_deref().unwrap_or_default()).map_err(malformed)?;
+        let settings = Document::parse_with_comments(after.as_deref().unwrap_or_default())
+            .map_err(malformed)?;
         let holds_entries = !claude::registered(&settings).is_empty();
         if holds_entries {
             self.record.settings.insert(record::key(path), earlier);
@@ -257,21 +287,22 @@ impl<'a> Setup<'a> {
     }
 
     /// Points another file's entries at the executables' present folder.
-    fn repoint(&mut self, path: &Path, executables: &Path) -> Result<()> {
+    fn repoint(&mut self, path: &Path, executables: &Path, one_folder: Option<bool>) -> Result<()> {
         let found = registrations(path)?;
         let is_stale = |found: &Registered| {
             ![executables, Path::new("")]
                 .iter()
                 .any(|folder| found.program == claude::command(found.hook, folder))
         };
-        if !found.iter().any(is_stale) {
+        if !found.iter().any(is_stale) && one_folder.is_none() {
             return Ok(());
         }
         let wanted = Wanted {
+            product: found.first().map(|found| found.product).unwrap_or_default(),
             executables,
             hooks: Some(found.iter().any(|found| !found.is_worktree_event())),
             strict: found.iter().any(|found| found.strict),
-            one_folder: found.iter().any(Registered::is_worktree_event),
+            one_folder: one_folder.unwrap_or(found.iter().any(Registered::is_worktree_event)),
         };
         self.edit_settings(path, &wanted).map(drop)
     }
@@ -330,9 +361,7 @@ fn executables_folder() -> Result<PathBuf> {
         let path = background::executable(hook.executable())?;
         let problem = if path.to_str().is_none() {
             "has a path that is not UTF-8, which settings cannot hold"
-        } else if !mopup_os::fs::is_executable(&path)
-            || fs::metadata(&path).is_ok_and(|found| found.len() == 0)
-        {
+        } else if !can_run(&path) {
             "is missing, empty or not executable"
         } else {
             continue;
@@ -340,4 +369,9 @@ fn executables_folder() -> Result<PathBuf> {
         return Err(Error::Failed(format!("{} {problem}; install mopup again", quote_path(&path))));
     }
     Ok(background::executable("mopup")?.parent().map(Path::to_owned).unwrap_or_default())
+}
+
+pub(crate) fn can_run(executable: &Path) -> bool {
+    mopup_os::fs::is_executable(executable)
+        && fs::metadata(executable).is_ok_and(|found| found.len() > 0)
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mopup_core::checkout::Checkout;
+use mopup_core::hook::Product;
 use mopup_core::{Error, Result, git, paths};
 
 use crate::claude::Wanted;
@@ -11,12 +12,15 @@ use crate::record::{self, Rewritten};
 use crate::schedule::Scheduler;
 use crate::scope::Scope;
 use crate::setup::{Setup, exclude_file};
+use crate::{git_hook, others};
 
 #[derive(Debug, Default)]
 pub struct Uninstalled {
     pub changes: Vec<Change>,
     /// The scheduler's files that were removed.
     pub units: Vec<PathBuf>,
+    /// git's hooks that mopup was taken out of.
+    pub git_hooks: Vec<PathBuf>,
     /// mopup's own settings files that stay, because somebody has edited or committed them.
     pub kept: Vec<PathBuf>,
     pub failures: Vec<Error>,
@@ -37,14 +41,23 @@ impl Setup<'_> {
 
         let mut settings = record::paths(self.record.settings.keys());
         let mut excludes = record::paths(self.record.excludes.keys());
-        for scope in [Some(Scope::User), Scope::repository_at(folder)].into_iter().flatten() {
-            // A broken file that mopup never touched is no failure of this command.
-            let path = paths::resolve(&scope.settings_file(self.context));
-            if file::read(&path).ok().flatten().is_some_and(|text| text.contains("mopup-")) {
-                settings.push(path);
-            }
-            if let Scope::Repository(checkout) = &scope {
-                excludes.push(paths::resolve(&exclude_file(checkout)));
+        let mut git_hooks = self.git_hooks();
+        let mut usual =
+            Product::WITH_HOOKS.map(|it| others::settings_file(self.context, it)).to_vec();
+        if let Some(scope @ Scope::Repository(checkout)) = &Scope::repository_at(folder) {
+            usual.push(scope.settings_file(self.context));
+            excludes.push(paths::resolve(&exclude_file(checkout)));
+            git_hooks.extend(git_hook::path(checkout));
+        }
+        // A broken file that mopup never touched is no failure of this command.
+        let names_mopup = |path: &PathBuf| {
+            file::read(path).ok().flatten().is_some_and(|text| text.contains("mopup-"))
+        };
+        settings.extend(usual.iter().map(|path| paths::resolve(path)).filter(names_mopup));
+        for hook in distinct(git_hooks) {
+            match self.remove_git_hook(&hook) {
+                Ok(was_there) => report.git_hooks.extend(was_there.then_some(hook)),
+                Err(error) => report.failures.push(error),
             }
         }
         for path in distinct(settings) {

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use mopup_core::hook::Product;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::entries::{HOOKS, Registration, Role, registered};
+use super::entries::{Registration, Role, registered};
 use crate::json::{self, Document, Malformed};
+use crate::others::hooks_of;
 
 const ISOLATION: &str = "/worktree/bgIsolation";
 /// Background sessions refuse to write outside a worktree unless their isolation is this.
@@ -15,6 +17,7 @@ const NO_ISOLATION: &str = "none";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Wanted<'a> {
+    pub product: Product,
     /// The folder of the executables; empty for bare names.
     pub executables: &'a Path,
     /// Whether to register the five hooks. `None` leaves their entries as they are.
@@ -26,7 +29,13 @@ pub struct Wanted<'a> {
 
 impl Wanted<'_> {
     pub fn nothing() -> Self {
-        Self { executables: Path::new(""), hooks: Some(false), strict: false, one_folder: false }
+        Self {
+            product: Product::Claude,
+            executables: Path::new(""),
+            hooks: Some(false),
+            strict: false,
+            one_folder: false,
+        }
     }
 
     fn includes(&self, registration: &Registration) -> bool {
@@ -65,16 +74,26 @@ impl Earlier {
     }
 }
 
+/// Gemini CLI's settings may have comments. A file on record is known for one by its entries.
+pub fn parse(text: &str, product: Product) -> Result<Document, Malformed> {
+    match product == Product::Gemini || text.contains(" --client gemini") {
+        true => Document::parse_with_comments(text),
+        false => Document::parse(text),
+    }
+}
+
 /// The text with exactly the `wanted` entries. `None`, in or out, is a file that does not exist.
 pub fn rewrite(
     text: Option<&str>,
     wanted: &Wanted,
     earlier: &mut Earlier,
 ) -> Result<Option<String>, Malformed> {
-    let settings = Document::parse(text.unwrap_or_default())?;
+    let settings = parse(text.unwrap_or_default(), wanted.product)?;
     let unedited = settings.text();
     let mut editor = Editor { settings, earlier };
-    for registration in HOOKS.iter().filter(|registration| wanted.includes(registration)) {
+    for registration in
+        hooks_of(wanted.product).iter().filter(|registration| wanted.includes(registration))
+    {
         editor.register(registration, wanted)?;
     }
     if wanted.one_folder {
@@ -91,7 +110,7 @@ pub fn rewrite(
     if text.is_none_or(json::is_blank) {
         earlier.file = Some(text.map_or(Was::Absent, |text| Was::Text(text.to_owned())));
     }
-    if !settings.get("").is_some_and(is_empty) {
+    if !settings.get("").is_some_and(is_empty) || settings.text().contains('/') {
         return Ok(Some(settings.text()));
     }
     Ok(match std::mem::take(earlier).file {
@@ -129,7 +148,10 @@ impl Editor<'_> {
             if wanted.hooks.is_none() && !found.is_worktree_event() {
                 continue;
             }
-            match HOOKS.iter().find(|known| wanted.includes(known) && found.is(known)) {
+            match hooks_of(wanted.product)
+                .iter()
+                .find(|known| wanted.includes(known) && found.is(known))
+            {
                 Some(registration) if !kept.contains(&registration) => kept.push(registration),
                 _ => unwanted.push(found.pointer),
             }
@@ -239,6 +261,7 @@ mod tests {
         let folder = prop::sample::select(vec!["", "/old", "/new \"one\""]);
         (folder, any::<(Option<bool>, bool, bool)>()).prop_map(
             |(folder, (hooks, strict, one_folder))| Wanted {
+                product: Product::Claude,
                 executables: Path::new(folder),
                 hooks,
                 strict,
@@ -261,7 +284,7 @@ mod tests {
                 text = rewrite(text.as_deref(), wanted, &mut earlier).unwrap();
                 prop_assert_eq!(&rewrite(text.as_deref(), wanted, &mut earlier).unwrap(), &text);
                 let found = registered(&Document::parse(text.as_deref().unwrap_or("")).unwrap());
-                for known in HOOKS.iter().filter(|known| wanted.includes(known)) {
+                for known in hooks_of(wanted.product).iter().filter(|known| wanted.includes(known)) {
                     prop_assert_eq!(found.iter().filter(|found| found.is(known)).count(), 1);
                 }
             }

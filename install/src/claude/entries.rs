@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use mopup_core::hook::Hook;
+use mopup_core::hook::{Hook, Product};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::edit::{Earlier, Wanted, rewrite};
 use crate::json::{self, Document};
+use crate::others;
 
 /// The hook's executable in `folder`; with an empty folder, the bare name that `PATH` resolves.
 pub fn command(hook: Hook, folder: &Path) -> String {
@@ -44,7 +45,7 @@ const GATED_TOOLS: &str =
 const RECORDED_TOOLS: &str =
     "Write|Edit|NotebookEdit|Bash|Monitor|PowerShell|EnterWorktree|ExitWorktree|Agent|TaskStop";
 
-const fn on(
+pub(crate) const fn on(
     event: &'static str,
     hook: Hook,
     matcher: Option<&'static str>,
@@ -71,14 +72,14 @@ pub const HOOKS: &[Registration] = &[
     on("WorktreeRemove", Hook::WorktreeGate, None, Role::Worktrees),
 ];
 
-/// An entry in exec form: no shell reads the path, and an emptied executable is an error.
+/// For Claude Code, an entry in exec form: no shell reads the path, and an emptied executable is an error.
 #[derive(Serialize)]
 pub(super) struct Entry {
     r#type: &'static str,
     command: String,
-    args: [&'static str; 0],
-    #[serde(rename = "timeout")]
-    timeout_seconds: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<[&'static str; 0]>,
+    timeout: u32,
     #[serde(
         rename = "onFailure",
         skip_serializing_if = "std::ops::Not::not",
@@ -108,7 +109,12 @@ impl Registration {
         };
         let command = command(self.hook, wanted.executables);
         let strict = wanted.strict && self.role == Role::Guard;
-        Entry { r#type: "command", command, args: [], timeout_seconds, strict }
+        let timeout = others::timeout(wanted.product, self.event, timeout_seconds);
+        if wanted.product.is_claude() {
+            return Entry { r#type: "command", command, args: Some([]), timeout, strict };
+        }
+        let command = others::shell_line(&command, wanted.product, strict);
+        Entry { r#type: "command", command, args: None, timeout, strict: false }
     }
 
     pub(super) fn group(&self, wanted: &Wanted) -> Group {
@@ -122,11 +128,13 @@ pub struct Registered {
     pub event: String,
     pub matcher: Option<String>,
     pub hook: Hook,
+    /// Whose events it is told to read.
+    pub product: Product,
     /// The executable: a path, or a bare name for `PATH`.
     pub program: String,
     pub exec_form: bool,
     pub strict: bool,
-    pub(super) pointer: String,
+    pub(crate) pointer: String,
 }
 
 impl Registered {
@@ -134,7 +142,7 @@ impl Registered {
         HOOKS.iter().any(|known| known.role == Role::Worktrees && known.event == self.event)
     }
 
-    pub(super) fn is(&self, registration: &Registration) -> bool {
+    pub(crate) fn is(&self, registration: &Registration) -> bool {
         let matcher = self.matcher.as_deref().filter(|matcher| !["", "*"].contains(matcher));
         (self.event.as_str(), self.hook, matcher)
             == (registration.event, registration.hook, registration.matcher)
@@ -147,7 +155,10 @@ pub fn registered(settings: &Document) -> Vec<Registered> {
     for (event, groups) in settings.get("/hooks").and_then(Value::as_object).into_iter().flatten() {
         for (group_index, group) in items(groups) {
             for (index, entry) in items(&group["hooks"]) {
-                let Some(program) = program(entry) else { continue };
+                let adapted = entry["command"].as_str().and_then(others::read_shell_line);
+                let plain =
+                    || Some((program(entry)?, Product::Claude, entry["onFailure"] == "block"));
+                let Some((program, product, strict)) = adapted.or_else(plain) else { continue };
                 let Some(hook) = hook_at(&program) else { continue };
                 found.push(Registered {
                     event: event.clone(),
@@ -155,7 +166,8 @@ pub fn registered(settings: &Document) -> Vec<Registered> {
                     hook,
                     program,
                     exec_form: entry["args"].is_array(),
-                    strict: entry["onFailure"] == "block",
+                    product,
+                    strict,
                     pointer: format!("/hooks/{}/{group_index}/hooks/{index}", json::escape(event)),
                 });
             }

@@ -6,6 +6,8 @@
 
 #[cfg(unix)]
 pub mod client;
+#[cfg(unix)]
+pub mod others;
 mod repo;
 mod run;
 mod session;

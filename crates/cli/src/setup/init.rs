@@ -3,19 +3,24 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dialoguer::{Confirm, Select};
 use mopup_core::claude::settings::ClientSettings;
+use mopup_core::hook::Product;
 use mopup_core::settings::{Policy, Value};
 use mopup_core::text::quote;
 use mopup_core::{Context, Error, Result};
 use mopup_install::schedule::{self, Job, Mode, Schedule, Scheduler};
-use mopup_install::{Choices, Scope, Setup, zclean};
+use mopup_install::{Choices, Scope, Setup, others, zclean};
 
 use super::{commit, describe, policy_parser, require_repository};
 use crate::output::short_path;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The agent program to register with. Run init once for each
+    #[arg(long, value_parser = client_parser(), default_value = "claude")]
+    client: Product,
     /// The worktree policy: your default, or with --project this repository's
     #[arg(long, value_parser = policy_parser(), ignore_case = true)]
     policy: Option<Policy>,
@@ -50,6 +55,7 @@ impl Args {
             (self.watch, Schedule::Watch),
         ];
         Choices {
+            product: self.client,
             policy: self.policy,
             dry_run: None,
             strict: (self.strict || self.no_strict).then_some(self.strict),
@@ -60,7 +66,18 @@ impl Args {
     }
 }
 
+fn client_parser() -> impl TypedValueParser<Value = Product> {
+    PossibleValuesParser::new(Product::WITH_HOOKS.map(Product::name))
+        .map(|name| Product::named(&name).unwrap_or_default())
+}
+
 pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+    if args.project && !args.client.is_claude() {
+        return Err(Error::Usage(format!(
+            "{} has no settings that stay on this machine and apply to one repository; leave out --project",
+            args.client.title()
+        )));
+    }
     let scope = if args.project { require_repository("leave out --project")? } else { Scope::User };
     if let Some(problem) = context.settings().problems.iter().find(|problem| problem.is_error) {
         return Err(Error::Failed(format!("{problem}. Nothing was changed")));
@@ -88,7 +105,11 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let strict = setup.plan_init(&scope, choices)?;
     commit(context, &mut setup)?;
 
-    say!("Hooks:    five, in {}", short_path(context, &scope.settings_file(context)));
+    let settings_file = match args.client {
+        Product::Claude => scope.settings_file(context),
+        product => others::settings_file(context, product),
+    };
+    say!("Hooks:    five, in {}", short_path(context, &settings_file));
     if strict {
         say!("Strict:   a guard that cannot run blocks the call (undo with --no-strict)");
     }
@@ -109,7 +130,16 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
         ));
     }
     second_layer(context, &setup, &every)?;
-    warn_of_traps(context, &scope);
+    match args.client {
+        Product::Claude => warn_of_traps(context, &scope),
+        product => {
+            for fault in
+                context.or_warn(others::faults(context, product)).flatten().unwrap_or_default()
+            {
+                context.warn(format!("{}; {}", fault.problem, fault.cure));
+            }
+        }
+    }
     if args.dry_run {
         say!("This was a dry run: nothing was changed.");
     }
@@ -175,6 +205,11 @@ fn second_layer(context: &Context, setup: &Setup, every: &str) -> Result<()> {
 }
 
 fn warn_of_traps(context: &Context, scope: &Scope) {
+    if let (Scope::Repository(_), Ok(mopup)) = (scope, mopup_core::background::executable("mopup"))
+        && mopup.to_string_lossy().contains([' ', '\'', '"', '$', '&', '(', ';'])
+    {
+        context.warn("Copilot CLI runs a repository's hooks through a shell, which cannot read mopup's path, and would then stop every call; to use Copilot here, install mopup under a plain path");
+    }
     let project = match scope {
         Scope::User => None,
         Scope::Repository(checkout) => Some(&*checkout.root),

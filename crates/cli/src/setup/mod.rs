@@ -17,7 +17,7 @@ use crate::output::short_path;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Register the hooks with Claude Code, write a config and schedule a regular pass
+    /// Register the hooks with an agent program, write a config and schedule a regular pass
     #[command(after_help = "Example: mopup init --policy worktrees --strict")]
     Init(init::Args),
     /// Undo what `init` and `policy` did, and list what remains

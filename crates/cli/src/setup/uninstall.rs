@@ -29,12 +29,19 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             short_path(context, unit)
         );
     }
+    for hook in &report.git_hooks {
+        say!(
+            "{} mopup out of {}",
+            if args.dry_run { "Would take" } else { "Took" },
+            short_path(context, hook)
+        );
+    }
     if !report.failures.is_empty() {
         report.failures.iter().for_each(output::error);
         output::error(&"not everything is undone; fix the above and run `mopup uninstall` again");
         return Ok(ExitCode::FAILURE);
     }
-    if report.changes.is_empty() && report.units.is_empty() {
+    if report.changes.is_empty() && report.units.is_empty() && report.git_hooks.is_empty() {
         say!("Nothing of mopup's was registered.");
     }
 

@@ -1,6 +1,7 @@
 //! `mopup doctor`, and the same slow checks as a pass has them run.
 
 mod machine;
+pub(super) mod others;
 mod registration;
 mod trial;
 
@@ -65,6 +66,7 @@ pub fn run(context: &Context, args: &DoctorArgs) -> Result<ExitCode> {
     let summary = "the client's settings are sound, and every hook's file is there";
     report(Section::new("hooks", summary, hook_faults));
     own_setup(context, &place, has_git).into_iter().for_each(&mut report);
+    others::sections(context).into_iter().for_each(&mut report);
     let live = ledger::live_sessions(context).unwrap_or_default();
     let summary = format!("hooks are heard from every live session ({})", live.len());
     report(Section::new("sessions", summary, unheard_sessions(context, &live)));
@@ -109,6 +111,8 @@ fn own_setup(context: &Context, place: &Place, has_git: bool) -> Vec<Section> {
     if !registrations.is_empty() {
         sections.extend(has_git.then(|| trial::run(context, &registrations)));
         sections.push(machine::scheduler(context, registrations.is_plugin_only()));
+    } else if registrations.has_other_clients {
+        sections.push(machine::scheduler(context, false));
     }
     // A hook that runs although no file registers it was given to the client some other way.
     let faults = sections.iter().flat_map(|section| section.faults.clone());

@@ -18,6 +18,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Registrations {
     project: PathBuf,
     entries: Vec<Entry>,
+    /// Whoever has set up only Codex or Gemini CLI need not be using Claude Code.
+    pub(super) has_other_clients: bool,
 }
 
 struct Entry {
@@ -77,7 +79,8 @@ impl Registrations {
                 program: wanted.hook.executable().to_owned(),
             }));
         }
-        Self { project: project.to_owned(), entries }
+        let has_other_clients = !super::others::clients(context).is_empty();
+        Self { project: project.to_owned(), entries, has_other_clients }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -110,6 +113,9 @@ impl Registrations {
 
     /// What can be told without running anything.
     pub fn faults(&self) -> Vec<Fault> {
+        if self.is_empty() && self.has_other_clients {
+            return Vec::new();
+        }
         if self.is_empty() {
             let problem = "mopup's hooks are not registered, so no session is guarded";
             return vec![Fault::new("not-registered", problem, "run `mopup init`")];
@@ -146,6 +152,10 @@ impl Registrations {
     }
 
     pub fn check(&self, context: &Context) -> Section {
+        if self.is_empty() && self.has_other_clients {
+            let notes = vec!["Claude Code has no hooks of mopup's; `mopup init` adds them".into()];
+            return Section { notes, ..Section::new("registration", "", Vec::new()) };
+        }
         let summary = format!("mopup's hooks are registered once, at version {VERSION}");
         let mut section = Section::new("registration", summary, self.faults());
         for hook in Hook::ALL {

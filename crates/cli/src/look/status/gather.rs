@@ -134,6 +134,7 @@ impl Report {
         if !registrations.is_empty() || unheard.len() == live.len() {
             faults.extend(registrations.faults());
         }
+        faults.extend(doctor::others::faults(context));
         faults.extend(doctor::settings_faults(context, &here));
         faults.extend(places.iter().flat_map(|place| place.known_faults(context)));
         faults.extend(unheard);

@@ -1,0 +1,35 @@
+//! mopup's hooks in Codex, Gemini CLI and git. Each is checked only where it was set up.
+
+use mopup_core::Context;
+use mopup_core::health::Fault;
+use mopup_core::hook::Product;
+use mopup_core::text::quote_path;
+use mopup_install::{git_hook, others};
+
+use super::Section;
+
+/// One for each client that has hooks of mopup's.
+pub fn clients(context: &Context) -> Vec<Section> {
+    let section = |product: Product| {
+        let faults = others::faults(context, product).unwrap_or_else(|error| {
+            Some(vec![Fault::new("client-unreadable", error.to_string(), "correct it")])
+        })?;
+        let summary =
+            format!("mopup's hooks are registered with {}, and switched on", product.title());
+        Some(Section::new(product.name(), summary, faults))
+    };
+    [Product::Codex, Product::Gemini].into_iter().filter_map(section).collect()
+}
+
+pub fn sections(context: &Context) -> Vec<Section> {
+    let lost = context.or_warn(git_hook::lost(context)).unwrap_or_default().into_iter().map(|hook| {
+        let problem = format!("{} no longer runs this mopup, so commits are not guarded", quote_path(&hook));
+        let cure = "in that repository, run `mopup pre-commit --install`, or `--remove` if you meant it";
+        Fault::new("git-hook-lost", problem, cure).at(&hook)
+    });
+    clients(context).into_iter().chain([Section::new("pre-commit", "", lost.collect())]).collect()
+}
+
+pub fn faults(context: &Context) -> impl Iterator<Item = Fault> {
+    sections(context).into_iter().flat_map(|section| section.faults)
+}
