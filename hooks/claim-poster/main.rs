@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use mopup_core::claims::briefing;
 use mopup_core::hook::{self, Event, Hook, Kind, Reply};
-use mopup_core::{Context, Result, gate, guard, health, ledger, mail, processes, worktrees};
+use mopup_core::{
+    Context, Result, agents, gate, guard, health, ledger, mail, processes, worktrees,
+};
 
 fn main() -> ExitCode {
     hook::run(Hook::ClaimPoster, handle)
@@ -33,6 +35,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
         reply.tell_user(gap);
     }
     context.or_warn(health::on_event(context, event, reply));
+    context.or_warn(agents::on_event(context, event, &me));
     context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, &me, reply));
     context.or_warn(worktrees::on_event(context, event, &me, reply));
     Ok(())

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mopup_core::hook::{self, Event, Hook, Kind, Reply};
-use mopup_core::{Context, Result, guard, ledger, mail, processes};
+use mopup_core::{Context, Result, agents, guard, ledger, mail, processes};
 
 fn main() -> ExitCode {
     hook::run(Hook::CollisionChecker, handle)
@@ -12,6 +12,9 @@ fn main() -> ExitCode {
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     let Kind::PreToolUse(call) = &event.kind else { return Ok(()) };
     let me = ledger::note(context, event)?;
+    if agents::stop_if_cancelled(&me, reply) {
+        return Ok(());
+    }
     guard::before_call(context, event, &me, call, reply)?;
     if reply.denial().is_none() {
         context.or_warn(processes::on_event(context, Hook::CollisionChecker, event, &me, reply));

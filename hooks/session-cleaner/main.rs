@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mopup_core::hook::{self, Event, Hook, Reply};
-use mopup_core::{Context, Result, ledger, processes, worktrees};
+use mopup_core::{Context, Result, agents, ledger, processes, worktrees};
 
 fn main() -> ExitCode {
     hook::run(Hook::SessionCleaner, handle)
@@ -11,6 +11,7 @@ fn main() -> ExitCode {
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     let me = ledger::note(context, event)?;
+    context.or_warn(agents::on_event(context, event, &me));
     context.or_warn(processes::on_event(context, Hook::SessionCleaner, event, &me, reply));
     context.or_warn(worktrees::on_event(context, event, &me, reply));
     Ok(())

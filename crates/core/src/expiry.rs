@@ -25,13 +25,14 @@ pub fn run(context: &Context) -> Result<()> {
     for agent in Agent::all(context)? {
         let writer = Writer { session: agent.session.clone(), agent: Some(agent.id.clone()) };
         let party = Party::load(context, &writer)?;
-        let is_running = agent.stopped.is_none() && party.standing.is_live() && party.has_client();
+        let is_running = agent.ended.is_none() && party.standing.is_live() && party.has_client();
         if !is_running && !is_needed(&writer) && agent.last_event.elapsed() > DAY {
             store.update(&Agent::path(context, &writer), |record: &mut Option<Agent>| {
                 record.take_if(|now| *now == agent)
             })?;
         }
     }
+    crate::agents::expire(context)?;
     for session in Session::all(context)? {
         let is_running = session.is_live(context)
             && !session.clients.is_empty()

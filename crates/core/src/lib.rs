@@ -3,6 +3,7 @@
 //! Nothing here ends a process or removes a user's folder. Slow work is handed to a detached
 //! `mopup` through [`background`].
 
+pub mod agents;
 pub mod background;
 pub mod checkout;
 pub mod claims;

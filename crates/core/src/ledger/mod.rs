@@ -7,8 +7,8 @@ mod occupants;
 mod party;
 mod session;
 
-pub use agent::{AGENTS, Agent};
 pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
+pub use agent::{AGENTS, Agent, Membership};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, occupants, whereabouts};
@@ -52,7 +52,7 @@ pub fn note_from(context: &Context, event: &Event, client: Option<ProcessId>) ->
     // The client also reports the end of internal work, which has no type and never started.
     let is_internal = event.kind == Kind::SubagentStop && event.agent_type.as_deref() == Some("");
     let agent = match &event.writer.agent {
-        Some(id) if !is_internal => Some(Agent::note(context, event, id)?),
+        Some(_) if !is_internal => Some(Agent::note(context, event, client.as_ref())?),
         _ => None,
     };
     Ok(Party::calling(event.writer.clone(), session, agent))

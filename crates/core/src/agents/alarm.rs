@@ -1,0 +1,50 @@
+//! Which worker is sleeping until a teammate's time is up, so that there is seldom more than one.
+
+use std::path::PathBuf;
+
+use mopup_os::{Answer, ProcessId};
+use serde::{Deserialize, Serialize};
+
+use crate::time::Timestamp;
+use crate::{Context, Result};
+
+#[derive(Serialize, Deserialize)]
+pub struct Alarm {
+    at: Timestamp,
+    sleeper: ProcessId,
+}
+
+impl Alarm {
+    fn path(context: &Context) -> PathBuf {
+        context.store().record("alarms", "agents")
+    }
+
+    /// Whether another process is going to run a pass between now and `due`.
+    pub fn rings_by(context: &Context, due: Timestamp) -> bool {
+        let alarm = context.store().read_or_set_aside::<Self>(&Self::path(context));
+        context.or_warn(alarm).flatten().is_some_and(|alarm| {
+            Timestamp::now() < alarm.at
+                && alarm.at <= due
+                && alarm.sleeper.pid != context.system.own_pid()
+                && context.system.is_alive(&alarm.sleeper) == Answer::Yes
+        })
+    }
+
+    /// Says that this process will run a pass `at` that time.
+    pub fn set(context: &Context, at: Timestamp) -> Result<()> {
+        let Some(sleeper) = context.system.identify(context.system.own_pid())? else {
+            return Ok(());
+        };
+        context.store().write(&Self::path(context), &Self { at, sleeper })
+    }
+
+    /// Withdraws this process's promise. A pass does so before it looks, so that whatever is
+    /// recorded too late for it starts a pass of its own.
+    pub fn clear(context: &Context) -> Result<()> {
+        let (store, path) = (context.store(), Self::path(context));
+        match store.read_or_set_aside::<Self>(&path)? {
+            Some(alarm) if alarm.sleeper.pid == context.system.own_pid() => store.remove(&path),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! What one client has launched inside itself: background commands, and an index of its agents.
+//!
+//! It is kept by client, since `/clear` changes the session id and ends none of them.
+
+use std::path::PathBuf;
+
+use mopup_os::ProcessId;
+use serde::{Deserialize, Serialize};
+
+use super::{End, How, Identity, Sort};
+use crate::hook::{BackgroundTask, Call, Event};
+use crate::ledger::{Agent, Client, Writer};
+use crate::time::Timestamp;
+use crate::{Context, Result, store, text};
+
+const CREWS: &str = "crews";
+const MOST_ENDED_TASKS: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crew {
+    /// `None` if its events are piped in by hand.
+    pub client: Option<ProcessId>,
+    pub session: String,
+    /// In order of launch.
+    pub tasks: Vec<Task>,
+    /// Those that may still be running.
+    pub agents: Vec<Writer>,
+}
+
+/// A background command or a monitor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Task {
+    pub id: String,
+    pub sort: Sort,
+    pub description: String,
+    pub launched_by: Writer,
+    pub started: Timestamp,
+    /// Its shell started no later than this, on the clock of process start times.
+    pub born_by: Option<u64>,
+    pub command: Fingerprint,
+    pub ended: Option<End>,
+}
+
+/// Tells whether a shell's script holds a command, however that was quoted, without storing the command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    length: usize,
+    hash: u32,
+}
+
+impl Fingerprint {
+    pub fn is_in(self, script: &str) -> bool {
+        self.length > 0
+            && letters(script).windows(self.length).any(|window| Self::of(window) == self)
+    }
+
+    /// Three bytes of hash tell one client's commands apart, and give little of a secret away.
+    fn of(letters: &[u8]) -> Self {
+        Self { length: letters.len(), hash: xxhash_rust::xxh3::xxh3_64(letters) as u32 >> 8 }
+    }
+}
+
+fn letters(text: &str) -> Vec<u8> {
+    text.bytes().filter(u8::is_ascii_alphanumeric).collect()
+}
+
+pub(super) fn is_command(task: &BackgroundTask) -> bool {
+    matches!(task.kind.as_str(), "shell" | "monitor")
+}
+
+impl Task {
+    /// The task that a finished call left running, if any.
+    pub(super) fn launched_by(
+        context: &Context,
+        event: &Event,
+        call: &Call,
+        command: &str,
+    ) -> Option<Self> {
+        let (sort, id) = match call.tool_name.as_str() {
+            "Monitor" => (Sort::Monitor, event.response("taskId")?),
+            _ => (Sort::Command, event.response("backgroundTaskId")?),
+        };
+        let own = context.system.process(context.system.own_pid()).ok().flatten();
+        Some(Self {
+            id,
+            sort,
+            description: text::cut(&event.input::<String>("description").unwrap_or_default(), 60),
+            launched_by: event.writer.clone(),
+            started: Timestamp::now(),
+            born_by: own.map(|hook| hook.start),
+            command: Fingerprint::of(&letters(command)),
+            ended: None,
+        })
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity {
+            id: self.id.clone(),
+            name: self.description.clone(),
+            sort: self.sort,
+            parent: self.launched_by.session.clone(),
+        }
+    }
+}
+
+impl Crew {
+    fn path(context: &Context, session: &str, client: Option<&ProcessId>) -> PathBuf {
+        context.store().record(CREWS, &client.map_or_else(|| store::key(&[session]), Client::key))
+    }
+
+    pub fn all(context: &Context) -> Result<Vec<Self>> {
+        context.store().read_all(&context.store().path(CREWS))
+    }
+
+    fn load(context: &Context, session: &str, client: Option<&ProcessId>) -> Result<Option<Self>> {
+        context.store().read_or_set_aside(&Self::path(context, session, client))
+    }
+
+    /// A record with nothing in it is removed.
+    pub(super) fn change<R>(
+        context: &Context,
+        session: &str,
+        client: Option<&ProcessId>,
+        change: impl FnOnce(&mut Self) -> R,
+    ) -> Result<R> {
+        let empty =
+            || Self { client: client.cloned(), session: session.to_owned(), ..Self::default() };
+        context.store().update(&Self::path(context, session, client), |record| {
+            let result = change(record.get_or_insert_with(empty));
+            record.take_if(|crew| crew.tasks.is_empty() && crew.agents.is_empty());
+            result
+        })
+    }
+
+    pub(super) fn add_agent(
+        context: &Context,
+        agent: &Writer,
+        client: Option<&ProcessId>,
+    ) -> Result<()> {
+        Self::change(context, &agent.session, client, |crew| {
+            crew.agents.retain(|known| known != agent);
+            crew.agents.push(agent.clone());
+        })
+    }
+
+    pub(super) fn add_task(context: &Context, client: Option<&ProcessId>, task: Task) -> Result<()> {
+        let identity = task.identity();
+        let is_new = Self::change(context, &identity.parent, client, |crew| {
+            let ended = crew.tasks.iter().filter(|known| known.ended.is_some()).count();
+            if ended > MOST_ENDED_TASKS
+                && let Some(oldest) = crew.tasks.iter().position(|known| known.ended.is_some())
+            {
+                crew.tasks.remove(oldest);
+            }
+            let is_new = crew.tasks.iter().all(|known| known.id != task.id);
+            crew.tasks.extend(is_new.then_some(task));
+            is_new
+        })?;
+        if is_new {
+            context.log(identity.started());
+        }
+        Ok(())
+    }
+
+    /// Gives an ending to the running tasks that `choose` picks.
+    pub fn end_tasks(
+        &self,
+        context: &Context,
+        how: How,
+        choose: impl Fn(&Task) -> bool,
+    ) -> Result<()> {
+        let is_due = |task: &Task| task.ended.is_none() && choose(task);
+        if !self.tasks.iter().any(is_due) {
+            return Ok(());
+        }
+        let ended = Self::change(context, &self.session, self.client.as_ref(), |crew| {
+            let due = crew.tasks.iter_mut().filter(|task| is_due(task));
+            let end = |task: &mut Task| {
+                task.ended = Some(End::now(how));
+                task.identity()
+            };
+            due.map(end).collect::<Vec<_>>()
+        })?;
+        ended.iter().for_each(|identity| context.log(identity.ended(how)));
+        Ok(())
+    }
+
+    /// After TaskStop, which takes an id or a teammate's name.
+    pub(super) fn stop(
+        context: &Context,
+        session: &str,
+        client: Option<&ProcessId>,
+        names: &[String],
+    ) -> Result<()> {
+        let Some(crew) = Self::load(context, session, client)? else { return Ok(()) };
+        crew.end_tasks(context, How::Stopped, |task| names.contains(&task.id))?;
+        crew.end_agents(context, How::Stopped, |agent| {
+            names.contains(&agent.id)
+                || agent.membership.as_ref().is_some_and(|member| names.contains(&member.name))
+        })
+    }
+
+    /// At the end of the main agent's turn, when the client lists all that runs in the background.
+    /// No event tells that a command has finished or that a subagent was interrupted.
+    pub(super) fn settle(
+        context: &Context,
+        session: &str,
+        client: Option<&ProcessId>,
+        listed: &[BackgroundTask],
+    ) -> Result<()> {
+        let Some(crew) = Self::load(context, session, client)? else { return Ok(()) };
+        crew.end_tasks(context, How::Finished, |task| {
+            task.launched_by.agent.is_none() && listed.iter().all(|running| running.id != task.id)
+        })?;
+        // An agent in the background may have subagents of its own, which are not listed.
+        let is_quiet = listed.iter().all(is_command);
+        crew.end_agents(context, How::Gone, |agent| is_quiet && agent.membership.is_none())
+    }
+
+    fn end_agents(&self, context: &Context, how: How, choose: impl Fn(&Agent) -> bool) -> Result<()> {
+        let mut over = Vec::new();
+        for writer in &self.agents {
+            match Agent::load(context, writer)?.filter(|agent| agent.ended.is_none()) {
+                Some(agent) if !choose(&agent) => continue,
+                Some(_) => _ = Agent::change(context, writer, |agent| agent.end(how))?,
+                None => {}
+            }
+            over.push(writer);
+        }
+        if over.is_empty() {
+            return Ok(());
+        }
+        Self::change(context, &self.session, self.client.as_ref(), |crew| {
+            crew.agents.retain(|writer| !over.contains(&writer))
+        })
+    }
+}

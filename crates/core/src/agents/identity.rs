@@ -1,0 +1,111 @@
+//! How an agent is named in messages, and the journal's entries for its launch and its end.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::journal::Entry;
+use crate::text::{cut, quote};
+use crate::time::Timestamp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sort {
+    Subagent,
+    InProcessTeammate,
+    PaneTeammate,
+    /// A Bash call in the background.
+    Command,
+    Monitor,
+}
+
+impl Sort {
+    pub fn is_teammate(self) -> bool {
+        matches!(self, Self::InProcessTeammate | Self::PaneTeammate)
+    }
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Subagent => "subagent",
+            Self::InProcessTeammate | Self::PaneTeammate => "teammate",
+            Self::Command => "command",
+            Self::Monitor => "monitor",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct End {
+    /// When it happened, or when it was first noticed.
+    pub at: Timestamp,
+    pub how: How,
+}
+
+impl End {
+    pub fn now(how: How) -> Self {
+        Self { at: Timestamp::now(), how }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum How {
+    Finished,
+    Stopped,
+    Cancelled,
+    WithParent,
+    Gone,
+}
+
+impl fmt::Display for How {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Finished => "has finished",
+            Self::Stopped => "was stopped by its parent",
+            Self::Cancelled => "was cancelled",
+            Self::WithParent => "ended with its parent",
+            Self::Gone => "is no longer running",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    /// The client's own id for it.
+    pub id: String,
+    pub name: String,
+    pub sort: Sort,
+    /// The session that launched it.
+    pub parent: String,
+}
+
+impl Identity {
+    pub fn entry(&self, kind: &str, sentence: String) -> Entry {
+        let mut entry = Entry::new(kind, sentence)
+            .with("id", &self.id)
+            .with("name", &self.name)
+            .with("sort", self.sort);
+        entry.session = Some(self.parent.clone()).filter(|parent| !parent.is_empty());
+        entry
+    }
+
+    pub fn started(&self) -> Entry {
+        self.entry("agent-started", format!("{self} started"))
+    }
+
+    pub fn ended(&self, how: How) -> Entry {
+        self.entry("agent-ended", format!("{self} {how}")).with("how", how)
+    }
+}
+
+/// `teammate "api" (api@session-6a439f0e)`.
+impl fmt::Display for Identity {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.name.as_str() {
+            "" => write!(out, "{} {}", self.sort, quote(&self.id)),
+            name => write!(out, "{} {} ({})", self.sort, quote(name), cut(&self.id, 60)),
+        }
+    }
+}
