@@ -133,42 +133,17 @@ fn a_dev_server_in_a_deleted_folder_ends_with_its_port_named_and_a_shell_there_s
     assert!(sim.world.journal("ended")[0]["reason"].as_str().unwrap().contains("port 3000"));
 }
 
-fn team(more: &[Row], server: Row) -> Sim {
-    let teammate = |pid, name: &str| {
-        row(pid, &format!("claude --agent-id {name}@team --team-name team"))
-            .with("ppid", 30)
-            .with("terminal", "foreground")
-    };
-    let sim = Sim::new(
-        &[&[server, teammate(31, "api"), teammate(32, "docs"), teammate(33, "mail")], more]
-            .concat(),
-    );
-    let member = |name: &str, is_active| json!({"agentId": format!("{name}@team"), "name": name, "isActive": is_active});
-    let members = [member("api", false), member("docs", true), member("mail", false)];
-    let config = json!({"leadProcess": {"pid": CLIENT, "procStart": "1000", "pidSpace": "box#simulated"}, "members": members});
-    sim.world.write("home/.claude/teams/team/config.json", config.to_string());
-    sim.world.write("home/.claude/teams/team/inboxes/mail.json", r#"[{"read": false}]"#);
-    sim.world.set_clock(Duration::from_secs(600));
-    sim
-}
-
 #[test]
-fn a_dead_leads_idle_teammates_are_closed() {
-    let swarm = || row(30, "tmux -L claude-swarm-50 new-session");
-    let in_use = "keep:teammate-in-use";
-    team(&[], swarm()).check(&[
-        (31, "abandoned:teammate-of-dead-lead"),
-        (32, in_use),
-        (33, in_use),
-        (30, "keep:multiplexer"),
+fn a_dead_leads_teammates_are_not_the_reapers_to_end() {
+    // They inherit the lead's messaging socket, through the tmux server that it started.
+    let of_lead = |row: Row| row.env("CLAUDE_CODE_MESSAGING_SOCKET", format!("/s/{CLIENT}.sock"));
+    let sim = Sim::new(&[
+        of_lead(row(60, "tmux -L claude-swarm-50 new-session")),
+        of_lead(row(61, "claude --agent-id api@team --team-name team"))
+            .with("ppid", 60)
+            .with("terminal", "foreground"),
     ]);
-    team(&[client(CLIENT)], swarm()).check(&[(31, "keep:live-owner")]);
-    team(&[row(20, "tmux attach")], swarm().with("links", json!({"clients": [20]})))
-        .check(&[(31, in_use)]);
-    team(&[], row(30, "tmux")).check(&[(31, in_use)]);
-    let sim = team(&[], swarm());
-    sim.world.set_clock(Duration::ZERO);
-    sim.check(&[(31, "keep:within-grace")]);
+    sim.check(&[(60, "keep:multiplexer"), (61, "keep:multiplexer")]);
 }
 
 #[test]

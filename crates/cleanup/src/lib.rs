@@ -1,5 +1,6 @@
 //! Ends leaked processes and sweeps finished worktrees for mopup.
 
+pub mod agents;
 pub mod land;
 pub mod pass;
 pub mod reap;

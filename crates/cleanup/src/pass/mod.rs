@@ -27,6 +27,7 @@ type Step = fn(&Pass) -> Result<()>;
 const STEPS: &[(&str, Step)] = &[
     ("record", |pass| reap::record_descendants(pass.context, None)),
     ("reap", reap::automatic),
+    ("agents", crate::agents::automatic),
     ("sweep", crate::sweep::automatic),
     ("forget dead clients", |pass| reap::expire(pass.context)),
     ("expire state", |pass| mopup_core::expiry::run(pass.context)),

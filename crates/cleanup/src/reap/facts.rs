@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use mopup_core::claude::status::Status;
 use mopup_core::hook::Product;
@@ -20,7 +19,6 @@ pub struct Facts {
     pub sessions: HashMap<u32, Session>,
     pub owners: Vec<Owner>,
     pub attributions: HashMap<u32, Attribution>,
-    pub teammates: HashMap<u32, Teammate>,
     /// Marked by `mopup keep`.
     pub marked: HashSet<u32>,
     /// What an interrupted pass had begun to end, and why.
@@ -83,17 +81,6 @@ pub struct Attribution {
     pub role: Role,
     /// Shown by the ledger, and not by tags alone.
     pub is_recorded: bool,
-}
-
-/// A client in a pane whose team file lists it.
-#[derive(Clone, Debug)]
-pub struct Teammate {
-    /// An index into [`Facts::owners`].
-    pub lead: usize,
-    /// `None` while it works, has unread mail, or cannot be told about.
-    pub idle_for: Option<Duration>,
-    /// It is on the lead's own hidden tmux server, and nobody is attached to that.
-    pub is_unwatched: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -5,12 +5,14 @@
 
 mod act;
 mod automatic;
+mod branch;
 mod census;
 mod command;
 mod expiry;
 mod facts;
 mod gather;
 mod judge;
+mod leads;
 mod record;
 mod signatures;
 mod unfinished;
@@ -18,8 +20,12 @@ mod verdict;
 
 pub use act::{Outcome, Trigger};
 pub(crate) use automatic::run as automatic;
+pub(crate) use branch::{end_branch, hold_on};
 pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
+pub(crate) use facts::Life;
+pub(crate) use gather::HEIR_WAIT;
+pub(crate) use leads::{Claim, Leads};
 use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};
 use mopup_os::ProcessId;

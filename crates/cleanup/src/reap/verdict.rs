@@ -32,9 +32,6 @@ pub enum Reason {
     Windowless {
         idle: Duration,
     },
-    TeammateOfDeadLead {
-        idle: Duration,
-    },
     Unfinished(String),
     // Likely.
     Orphan(Kind),
@@ -91,7 +88,6 @@ pub enum Reason {
     LaunchedThisPass,
     HasCrons,
     NotIdle,
-    TeammateInUse,
 }
 
 impl Reason {
@@ -104,7 +100,6 @@ impl Reason {
             | Self::FolderDeleted(_)
             | Self::StdinClosed(_)
             | Self::Windowless { .. }
-            | Self::TeammateOfDeadLead { .. }
             | Self::Unfinished(_) => Verdict::Abandoned,
             Self::Orphan(_) | Self::OtherSource { .. } | Self::WindowlessButBusy { .. } => {
                 Verdict::Likely
@@ -120,7 +115,7 @@ impl Reason {
 
     pub fn idle(&self) -> Option<Duration> {
         match self {
-            Self::Windowless { idle } | Self::TeammateOfDeadLead { idle } => Some(*idle),
+            Self::Windowless { idle } => Some(*idle),
             _ => None,
         }
     }
@@ -135,7 +130,6 @@ impl Reason {
             Self::FolderDeleted(_) => "folder-deleted",
             Self::StdinClosed(_) => "stdin-closed",
             Self::Windowless { .. } => "windowless",
-            Self::TeammateOfDeadLead { .. } => "teammate-of-dead-lead",
             Self::Unfinished(_) => "unfinished",
             Self::Orphan(_) => "orphan",
             Self::OtherSource { .. } => "other-source",
@@ -168,7 +162,6 @@ impl Reason {
             Self::LaunchedThisPass => "launched-this-pass",
             Self::HasCrons => "has-crons",
             Self::NotIdle => "not-idle",
-            Self::TeammateInUse => "teammate-in-use",
         }
     }
 }
@@ -185,9 +178,6 @@ impl fmt::Display for Reason {
             Self::FolderDeleted(kind) => &format!("orphaned {kind} whose folder is deleted"),
             Self::StdinClosed(kind) => &format!("orphaned {kind} whose input is closed"),
             Self::Windowless { idle } => &format!("lost its window, idle for {}", rough(*idle)),
-            Self::TeammateOfDeadLead { idle } => {
-                &format!("teammate of a dead lead, idle for {}", rough(*idle))
-            }
             Self::Unfinished(reason) => &format!("left by an interrupted pass: {reason}"),
             Self::Orphan(kind) => &format!("orphaned {kind} with no known owner"),
             Self::OtherSource { pid } => {
@@ -233,7 +223,6 @@ impl fmt::Display for Reason {
             Self::LaunchedThisPass => "session that launched this pass",
             Self::HasCrons => "lost its window, but has scheduled tasks",
             Self::NotIdle => "lost its window, but is not idle",
-            Self::TeammateInUse => "teammate that is working or being watched",
         };
         out.write_str(text)
     }

@@ -1,15 +1,49 @@
 //! Commands for subagents, teammates and background tasks.
 
+mod cancel;
+mod cleanup;
+mod list;
+mod status;
+
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use mopup_cleanup::agents::Roster;
+use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// See and cancel subagents, teammates and background commands
+    #[command(after_help = "Example:\n  mopup agents list")]
+    Agents {
+        #[command(subcommand)]
+        action: Option<Action>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    Status(status::Args),
+    List(list::Args),
+    Cleanup(cleanup::Args),
+    Cancel(cancel::Args),
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result<ExitCode> {
-        match self {}
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        let Self::Agents { action } = self;
+        match action.unwrap_or(Action::Status(status::Args::default())) {
+            Action::Status(args) => status::run(context, &args),
+            Action::List(args) => list::run(context, &args),
+            Action::Cleanup(args) => cleanup::run(context, &args),
+            Action::Cancel(args) => cancel::run(context, &args),
+        }
     }
+}
+
+fn roster(context: &Context, settings: &Settings) -> Result<Roster> {
+    let roster = Roster::take(context, settings)?;
+    roster.unreadable_teams.iter().for_each(|problem| context.warn(problem));
+    Ok(roster)
 }

@@ -143,7 +143,11 @@ impl Crew {
         })
     }
 
-    pub(super) fn add_task(context: &Context, client: Option<&ProcessId>, task: Task) -> Result<()> {
+    pub(super) fn add_task(
+        context: &Context,
+        client: Option<&ProcessId>,
+        task: Task,
+    ) -> Result<()> {
         let identity = task.identity();
         let is_new = Self::change(context, &identity.parent, client, |crew| {
             let ended = crew.tasks.iter().filter(|known| known.ended.is_some()).count();
@@ -217,7 +221,12 @@ impl Crew {
         crew.end_agents(context, How::Gone, |agent| is_quiet && agent.membership.is_none())
     }
 
-    fn end_agents(&self, context: &Context, how: How, choose: impl Fn(&Agent) -> bool) -> Result<()> {
+    fn end_agents(
+        &self,
+        context: &Context,
+        how: How,
+        choose: impl Fn(&Agent) -> bool,
+    ) -> Result<()> {
         let mut over = Vec::new();
         for writer in &self.agents {
             match Agent::load(context, writer)?.filter(|agent| agent.ended.is_none()) {

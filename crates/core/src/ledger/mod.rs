@@ -7,8 +7,8 @@ mod occupants;
 mod party;
 mod session;
 
-pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use agent::{AGENTS, Agent, Membership};
+pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, occupants, whereabouts};

@@ -3,7 +3,6 @@
 mod activity;
 mod owners;
 mod sessions;
-mod teammates;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -13,7 +12,8 @@ use mopup_core::processes::{Intent, Kind, keep};
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System};
-pub(super) use owners::{HEIR_WAIT, Owners};
+pub(crate) use owners::HEIR_WAIT;
+pub(super) use owners::Owners;
 pub(super) use sessions::Clients;
 
 use super::facts::{Details, Facts, Life};
@@ -33,7 +33,6 @@ pub(super) fn gather(
     let clients = Clients::read(context, &table, launched_by)?;
     let mut owners = Owners::new(context, &table, &clients);
     let attributions = owners.attribute_all();
-    let teammates = teammates::find(context, &table, &clients, &mut owners);
     let (owners, intents) = owners.finish();
     let facts = Facts {
         now: Timestamp::now(),
@@ -47,7 +46,6 @@ pub(super) fn gather(
         sessions: clients.sessions,
         owners,
         attributions,
-        teammates,
         table,
         roots: Vec::new(),
         commands: HashMap::new(),
@@ -115,10 +113,6 @@ impl Gatherer<'_> {
         let parent = facts.table.parent(pid).map(|parent| parent.pid);
         if facts.unfinished.contains_key(&pid) {
             return !parent.is_some_and(|parent| facts.unfinished.contains_key(&parent));
-        }
-        if let Some(teammate) = facts.teammates.get(&pid) {
-            let lead = &facts.owners[teammate.lead];
-            return lead.life != Life::Alive || self.is_asked_about(pid, Some(lead.pid));
         }
         if let Some(session) = facts.sessions.get(&pid) {
             return session.status.as_ref().is_some_and(|status| status.is_background())

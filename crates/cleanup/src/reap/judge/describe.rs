@@ -12,8 +12,7 @@ impl Judge<'_> {
     pub(super) fn describe(&self, case: Case) -> Option<Finding> {
         let facts = self.facts;
         let root = facts.table.get(case.root)?;
-        let lead = facts.teammates.get(&root.pid).map(|teammate| &facts.owners[teammate.lead]);
-        let owner = lead.or(facts.owner_of(root.pid));
+        let owner = facts.owner_of(root.pid);
         let named = self
             .kind_of_tree(root.pid)
             .map(|(_, pid)| pid)

@@ -105,8 +105,7 @@ impl Judge<'_> {
                 facts.details.get(&pid).is_some_and(|details| details.same_namespace == Answer::No);
             facts.kind(pid) == Some(Kind::Companion) || (is_sandboxed && is_below(pid))
         };
-        let is_session =
-            facts.sessions.contains_key(&case.root) || facts.teammates.contains_key(&case.root);
+        let is_session = facts.sessions.contains_key(&case.root);
         for &member in &case.members {
             let links = facts.links(member).ok_or(Reason::Unknown("what is connected to it"))?;
             // Output matters when it may be the job's result, or feeds a branch that is spared.

@@ -97,9 +97,7 @@ impl Judge<'_> {
         let is_headless_orphan = facts.kind(root.pid) == Some(Kind::Agent) && facts.is_orphan(root);
         let is_background =
             facts.sessions.get(&root.pid).and_then(|session| session.status.as_ref());
-        let (reason, tree) = if let Some(teammate) = facts.teammates.get(&root.pid) {
-            self.rule_teammate(root, teammate)?
-        } else if is_session
+        let (reason, tree) = if is_session
             && (!is_headless_orphan || is_background.is_some_and(|status| status.is_background()))
         {
             self.rule_session(root)?

@@ -1,10 +1,10 @@
-//! Clients that are still running: sessions that lost their window, and teammates that lost their lead.
+//! Clients that are still running, but have lost their window.
 
 use mopup_core::processes::{Intent, Kind};
 use mopup_os::{Process, RunState, Terminal};
 
 use super::{Judge, Reason, Ruling};
-use crate::reap::facts::{Facts, Session, Teammate};
+use crate::reap::facts::{Facts, Session};
 
 /// Its terminal is gone, or its parent is dead and it is not that terminal's foreground job.
 pub fn has_lost_window(
@@ -96,21 +96,5 @@ impl Judge<'_> {
                 && *pid != 1
         };
         facts.table.ancestors(client.pid).map(|above| above.pid).take_while(is_wrapper)
-    }
-
-    /// tmux protects people's work, but not the panes that a lead opened for its team.
-    pub(super) fn rule_teammate(&self, client: &Process, teammate: &Teammate) -> Ruling {
-        self.check_owner_is_gone(&self.facts.owners[teammate.lead])?;
-        if self.facts.sessions.get(&client.pid).is_some_and(|session| session.has_crons) {
-            return Err(Reason::HasCrons);
-        }
-        let idle =
-            teammate.idle_for.filter(|_| teammate.is_unwatched).ok_or(Reason::TeammateInUse)?;
-        if idle <= self.settings.agents.idle_after {
-            return Err(Reason::WithinGrace { setting: "agents.idle_after" });
-        }
-        let tree = self.tree(client);
-        self.check_not_working(tree.members[1..].iter().copied())?;
-        Ok((Reason::TeammateOfDeadLead { idle }, tree))
     }
 }

@@ -56,7 +56,7 @@ impl Judge<'_> {
         if !is_browser_part {
             self.check_kind(pid, false)?;
         }
-        if facts.sessions.contains_key(&pid) || facts.teammates.contains_key(&pid) {
+        if facts.sessions.contains_key(&pid) {
             return Err(Reason::Guarded(Kind::Client));
         }
         let attribution = facts.attributions.get(&pid);

@@ -1,0 +1,129 @@
+//! Whether an agent is idle: finished, waiting for nothing, and left alone for long enough. No I/O.
+
+use std::fmt;
+use std::time::Duration;
+
+use mopup_core::agents::How;
+use mopup_core::time::{Timestamp, rough};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Active,
+    Idle,
+    Unknown,
+    Ended,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Thinking, in a tool call or at a permission prompt. A command is simply running.
+    Working,
+    BackgroundWork,
+    Scheduled,
+    UnreadMail,
+    /// What shows that a person is there.
+    InUse(&'static str),
+    JustFinished {
+        since: Timestamp,
+        due: Timestamp,
+    },
+    Cancelling,
+    Idle {
+        since: Timestamp,
+    },
+    Unknown(String),
+    Ended(How),
+}
+
+/// What is known of a teammate.
+#[derive(Default)]
+pub(super) struct Signs {
+    /// When it finished. `None` while it is in a turn.
+    pub stopped: Option<Timestamp>,
+    pub has_background_work: bool,
+    pub has_crons: bool,
+    pub has_mail: bool,
+    pub person: Option<&'static str>,
+}
+
+impl Signs {
+    pub fn judge(&self, idle_after: Duration, now: Timestamp) -> Reason {
+        let Some(since) = self.stopped else { return Reason::Working };
+        match self.person {
+            _ if self.has_background_work => Reason::BackgroundWork,
+            _ if self.has_crons => Reason::Scheduled,
+            _ if self.has_mail => Reason::UnreadMail,
+            Some(sign) => Reason::InUse(sign),
+            None if now.since(since) >= idle_after => Reason::Idle { since },
+            None => Reason::JustFinished { since, due: since + idle_after },
+        }
+    }
+}
+
+impl Reason {
+    pub fn state(&self) -> State {
+        match self {
+            Self::Idle { .. } => State::Idle,
+            Self::Unknown(_) => State::Unknown,
+            Self::Ended(_) => State::Ended,
+            _ => State::Active,
+        }
+    }
+
+    pub(super) fn waiting_since(&self) -> Option<Timestamp> {
+        match self {
+            Self::Idle { since } | Self::JustFinished { since, .. } => Some(*since),
+            _ => None,
+        }
+    }
+
+    /// A fixed name, for `--json` and the journal.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Working => "working",
+            Self::BackgroundWork => "background-work",
+            Self::Scheduled => "scheduled",
+            Self::UnreadMail => "unread-mail",
+            Self::InUse(_) => "in-use",
+            Self::JustFinished { .. } => "just-finished",
+            Self::Cancelling => "cancelling",
+            Self::Idle { .. } => "idle",
+            Self::Unknown(_) => "unknown",
+            Self::Ended(How::Finished) => "finished",
+            Self::Ended(How::Stopped) => "stopped",
+            Self::Ended(How::Cancelled) => "cancelled",
+            Self::Ended(How::WithParent) => "with-parent",
+            Self::Ended(How::Gone) => "gone",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Working => out.write_str("it is working"),
+            Self::BackgroundWork => out.write_str("it waits on its own background work"),
+            Self::Scheduled => out.write_str("it has scheduled tasks"),
+            Self::UnreadMail => out.write_str("it has unread mail"),
+            Self::InUse(sign) => out.write_str(sign),
+            Self::JustFinished { since, .. } => write!(out, "it finished only {}", since.ago()),
+            Self::Cancelling => out.write_str("it is cancelled, and ends at its next tool call"),
+            Self::Idle { since } => write!(out, "it has been idle for {}", rough(since.elapsed())),
+            Self::Unknown(cause) => out.write_str(cause),
+            Self::Ended(how) => write!(out, "it {how}"),
+        }
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Active => "active",
+            Self::Idle => "idle",
+            Self::Unknown => "unknown",
+            Self::Ended => "ended",
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! What goes with a process that is cancelled by name, and what the user has asked to keep.
+
+use mopup_core::processes::{Kind, keep};
+use mopup_core::settings::Settings;
+use mopup_core::{Context, Result};
+use mopup_os::{Process, ProcessId, Table, Target};
+
+use super::signatures::Signatures;
+use crate::terminate::{Ending, terminate};
+
+/// Why the user wants `root` or something below it kept, if they do.
+pub fn hold_on(
+    context: &Context,
+    settings: &Settings,
+    table: &Table,
+    root: &Process,
+) -> Result<Option<&'static str>> {
+    let family: Vec<&Process> = table.descendants(root.pid).into_iter().chain([root]).collect();
+    let marked = keep::marked(context)?;
+    let mut line = family.iter().copied().chain(table.ancestors(root.pid));
+    if line.any(|process| marked.contains(&table.id(process))) {
+        return Ok(Some("it is marked by `mopup keep`"));
+    }
+    let signatures = Signatures::new(&settings.reap.signatures);
+    let is_protected = |process: &&Process| {
+        let command = signatures.read(context.system.argv(process.pid).unwrap_or_default(), "");
+        settings.reap.protect.iter().any(|text| command.contains(text))
+    };
+    Ok(family.iter().any(is_protected).then_some("it matches reap.protect"))
+}
+
+/// Ends `root` and what is below it, but for shared daemons and jobs that were meant to outlive it.
+/// A client starts each command in a session of its own, so for one of those `is_client` is true.
+pub fn end_branch(
+    context: &Context,
+    settings: &Settings,
+    root: &ProcessId,
+    is_client: bool,
+) -> Result<Vec<Ending>> {
+    let (system, table) = (&context.system, context.system.scan()?);
+    let signatures = Signatures::new(&settings.reap.signatures);
+    let may_end = |process: &Process| {
+        let Some(argv) = system.argv(process.pid) else { return false };
+        let has_left = process.session == process.pid && !(is_client && process.ppid == root.pid);
+        let is_nohup = system.looks_nohup(process.pid) && !system.looks_nohup(root.pid);
+        !has_left
+            && !is_nohup
+            && !signatures.read(argv, &process.name).kind.is_some_and(Kind::is_guarded)
+    };
+    let mut members: Vec<&Process> = table.find(root).into_iter().collect();
+    let mut next = 0;
+    while let Some(parent) = members.get(next).map(|member| member.pid) {
+        members.extend(table.children(parent).filter(|child| may_end(child)));
+        next += 1;
+    }
+    let target = |process: &&Process| {
+        Some(Target { id: table.id(process), argv: system.argv(process.pid)? })
+    };
+    let targets = members.iter().filter_map(target).collect();
+    Ok(terminate(system, &table, &[targets], &may_end).concat())
+}
