@@ -122,7 +122,7 @@ fn note_ending(context: &Context, row: &Row) -> Result<()> {
                     agent.end(*how);
                 }
             };
-            Agent::change(context, writer, end).map(drop)
+            Agent::change(context, writer, end)
         }),
         Handle::Pane(teammate) => teammate.end(context, *how),
         Handle::Task(crew) => crew.end_tasks(context, *how, |task| task.id == row.identity.id),

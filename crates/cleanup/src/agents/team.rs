@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use mopup_core::text::{cut, quote_path};
 use mopup_core::time::Timestamp;
-use mopup_core::{Result, store};
+use mopup_core::{Result, paths, store};
+use mopup_os::System;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -83,6 +84,16 @@ impl Team {
         };
         let folders = store::entries(&claude_dir.join("teams"))?.into_iter();
         Ok(folders.filter(|folder| folder.is_dir()).filter_map(team).collect())
+    }
+
+    /// Whether that process is seen to use another Claude folder, where the name means another team.
+    pub fn is_foreign_to(&self, system: &System, pid: u32) -> bool {
+        let env = system.env(pid, &["CLAUDE_CONFIG_DIR", "HOME"]).unwrap_or_default();
+        let chosen = env.get("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let its = chosen.or_else(|| Some(Path::new(env.get("HOME")?).join(".claude")));
+        its.filter(|dir| dir.is_absolute()).is_some_and(|dir| {
+            paths::resolve(&dir.join("teams").join(&self.name)) != paths::resolve(&self.folder)
+        })
     }
 
     pub fn has_mail_for(&self, member: &str) -> Result<bool, String> {

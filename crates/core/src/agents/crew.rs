@@ -231,7 +231,7 @@ impl Crew {
         for writer in &self.agents {
             match Agent::load(context, writer)?.filter(|agent| agent.ended.is_none()) {
                 Some(agent) if !choose(&agent) => continue,
-                Some(_) => _ = Agent::change(context, writer, |agent| agent.end(how))?,
+                Some(_) => Agent::change(context, writer, |agent| agent.end(how))?,
                 None => {}
             }
             over.push(writer);

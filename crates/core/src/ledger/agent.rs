@@ -85,13 +85,17 @@ impl Agent {
         context: &Context,
         writer: &Writer,
         change: impl FnOnce(&mut Self),
-    ) -> Result<Option<Self>> {
-        Self::update(context, writer, |known| {
-            known.map(|mut agent| {
-                change(&mut agent);
-                agent
-            })
-        })
+    ) -> Result<()> {
+        let changed = context.store().update(&Self::path(context, writer), |record| {
+            let agent: &mut Self = record.as_mut()?;
+            let was_running = agent.ended.is_none();
+            change(agent);
+            Some((agent.clone(), was_running))
+        })?;
+        if let Some((agent, was_running)) = changed {
+            agent.journal(context, was_running);
+        }
+        Ok(())
     }
 
     /// Changes the record of `writer`, making it first if need be.
@@ -101,56 +105,48 @@ impl Agent {
         client: Option<&ProcessId>,
         change: impl FnOnce(&mut Self),
     ) -> Result<Self> {
-        let entered = Self::update(context, writer, |known| {
-            let mut agent = known.unwrap_or_else(|| Self::new(context, writer, client));
-            change(&mut agent);
-            Some(agent)
-        });
-        entered.map(Option::unwrap_or_default)
-    }
-
-    /// Every change passes here, so that a launch or an ending is journalled once.
-    fn update(
-        context: &Context,
-        writer: &Writer,
-        change: impl FnOnce(Option<Self>) -> Option<Self>,
-    ) -> Result<Option<Self>> {
-        let (before, after) =
-            context.store().update(&Self::path(context, writer), |record: &mut Option<Self>| {
-                let before = record.clone();
-                *record = change(record.take());
-                (before, record.clone())
-            })?;
-        if let Some(agent) = &after {
-            let was_running = before.as_ref().is_some_and(|before| before.ended.is_none());
-            match &agent.ended {
-                None if !was_running => context.log(agent.identity().started()),
-                Some(end) if was_running => context.log(agent.identity().ended(end.how)),
-                _ => {}
+        let (store, now) = (context.store(), Timestamp::now());
+        let mut earlier = None;
+        let (agent, was_running) = store.update(&Self::path(context, writer), |record| {
+            if record.is_none() {
+                earlier = client.and_then(|client| Self::before_clear(context, writer, client));
+                let session = writer.session.clone();
+                *record = earlier.clone().map(|same| Self { session, last_event: now, ..same });
             }
+            let was_running = record.as_ref().is_some_and(|known| known.ended.is_none());
+            let agent = record.get_or_insert_with(|| Self {
+                session: writer.session.clone(),
+                id: writer.agent.clone().unwrap_or_default(),
+                started: now,
+                last_event: now,
+                client: client.cloned(),
+                ..Self::default()
+            });
+            change(agent);
+            (agent.clone(), was_running)
+        })?;
+        agent.journal(context, was_running);
+        // Its ending is now the new record's to tell.
+        if let Some(earlier) = earlier.filter(|earlier| earlier.ended.is_none()) {
+            let closed = Self { ended: Some(End::now(How::Gone)), ..earlier };
+            store.write(&Self::path(context, &closed.writer()), &closed)?;
         }
-        Ok(after)
+        Ok(agent)
     }
 
     /// After `/clear` a background agent works on under the new session id, and is still the same agent.
-    fn new(context: &Context, writer: &Writer, client: Option<&ProcessId>) -> Self {
-        let now = Timestamp::now();
-        let known = client.and_then(|client| Client::load(context, client).ok()?);
-        let earlier = known.iter().flat_map(|client| client.sessions.iter().rev());
-        let mut earlier = earlier.filter(|id| **id != writer.session).filter_map(|id| {
-            let writer = Writer { session: id.clone(), agent: writer.agent.clone() };
-            context.store().read::<Self>(&Self::path(context, &writer)).ok()?
-        });
-        let fresh = || Self {
-            id: writer.agent.clone().unwrap_or_default(),
-            started: now,
-            client: client.cloned(),
-            ..Self::default()
-        };
-        Self {
-            session: writer.session.clone(),
-            last_event: now,
-            ..earlier.next().unwrap_or_else(fresh)
+    fn before_clear(context: &Context, writer: &Writer, client: &ProcessId) -> Option<Self> {
+        Client::load(context, client).ok()??.sessions.into_iter().rev().find_map(|session| {
+            let writer = Writer { session, agent: writer.agent.clone() };
+            context.store().read(&Self::path(context, &writer)).ok()?
+        })
+    }
+
+    fn journal(&self, context: &Context, was_running: bool) {
+        match &self.ended {
+            None if !was_running => context.log(self.identity().started()),
+            Some(end) if was_running => context.log(self.identity().ended(end.how)),
+            _ => {}
         }
     }
 

@@ -35,7 +35,8 @@ impl Gatherer<'_> {
         let (system, table) = (&self.context.system, self.table);
         let flags = |process: &Process| Flags::read(&system.argv(process.pid)?);
         let teammate = |process: &Process| {
-            let own = flags(process).filter(|flags| self.team(&flags.team).is_some())?;
+            let own = flags(process)?;
+            self.team(&own.team).filter(|team| !team.is_foreign_to(system, process.pid))?;
             let is_known = |known: &Teammate| {
                 known.flags.id == own.id && system.is_alive(&known.process) == Answer::Yes
             };
