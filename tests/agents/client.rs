@@ -24,11 +24,13 @@ fn hidden_lead<'c>(claude: &'c Claude, repo: &Repo) -> Window<'c> {
     claude.open_under(repo, "lead", &["env", "-u", "TMUX", "-u", "TMUX_PANE"], &[])
 }
 
-/// `play` would wait for the lead to be idle, which it never is while it has a team.
+/// `Window::play` would wait for the lead to be idle, which it never is while it has a team. The calls
+/// share one turn, since a launch fails if a teammate that is already up holds the team file's lock.
 fn play<const N: usize>(claude: &Claude, lead: &Window, name: &str, calls: [Call; N]) {
-    claude.model.script(name, calls);
+    claude.model.script(name, [calls]);
     lead.enter(&cue(name));
-    assert_eq!(claude.wait_for_end(name).failures(), [false; N]);
+    let shown = claude.wait_for_end(name);
+    assert_eq!(shown.failures(), [false; N], "{:#?}", shown.results);
 }
 
 fn teammate(name: &str) -> Call {
@@ -89,12 +91,20 @@ fn an_idle_teammate_is_closed_unasked_and_busy_ones_stay() {
     let resumed = claude.headless(&repo, "resumed", &["--resume", session], NOTHING);
     assert!(resumed.context.contains(&cue("idle")));
 
-    world.mopup(&["agents", "cancel", "waiting"]).exits(1).says("background work");
-    wait_until("the question is withdrawn", || {
-        !in_pane(&world, "waiting", "capture-pane", &["-p"]).contains("to cancel")
-    });
-    world.mopup(&["agents", "cancel", "busy"]).ok().says("closed");
-    assert_eq!(stayers.map(|stayer| is_alive(&world, &stayer)), [false, true]);
+    // Asked to exit, each wants to know whether its command may stop. That is for --force to say.
+    let runs = |word: &str| {
+        world.processes().iter().any(|target| target.argv.last().is_some_and(|last| last == word))
+    };
+    for ((name, command), stayer) in [("busy", "wait.sh"), ("waiting", "600")].iter().zip(&stayers)
+    {
+        world.mopup(&["agents", "cancel", name]).exits(1).says("asks before it stops");
+        wait_until("the question is withdrawn", || {
+            !in_pane(&world, name, "capture-pane", &["-p"]).contains("to cancel")
+        });
+        assert!(is_alive(&world, stayer) && runs(command));
+        world.mopup(&["agents", "cancel", name, "--force"]).ok().says("by signal");
+        assert!(!is_alive(&world, stayer) && !runs(command));
+    }
 }
 
 #[test]
@@ -144,7 +154,10 @@ fn beside_its_lead_no_pane_gets_keys_but_an_idle_teammates_own() {
     let names = ["idle", "draft", "replaced"];
     names.into_iter().for_each(|name| claude.model.script(name, NOTHING));
     let lead = claude.open(&repo, "lead", &[]);
-    play(&claude, &lead, "spawn", names.map(teammate));
+    // A bare `&` needs approval even where Bash is allowed.
+    claude.model.script("asking", [Call::bash("sleep 1 &")]);
+    play(&claude, &lead, "spawn", ["idle", "draft", "replaced", "asking"].map(teammate));
+    lead.terminal.wait_for("Do you want to");
     let [idle, draft, replaced] = names.map(|name| process(&world, name, "idle"));
     in_pane(&world, "draft", "send-keys", &["-l", "and then "]);
     process(&world, "draft", "in-use");
@@ -155,6 +168,7 @@ fn beside_its_lead_no_pane_gets_keys_but_an_idle_teammates_own() {
     });
 
     world.mopup(&["agents", "cleanup", "--yes", "--force"]).ok();
+    assert_eq!(code(&world, "asking"), "working");
     world.mopup(&["agents", "cancel", "replaced", "--force"]).ok().says("skipped");
     world.mopup(&["agents", "cancel", "draft"]).exits(1).says("unsent text");
     assert_eq!([&idle, &draft].map(|process| is_alive(&world, process)), [false, true]);
@@ -176,18 +190,20 @@ fn a_cancelled_subagent_makes_no_further_write_and_its_parent_goes_on() {
     claude
         .model
         .script("child", [write("first"), long_call(&repo), write("second"), write("third")]);
-    claude.model.script("parent", [Call::agent("child"), write("parents")]);
     let lead = claude.open(&repo, "lead", &[]);
-    lead.enter(&cue("parent"));
+    play(&claude, &lead, "launch", [Call::agent("child")]);
     wait_until("the long call has begun", || repo.path("began.log").exists());
     world.mopup(&["agents", "cancel", "general-purpose"]).ok();
     repo.write("go.log", "");
 
-    assert!(claude.wait_for_end("parent").context.contains("was cancelled from outside"));
+    wait_until("the subagent has ended", || {
+        code(&world, "general-purpose") == "cancelled" && lead.status()["status"] == "idle"
+    });
+    play(&claude, &lead, "parent", [write("parents")]);
+    assert!(claude.model.shown("parent").context.contains("was cancelled from outside"));
     let written = ["first", "second", "third", "parents"].map(|name| repo.path(name).exists());
     assert_eq!(written, [true, false, false, true]);
     assert_eq!(world.journal("denied").len(), 1, "it went on to make another call");
-    assert_eq!(code(&world, "general-purpose"), "cancelled");
 }
 
 #[test]

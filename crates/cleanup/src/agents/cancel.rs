@@ -274,7 +274,7 @@ fn ask_to_exit(context: &Context, pane: &Pane, process: &ProcessId) -> Result<()
     while !has_gone(context, process) {
         if pane.prompt().is_ok_and(|prompt| prompt == Prompt::Dialog) {
             pane.press(context, Keys::Escape)?;
-            return Err(Refusal::InUse("it has background work that would stop"));
+            return Err(Refusal::InUse("it asks before it stops the work that it has running"));
         }
         let client = Client::load(context, process).ok().flatten();
         let is_leaving = client.is_some_and(|client| client.exited.is_some());

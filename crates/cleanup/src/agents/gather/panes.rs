@@ -30,23 +30,23 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    /// Those from before the install. A teammate's forks and its launcher have its command line too.
+    /// Those from before the install.
     fn unrecorded(&self, recorded: &[Teammate]) -> Vec<Teammate> {
         let (system, table) = (&self.context.system, self.table);
-        let flags = |process: &Process| Flags::read(&system.argv(process.pid)?);
         let teammate = |process: &Process| {
-            let own = flags(process)?;
-            self.team(&own.team).filter(|team| !team.is_foreign_to(system, process.pid))?;
-            let is_known = |known: &Teammate| {
-                known.flags.id == own.id && system.is_alive(&known.process) == Answer::Yes
-            };
-            let is_fork = table.parent(process.pid).is_some_and(|parent| {
-                parent.session == process.session && flags(parent).as_ref() == Some(&own)
+            let argv = system.argv(process.pid).filter(|argv| is_run_directly(argv))?;
+            let flags = Flags::read(&argv)?;
+            self.team(&flags.team).filter(|team| !team.is_foreign_to(system, process.pid))?;
+            let is_known = recorded.iter().any(|known| {
+                known.flags.id == flags.id && system.is_alive(&known.process) == Answer::Yes
             });
-            let is_candidate =
-                !is_fork && !process.name.starts_with("tmux") && !recorded.iter().any(is_known);
-            is_candidate
-                .then(|| Teammate::new(table.id(process), own, Timestamp::now() - process.age))
+            let is_fork = system.argv(process.ppid).as_ref() == Some(&argv);
+            let mut below = table.children(process.pid).filter_map(|child| system.argv(child.pid));
+            let is_launcher =
+                below.any(|its| its != argv && Flags::read(&its).as_ref() == Some(&flags));
+            let started = Timestamp::now() - process.age;
+            (!is_known && !is_fork && !is_launcher)
+                .then(|| Teammate::new(table.id(process), flags, started))
         };
         if self.teams.is_empty() { Vec::new() } else { table.iter().filter_map(teammate).collect() }
     }
@@ -157,4 +157,11 @@ fn listed(
         has_mail: team.has_mail_for(name)?,
         ..Signs::default()
     })
+}
+
+/// A lead puts the flags right after the program, or after an interpreter and its script. Further
+/// on, they belong to a command that this process only passes on.
+fn is_run_directly(argv: &[String]) -> bool {
+    let before = argv.iter().take_while(|word| *word != "--agent-id");
+    before.filter(|word| !word.starts_with('-')).count() <= 2
 }
