@@ -1,6 +1,7 @@
 //! Removes records that can no longer matter, so that state does not grow with time.
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -45,21 +46,39 @@ pub fn run(context: &Context) -> Result<()> {
             })?;
         }
     }
-    for (area, age) in
-        [(CALLS, DAY), (TWINS, HOUR), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK), (CORRUPT, WEEK)]
-    {
-        remove_older(context, &store.path(area), age, |_| true)?;
+    // MOPUP_HOME may name a folder whose `state` holds other programs' files too.
+    for (area, age) in [(CALLS, DAY), (TWINS, HOUR), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK)] {
+        let is_record = |path: &Path| has_ending(path, "json") && begins_as_record(path);
+        remove_older(context, &store.path(area), age, is_record)?;
     }
+    remove_older(context, &store.path(CORRUPT), WEEK, |path| has_ending(path, "bad"))?;
     // Drafts of a writer that was killed before its rename.
     let mut folders = store::entries(&store.path(BOARD))?;
     folders.extend(store::entries(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        remove_older(context, folder, HOUR, |path| {
-            path.extension().is_some_and(|ending| ending == "tmp")
-        })?;
+        remove_older(context, folder, HOUR, is_draft)?;
     }
     Ok(())
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own == ending)
+}
+
+/// It is called `NAME.PID.tmp`.
+fn is_draft(path: &Path) -> bool {
+    let stem = path.with_extension("");
+    let pid = stem.extension().and_then(|pid| pid.to_str()?.parse::<u32>().ok());
+    has_ending(path, "tmp") && pid.is_some() && begins_as_record(path)
+}
+
+/// One that was cut short counts.
+fn begins_as_record(path: &Path) -> bool {
+    const START: &[u8] = b"{\"version\":";
+    let mut start = Vec::new();
+    let read = |file: fs::File| file.take(START.len() as u64).read_to_end(&mut start);
+    fs::File::open(path).and_then(read).is_ok() && START.starts_with(&start)
 }
 
 /// Returns the writers of the claims that stay.
@@ -96,13 +115,15 @@ fn remove_older(
     age: Duration,
     may_go: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    for path in store::entries(folder)?.iter().filter(|path| may_go(path)) {
+    for path in &store::entries(folder)? {
         let modified = path
             .symlink_metadata()
             .ok()
             .filter(fs::Metadata::is_file)
             .and_then(|found| found.modified().ok());
-        if modified.is_some_and(|modified| Timestamp::from(modified).elapsed() > age) {
+        if modified.is_some_and(|modified| Timestamp::from(modified).elapsed() > age)
+            && may_go(path)
+        {
             context.store().remove(path)?;
         }
     }
