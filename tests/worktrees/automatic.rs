@@ -131,3 +131,36 @@ fn land_on_end_lands_and_sweeps_whole_work_and_leaves_the_rest() {
     assert_eq!(trees.map(|tree| tree.root.exists()), [true, false, true, true, true]);
     assert_eq!(world.journal("not-landed").len(), 2);
 }
+
+#[test]
+fn land_on_end_leaves_a_branch_that_lives_on_a_remote() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.add_origin();
+    let (release, before) = (repo.tree_with_commit("release"), repo.tip("main"));
+    release.git(&["push", "-q", "origin", "release"]);
+    world.config("[sweep]\nland_on_end = true\nask_github = false\n");
+    work_and_leave(&release, "A", "cat release");
+    pass(&world);
+    assert_eq!((repo.tip("main"), release.root.exists()), (before, true));
+    assert_eq!(world.journal("not-landed").len(), 1);
+}
+
+#[test]
+fn a_pass_expires_only_its_own_files_in_a_state_folder_that_holds_others() {
+    let world = world();
+    let put = |name: &str, content: &str| world.write(world.state().join(name), content);
+    let record = "{\"version\":1,";
+    let own = [put("mail/00ff.json", record), put("claims.7.tmp", ""), put("x/00ff.7.tmp", record)];
+    let others = [
+        put("mail/inbox.json", "[]"),
+        put("mail/sent", record),
+        put("editor/unsaved.tmp", ""),
+        put("editor/letter.2.tmp", "Dear"),
+        put("corrupt/photo.jpg", ""),
+    ];
+    world.set_clock(std::time::Duration::from_secs(8 * 86_400));
+    pass(&world);
+    assert_eq!(own.map(|file| file.exists()), [false; 3]);
+    assert_eq!(others.map(|file| file.exists()), [true; 5]);
+}

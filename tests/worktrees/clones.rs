@@ -27,6 +27,7 @@ fn a_clone_goes_only_if_every_branch_and_stash_exists_elsewhere() {
             ("pushed", &format!("{SIDE}; git push -q origin side"), "merged"),
             ("branch", SIDE, "own-refs"),
             ("tag", &format!("{SIDE}; git tag -am t t side; git branch -qD side"), "own-refs"),
+            ("notes", "git notes add -m \"$PWD\"", "own-refs"),
             ("stash", "echo x > a; git stash -q", "own-refs"),
             ("ahead", "git commit -q --allow-empty -m own", "unmerged"),
             ("parent", "git worktree add -q ../child; echo x > ../child/x", "has-worktrees"),

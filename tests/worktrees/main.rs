@@ -13,6 +13,8 @@ mod github;
 mod holders;
 mod kinds;
 mod landing;
+#[cfg(target_os = "linux")]
+mod mounts;
 mod property;
 mod removal;
 mod rescues;

@@ -82,6 +82,24 @@ fn newer_work_is_never_overwritten() {
 }
 
 #[test]
+fn newer_work_that_a_clean_filter_hides_is_not_overwritten() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh(
+        "git config filter.strip.clean 'grep -v output'; echo '*.nb filter=strip' > .gitattributes
+             echo code | tee idle.nb rerun.nb deleted.nb; git add -A; git commit -qm notebooks
+             echo more | tee -a idle.nb rerun.nb; rm deleted.nb",
+    );
+    discard(&repo, "git reset -q --hard");
+    repo.sh("echo output | tee -a rerun.nb deleted.nb; git add -u");
+    repo.restore_latest().ok();
+    assert_eq!(
+        ["idle.nb", "rerun.nb", "deleted.nb"].map(|file| repo.read(file)),
+        ["code\nmore\n", "code\noutput\n", "code\noutput\n"]
+    );
+}
+
+#[test]
 fn a_rescue_over_the_size_limit_says_so() {
     let world = World::new();
     let repo = world.repo("app");
@@ -104,6 +122,23 @@ fn a_worktree_that_git_removed_comes_back_with_its_ignored_files_and_commits() {
         (tree.tip("HEAD"), files(&tree), tree.path("target").exists()),
         (tip, before, false)
     );
+}
+
+#[test]
+fn the_record_of_a_worktree_that_is_only_out_of_sight_survives_a_restore() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    tree.write("a", "discarded");
+    discard(&tree, "git reset -q --hard");
+    tree.sh("echo staged > b; git add b; git checkout -q HEAD -- a; echo b > b; mv ../x ../moved");
+
+    let run = repo.restore_latest();
+    assert_eq!(world.folder("trees/moved").git(&["show", ":b"]), "staged");
+    run.exits(1).says("out of sight").says("--to");
+    repo.sh("rm -r ../trees/moved; git worktree remove ../trees/x");
+    repo.restore_latest().ok();
+    assert_eq!(tree.read("a"), "discarded");
 }
 
 #[test]

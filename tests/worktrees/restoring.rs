@@ -62,6 +62,59 @@ fn an_abandoned_worktree_comes_back_with_everything_that_it_held() {
 }
 
 #[test]
+fn a_repository_in_a_cache_comes_back_with_its_uncommitted_files() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.commit_file(".gitignore", "node_modules/\n");
+    let tree = repo.tree("x");
+    tree.sh("git clone -q . node_modules/fork; echo fix > node_modules/fork/a");
+    let before = files(&tree);
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    repo.restore_latest().ok();
+    assert_eq!(files(&tree), before);
+}
+
+#[test]
+fn a_folder_that_git_does_not_track_comes_back_with_its_modes_and_empty_folders() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.commit_file(".gitignore", "db/\nnode_modules/\n");
+    let tree = repo.tree("x");
+    tree.sh("mkdir -p db/wal db/base web/node_modules web/uploads; chmod 700 db
+             touch db/base/1 web/node_modules/x; echo new > web/app.js; git clone -q --bare . backup.git");
+    let folders =
+        || tree.sh("find db backup.git web/uploads -type d -exec ls -ld {} + | cut -c1-10").stdout;
+    let before = folders();
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    repo.restore_latest().ok();
+    assert_eq!(folders(), before);
+    tree.sh("git --git-dir=backup.git fsck; test -f web/app.js; test ! -e web/node_modules");
+}
+
+#[test]
+fn what_a_person_left_in_a_build_folder_or_a_virtualenv_comes_back() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.write("package.json", "{}");
+    repo.write(".gitignore", "target/\n.env\nnode_modules/\n");
+    repo.commit_all("manifest");
+    let tree = repo.tree("x");
+    // git reports `build` as ignored, as all that it holds is. `python -m venv` writes the `*`.
+    tree.sh("mkdir -p target/notes target/debug build tools/lib node_modules");
+    tree.write("tools/.gitignore", "*\n");
+    let own = ["target/report.md", "target/notes/plan.md", "build/.env", "tools/deploy.py"];
+    let built = ["tools/pyvenv.cfg", "tools/lib/six.py", "node_modules/x.js", "target/debug/app"];
+    own.iter().chain(&built).for_each(|file| _ = tree.write(file, file));
+    std::fs::File::create(tree.path("target/debug/app")).unwrap().set_len(21_000_000).unwrap();
+
+    repo.assert_sweep(&[("x", "merged")]);
+    repo.restore_latest().ok();
+    assert_eq!(own.map(|file| tree.read(file)), own);
+    assert_eq!(built.map(|file| tree.path(file).exists()), [false; 4]);
+    assert_eq!(tree.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
 fn what_a_clean_filter_drops_comes_back_too() {
     let world = world();
     let repo = world.repo("app");

@@ -15,7 +15,7 @@ use mopup_core::rescue::{FILES, Rescue, STAGED, SavedBranch, SavedFiles, path_in
 use mopup_core::text::quote_path;
 use mopup_core::time::MINUTE;
 use mopup_core::worktrees::Contents;
-use mopup_core::worktrees::git::in_checkout;
+use mopup_core::worktrees::git::{filtered, in_checkout};
 use mopup_core::{Context, Error, IoResultExt, Result, paths};
 
 use super::{Restored, beside, open, shelf, suffix};
@@ -41,6 +41,15 @@ pub(super) fn restore(
     let repository = open(context, &saved.repository)?;
     let mut restored = Restored::default();
     if !shelf::is_present(place)? {
+        // Its record holds its index and HEAD, and the folder may only have been moved or unplugged.
+        if repository.folders(context)?.iter().any(|folder| folder.root == place) {
+            return Err(Error::Failed(format!(
+                "the worktree {} is out of sight; name a place with `mopup restore {} --to DIR`, or \
+                 `git worktree remove` it first if it is gone for good",
+                quote_path(place),
+                rescue.id
+            )));
+        }
         restored.branch = make_worktree(&repository, rescue, saved, place)?;
         restored.folder = Some(place.to_owned());
     }
@@ -60,7 +69,8 @@ pub(super) fn restore(
             .find(|(known, _)| known.as_bytes() == folder);
         tree.map(|(_, tree)| tree.insert(path_in_checkout(name), entry));
     }
-    let site = Site::survey(context, &repository, &checkout, saved, suffix(rescue))?;
+    let mut site = Site::survey(context, &repository, &checkout, saved, suffix(rescue))?;
+    site.look_behind_filters(files.keys().chain(saved.deleted.iter().map(|file| &file.0)))?;
     // Deletions come first: a saved folder may have taken a deleted file's name.
     for file in saved.deleted.iter().map(|file| &file.0).filter(|file| site.holds(file)) {
         match site.is_untouched(file) && !place.join(file).is_dir() {
@@ -113,9 +123,7 @@ fn make_worktree(
     });
     let name =
         old.map(|old| branch::recreate(repository, &old, &suffix(rescue), true)).transpose()?;
-    // `--force` only lets it take the place of a record whose folder is gone.
-    let add =
-        git(&repository.common_dir).args(["--git-dir=.", "worktree", "add", "--quiet", "--force"]);
+    let add = git(&repository.common_dir).args(["--git-dir=.", "worktree", "add", "--quiet"]);
     add.arg(place).arg(name.as_ref().unwrap_or(&tip)).deadline(10 * MINUTE).stdout()?;
     Ok(name)
 }
@@ -190,6 +198,18 @@ impl<'a> Site<'a> {
             uncommitted: Contents::of(context, checkout, None)?.uncommitted().cloned().collect(),
             suffix,
         })
+    }
+
+    /// Counts those of `files` as uncommitted that only a clean filter makes look unchanged.
+    fn look_behind_filters<'p>(&mut self, files: impl Iterator<Item = &'p PathBuf>) -> Result<()> {
+        for file in filtered(self.checkout, files.filter(|file| self.is_untouched(file)))? {
+            let ask = in_checkout(self.checkout).args(["cat-file", "--filters", "--path"]);
+            let fresh = ask.arg(&file).arg(&self.committed_now[&file].object).stdout()?;
+            if fs::read(self.checkout.root.join(&file)).is_ok_and(|found| found != fresh) {
+                self.uncommitted.insert(file);
+            }
+        }
+        Ok(())
     }
 
     /// Whether no link or file stands where `file` needs a folder.

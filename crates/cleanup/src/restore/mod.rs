@@ -50,11 +50,11 @@ pub fn find(context: &Context, id: &str) -> Result<Rescue> {
 /// Brings the rescue `id` back to where it came from, or else `to`.
 pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restored> {
     let mut rescue = find(context, id)?;
-    if is_unfinished(&rescue) {
+    if is_half_saved(&rescue) {
         sweep::recover(context)?;
         match Rescue::load(context, &rescue.id)? {
             None => return Ok(Restored { folder: Some(rescue.origin), ..Restored::default() }),
-            Some(now) if is_unfinished(&now) => {
+            Some(now) if is_half_saved(&now) => {
                 return Err(Error::Failed(
                     "its removal was interrupted, and cannot be settled yet".into(),
                 ));
@@ -81,6 +81,11 @@ pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restore
         Entry::new("restored", &rescue.reason).with("rescue", &rescue.id).with_path("path", place),
     );
     Ok(restored)
+}
+
+fn is_half_saved(rescue: &Rescue) -> bool {
+    let Saved::Worktree(saved) = &rescue.saved else { return false };
+    matches!(saved.stage, Stage::Checking | Stage::Removing)
 }
 
 fn is_unfinished(rescue: &Rescue) -> bool {

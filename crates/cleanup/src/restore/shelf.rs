@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use mopup_core::{IoResultExt, Result, paths};
+use mopup_core::{IoResultExt, Result, paths, store};
 use walkdir::WalkDir;
 
 /// Where a removed folder's git folder lies on its rescue's shelf.
@@ -24,12 +24,21 @@ pub fn is_present(path: &Path) -> Result<bool> {
 /// Moves a file or folder to a place of mopup's own, across file systems too. It can be repeated
 /// after a crash: `to` exists only once it is whole.
 pub fn put(from: &Path, to: &Path) -> Result<()> {
+    take(from, to)?;
+    delete(from).and_then(|()| delete(&receipt(from, to)))
+}
+
+/// Says that `to` is a whole copy of `from`, and not a namesake in another letter case.
+fn receipt(from: &Path, to: &Path) -> PathBuf {
+    to.with_file_name(format!(".mopup-copied-{}", store::key(&[paths::encode(from)])))
+}
+
+/// Like [`put`], but an original that had to be copied stays.
+pub fn take(from: &Path, to: &Path) -> Result<()> {
     if !is_present(from)? {
         return Ok(());
     }
-    let folder = to.parent().unwrap_or(to);
-    // Says which original has been copied and is still to be deleted.
-    let (note, source) = (folder.join(".mopup-copied"), paths::encode(from));
+    let (folder, receipt) = (to.parent().unwrap_or(to), receipt(from, to));
     if !is_present(to)? {
         mopup_os::fs::create_private_dir(folder).cannot("create", folder)?;
         if fs::rename(from, to).is_ok() {
@@ -38,12 +47,12 @@ pub fn put(from: &Path, to: &Path) -> Result<()> {
         let draft = folder.join(".mopup-copying");
         delete(&draft)?;
         copy(from, &draft)?;
-        fs::write(&note, &source).cannot("write", &note)?;
+        fs::write(&receipt, "").cannot("write", &receipt)?;
         fs::rename(&draft, to).cannot("rename", &draft)?;
-    } else if !fs::read_to_string(&note).is_ok_and(|copied| copied == source) {
+    } else if !is_present(&receipt)? {
         return Err(io::Error::from(ErrorKind::AlreadyExists)).cannot("move a file to", to);
     }
-    delete(from).and_then(|()| delete(&note))
+    Ok(())
 }
 
 /// Copies a file, link or folder to a place that is free, with its permissions and times.
@@ -52,7 +61,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from).follow_root_links(false) {
         let entry = entry.map_err(io::Error::from).cannot("read", from)?;
         let (source, kind) = (entry.path(), entry.file_type());
-        let target: std::path::PathBuf =
+        let target: PathBuf =
             to.join(source.strip_prefix(from).unwrap_or(source)).components().collect();
         let copied = if kind.is_dir() {
             folders
@@ -67,7 +76,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         };
         copied.cannot("copy", source)?;
     }
-    let restrict = |(folder, permissions): (std::path::PathBuf, _)| {
+    let restrict = |(folder, permissions): (PathBuf, _)| {
         fs::set_permissions(&folder, permissions).cannot("set the permissions of", &folder)
     };
     folders.into_iter().rev().try_for_each(restrict)

@@ -122,7 +122,11 @@ fn land_left_work(
         entry.session = folder.owner().map(|owner| owner.session.clone());
         context.log(entry);
     };
-    if land::uncommitted_in(context, repository, folder)? > 0 {
+    let standing = examined.facts.standing;
+    if standing.is_some_and(|standing| standing.cover.is_none() && standing.unpushed == 0) {
+        // It may be a release branch, or somebody's pull request that was only looked at.
+        note("not-landed", "a remote has all its commits, so they are not stranded".into());
+    } else if land::uncommitted_in(context, repository, folder)? > 0 {
         note("not-landed", "it has uncommitted files, so its work may be half done".into());
     } else if !may_act {
         note("would-land", "its session has ended".into());

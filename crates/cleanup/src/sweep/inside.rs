@@ -10,6 +10,7 @@ use mopup_core::{Context, Result, store};
 
 use super::Repository;
 use super::history::{Cover, standings};
+use super::mounts::mounts_in;
 use super::walk::Walk;
 
 /// The files with which git marks an unfinished operation.
@@ -45,14 +46,15 @@ pub fn operation_in(git_dir: &Path) -> Result<Option<&'static str>> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Inside {
-    /// Its `nested` also has the `.git` of repositories in caches and tracked folders.
+    /// Its `nested` also has the repositories in caches and tracked folders.
     pub contents: Contents,
     /// Submodules with commits that their remote and the main checkout lack.
     pub ahead_submodules: Vec<PathBuf>,
-    /// A clone's branches, tags and stash entries that exist nowhere else.
+    /// A clone's branches, tags, notes and stash entries that exist nowhere else.
     pub own_refs: Vec<String>,
     /// Linked worktrees that would break or vanish with it.
     pub dependents: Vec<PathBuf>,
+    pub mounts: Vec<PathBuf>,
 }
 
 impl Inside {
@@ -78,7 +80,7 @@ impl Inside {
                     .join(dot_git)
                     .metadata()
                     .is_ok_and(|found| found.is_file() && found.len() == 0);
-                contents.nested.extend((!is_marker).then(|| dot_git.clone()));
+                contents.nested.extend((!is_marker).then(|| folder.to_owned()));
             }
             match inner {
                 Some(inner) if inner.is_linked() => dependents.push(inner.root),
@@ -86,7 +88,8 @@ impl Inside {
                 None => {}
             }
         }
-        let mut inside = Self { contents, dependents, ..Self::default() };
+        let mounts = mounts_in(&checkout.root)?;
+        let mut inside = Self { contents, dependents, mounts, ..Self::default() };
         for git_dir in git_dirs {
             let relative = git_dir.strip_prefix(&checkout.git_dir).ok();
             let twin = relative
@@ -154,8 +157,10 @@ pub(super) fn lasting_origin(context: &Context, clone: &Repository) -> Result<Op
 /// An origin on this machine is asked. Of any other, the remote-tracking branches are believed.
 fn own_refs(context: &Context, clone: &Repository) -> Result<Vec<String>> {
     let format = "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname:short)";
-    let mut listing =
-        clone.git().args(["for-each-ref", format, "refs/heads", "refs/tags"]).text()?;
+    let mut listing = clone
+        .git()
+        .args(["for-each-ref", format, "refs/heads", "refs/tags", "refs/notes"])
+        .text()?;
     if clone.git().args(["rev-parse", "--verify", "--quiet", "refs/stash"]).yes_or_no()? {
         let stash =
             ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gd", "refs/stash", "--"];

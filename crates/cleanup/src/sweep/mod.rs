@@ -9,6 +9,7 @@ mod github;
 mod history;
 mod holds;
 mod inside;
+mod mounts;
 mod remove;
 mod repository;
 mod survey;

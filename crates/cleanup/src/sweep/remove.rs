@@ -235,6 +235,26 @@ impl Removal {
 
     /// Each step can be taken again after a crash.
     fn finish(&mut self, context: &Context) -> Result<()> {
+        // Once something is left over, the worktree may have been restored.
+        let is_saved = self.saved.stage == Stage::LeftOver;
+        if !is_saved {
+            self.shelve(context)?;
+        }
+        let deleted = shelf::delete(&self.aside).inspect_err(|error| {
+            let aside = quote_path(&self.aside);
+            context.warn(format!("{aside} is left over: {error}"));
+        });
+        if let Some(saved) =
+            self.saved.branch.as_ref().filter(|_| self.saved.deletes_branch && !is_saved)
+        {
+            let repository = Repository::open(context, &self.saved.repository);
+            context.or_warn(repository.and_then(|repository| branch::delete(&repository, saved)));
+        }
+        context.or_warn(KnownRepository::note_change(context, &self.saved.repository));
+        self.reach(context, if deleted.is_ok() { Stage::Removed } else { Stage::LeftOver })
+    }
+
+    fn shelve(&self, context: &Context) -> Result<()> {
         let (shelf, git_dir) = (self.rescue.shelf(context), self.git_dir());
         // After a `git worktree prune`, the record of that name may be another worktree's.
         let is_orphan =
@@ -244,14 +264,8 @@ impl Removal {
             Registration::forget(context, &self.saved.git_dir)?;
         }
         for file in &self.saved.shelved {
-            shelf::put(&self.aside.join(&file.0), &shelf.join(shelf::FILES).join(&file.0))?;
+            shelf::take(&self.aside.join(&file.0), &shelf.join(shelf::FILES).join(&file.0))?;
         }
-        shelf::delete(&self.aside)?;
-        if let Some(saved) = self.saved.branch.as_ref().filter(|_| self.saved.deletes_branch) {
-            let repository = Repository::open(context, &self.saved.repository);
-            context.or_warn(repository.and_then(|repository| branch::delete(&repository, saved)));
-        }
-        context.or_warn(KnownRepository::note_change(context, &self.saved.repository));
-        self.reach(context, Stage::Removed)
+        Ok(())
     }
 }

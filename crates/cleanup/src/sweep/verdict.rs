@@ -35,6 +35,7 @@ pub enum Reason {
     Ignored(Vec<PathBuf>),
     Nested(Vec<PathBuf>),
     HasWorktrees(Vec<PathBuf>),
+    Mounted(Vec<PathBuf>),
     SubmoduleCommits(Vec<PathBuf>),
     OwnRefs(Vec<String>),
     TooYoung(Duration),
@@ -76,11 +77,20 @@ pub fn judge(facts: &Facts, min_age: Duration) -> Verdict {
 
 /// Why not even a person's word removes it: saving its files would not save everything.
 pub fn forbids_abandoning(facts: &Facts) -> Option<Reason> {
-    let dependents = facts.inside.as_ref().map(|inside| inside.dependents.clone());
     untouchable(facts)
         .or(facts.hold.clone().map(Reason::Held))
         .or(facts.standing.is_none().then_some(Reason::NoCommit))
-        .or(dependents.filter(|paths| !paths.is_empty()).map(Reason::HasWorktrees))
+        .or(facts.inside.as_ref().and_then(not_its_own))
+}
+
+fn any(paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    (!paths.is_empty()).then(|| paths.to_vec())
+}
+
+/// What lies elsewhere too, and would be harmed there.
+fn not_its_own(inside: &Inside) -> Option<Reason> {
+    (any(&inside.dependents).map(Reason::HasWorktrees))
+        .or_else(|| any(&inside.mounts).map(Reason::Mounted))
 }
 
 fn untouchable(facts: &Facts) -> Option<Reason> {
@@ -92,13 +102,12 @@ fn untouchable(facts: &Facts) -> Option<Reason> {
 }
 
 fn only_here(inside: &Inside) -> Option<Reason> {
-    let any = |paths: &Vec<PathBuf>| (!paths.is_empty()).then(|| paths.clone());
     let contents = &inside.contents;
     (any(&contents.changed).map(Reason::Changed))
         .or_else(|| any(&contents.hidden).map(Reason::HiddenEdits))
         .or_else(|| any(&contents.untracked).map(Reason::Untracked))
         .or_else(|| any(&contents.precious).map(Reason::Ignored))
-        .or_else(|| any(&inside.dependents).map(Reason::HasWorktrees))
+        .or_else(|| not_its_own(inside))
         .or_else(|| any(&contents.nested).map(Reason::Nested))
         .or_else(|| any(&inside.ahead_submodules).map(Reason::SubmoduleCommits))
         .or_else(|| (!inside.own_refs.is_empty()).then(|| Reason::OwnRefs(inside.own_refs.clone())))
@@ -147,6 +156,7 @@ impl Reason {
             Self::Ignored(_) => "ignored-files",
             Self::Nested(_) => "nested-repository",
             Self::HasWorktrees(_) => "has-worktrees",
+            Self::Mounted(_) => "mounted",
             Self::SubmoduleCommits(_) => "submodule-commits",
             Self::OwnRefs(_) => "own-refs",
             Self::TooYoung(_) => "too-young",
@@ -158,7 +168,9 @@ impl Reason {
         let naming = |what: &str, paths| format!("{what}: {}", list_paths(paths, MOST_NAMED));
         match self {
             Self::OnDefaultBranch => format!("it is the worktree of {default}"),
-            Self::OutOfSight => "out of sight; if it is gone for good: `git worktree prune`".into(),
+            Self::OutOfSight => {
+                "out of sight; if it is gone for good: `git worktree remove`".into()
+            }
             Self::LostItsGit => "it has lost its .git; `git worktree repair` mends that".into(),
             Self::NoCommit => "its branch has no commit yet".into(),
             Self::Unknown(what) => format!("cannot tell {}", cut(what, 300)),
@@ -176,6 +188,7 @@ impl Reason {
             Self::Ignored(paths) => naming("ignored files that exist only here", paths),
             Self::Nested(paths) => naming("another repository inside", paths),
             Self::HasWorktrees(paths) => naming("worktrees depend on it", paths),
+            Self::Mounted(paths) => naming("something is mounted there", paths),
             Self::SubmoduleCommits(paths) => naming("a submodule has work of its own", paths),
             Self::OwnRefs(names) => {
                 format!("only in this clone: {}", list_paths(names, MOST_NAMED))

@@ -8,12 +8,18 @@ use bstr::ByteSlice;
 use mopup_core::checkout::Checkout;
 use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
 use mopup_core::time::MINUTE;
-use mopup_core::worktrees::git::{in_checkout, in_repository};
+use mopup_core::worktrees::git::{filtered, in_checkout, in_repository};
+use mopup_core::worktrees::may_be_handmade;
 use mopup_core::{Context, Error, Result, git, paths};
+use walkdir::WalkDir;
 
 use super::examine::Examined;
 use super::{Repository, branch};
 use crate::restore;
+
+/// How much is saved of what may be a person's in a worktree's caches.
+const MOST_BYTES_FROM_CACHES: u64 = 20_000_000;
+const MOST_ENTRIES_FROM_CACHES: usize = 1_000;
 
 pub(super) fn save(
     context: &Context,
@@ -31,9 +37,11 @@ pub(super) fn save(
         .irreplaceable()
         .chain(&contents.copies)
         .chain(&contents.submodules)
+        .chain(contents.folders_without_caches())
         .cloned()
         .collect();
     wanted.extend(unlike_a_checkout(checkout)?);
+    wanted.extend(worth_saving_in(&checkout.root, &contents.caches)?);
     let is_outermost =
         |path: &&PathBuf| !path.ancestors().skip(1).any(|above| wanted.contains(above));
     let shelved = wanted.iter().filter(is_outermost).filter(|path| is_there(&checkout.root, path));
@@ -78,21 +86,36 @@ fn is_there(root: &Path, path: &Path) -> bool {
         && fs::symlink_metadata(root.join(path)).is_ok()
 }
 
+/// A report that somebody left in `target` is small, and what a build left there is mostly not.
+fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let size = |path: &PathBuf| {
+        let files = WalkDir::new(root.join(path)).follow_root_links(false).into_iter().flatten();
+        let mut sizes = files.filter_map(|file| file.metadata().ok()).map(|found| found.len());
+        sizes.try_fold(0, |sum, size| Some(sum + size).filter(|sum| *sum <= MOST_BYTES_FROM_CACHES))
+    };
+    let mut small = Vec::new();
+    for cache in caches {
+        let entries = may_be_handmade(root, cache)?.into_iter();
+        small.extend(entries.filter_map(|path| Some((size(&path)?, path))));
+    }
+    small.sort();
+    let mut room = MOST_BYTES_FROM_CACHES;
+    let fitting = small.into_iter().map_while(|(size, path)| {
+        room = room.checked_sub(size)?;
+        Some(path)
+    });
+    Ok(fitting.take(MOST_ENTRIES_FROM_CACHES).collect())
+}
+
 /// Unchanged files that a fresh checkout might not write as they are: those with an index flag, and
-/// those with a filter, which may drop things such as a notebook's outputs. LFS drops nothing.
+/// those with a filter.
 fn unlike_a_checkout(checkout: &Checkout) -> Result<Vec<PathBuf>> {
     let listing = in_checkout(checkout).args(["ls-files", "-z", "-v"]).stdout()?;
     let entries = git::records(&listing).filter_map(|record| record.split_once_str(" "));
     let (plain, flagged): (Vec<_>, Vec<_>) = entries.partition(|(tag, _)| *tag == b"H");
-    let names = git::nul_separated(plain.iter().map(|(_, name)| paths::from_bytes(name)));
-    let ask = in_checkout(checkout).args(["check-attr", "-z", "--stdin", "filter"]).stdin(names);
-    let answers = ask.stdout()?;
-    let answers: Vec<_> = answers.split_str("\0").collect();
-    let filtered = answers
-        .chunks_exact(3)
-        .filter(|answer| !matches!(answer[2], b"unspecified" | b"unset" | b"lfs"))
-        .map(|answer| answer[0]);
-    Ok(flagged.iter().map(|(_, name)| *name).chain(filtered).map(paths::from_bytes).collect())
+    let mut found = filtered(checkout, plain.iter().map(|(_, name)| paths::from_bytes(name)))?;
+    found.extend(flagged.iter().map(|(_, name)| paths::from_bytes(name)));
+    Ok(found)
 }
 
 /// The tip, and the other commits that the worktree's reflogs or private refs reach.

@@ -113,6 +113,8 @@ pub enum Stage {
     Checking,
     /// The last check has passed. The removal is to be finished.
     Removing,
+    /// All is saved and can be restored, but some of the folder could not be deleted.
+    LeftOver,
     Removed,
 }
 

@@ -2,10 +2,10 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::paths;
 use crate::pattern::Pattern;
+use crate::{Result, paths, store};
 
 /// Folders whose name says it all.
 #[rustfmt::skip]
@@ -36,6 +36,30 @@ const MARKERS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg"];
 
 const FILES: &[&str] = &[".DS_Store", "Thumbs.db", ".eslintcache", ".stylelintcache", ".coverage"];
 const ENDINGS: &[&str] = &["pyc", "pyo", "o", "class", "tsbuildinfo"];
+
+/// Caches in which people and agents also leave things of their own.
+const OUTPUT_FOLDERS: &[&str] = &["target", "dist", "build", "coverage"];
+/// What a virtualenv consists of. `python -m venv` takes a folder that holds other things too.
+#[rustfmt::skip]
+const VIRTUALENV: &[&str] = &[
+    "pyvenv.cfg", "bin", "etc", "include", "lib", "lib64", "man", "share", "Include", "Lib", "Scripts", "CACHEDIR.TAG",
+    ".lock",
+];
+
+/// The entries directly in the cache folder `relative` that a tool need not have made.
+pub fn may_be_handmade(root: &Path, relative: &Path) -> Result<Vec<PathBuf>> {
+    let is_among = |path: &Path, names: &[&str]| names.iter().any(|name| path.ends_with(name));
+    let is_virtualenv = root.join(relative).join("pyvenv.cfg").is_file();
+    if is_among(relative, FOLDERS) || !(is_virtualenv || is_among(relative, OUTPUT_FOLDERS)) {
+        return Ok(Vec::new());
+    }
+    let mut entries = store::entries(&root.join(relative))?;
+    entries.retain(|entry| !(is_virtualenv && is_among(entry, VIRTUALENV)));
+    if entries.iter().all(|entry| entry.ends_with(".gitignore")) {
+        return Ok(Vec::new());
+    }
+    Ok(entries.iter().filter_map(|entry| Some(relative.join(entry.file_name()?))).collect())
+}
 
 /// Whether the ignored file or folder `relative` can be rebuilt. `extra` is `sweep.caches`.
 pub(super) fn is_cache(root: &Path, relative: &Path, is_folder: bool, extra: &[Pattern]) -> bool {

@@ -36,6 +36,10 @@ pub struct Contents {
     pub copies: Vec<PathBuf>,
     /// Submodules that are checked out. What they hold is in the other lists.
     pub submodules: Vec<PathBuf>,
+    /// Ignored folders that can be rebuilt.
+    pub caches: Vec<PathBuf>,
+    /// The other folders in which git tracks nothing. What they hold is in the other lists.
+    loose_folders: Vec<PathBuf>,
 }
 
 /// The files that would be lost with the folder of `checkout`. A nested repository is given as its
@@ -69,6 +73,13 @@ impl Contents {
         self.changed.iter().chain(&self.hidden).chain(&self.untracked)
     }
 
+    /// The folders that can be saved whole, with their modes and the empty folders in them.
+    pub fn folders_without_caches(&self) -> impl Iterator<Item = &PathBuf> {
+        let around: BTreeSet<_> = self.caches.iter().flat_map(|cache| cache.ancestors()).collect();
+        self.loose_folders.iter().filter(move |folder| !around.contains(folder.as_path()))
+    }
+
+    /// A submodule is saved whole, so its caches and loose folders are of no interest.
     fn absorb(&mut self, submodule: &Path, inner: Self) {
         self.submodules.push(submodule.to_owned());
         for (outer, inner) in [
@@ -175,8 +186,10 @@ impl<'a> Scan<'a> {
         } else if kind.is_dir() && fs::symlink_metadata(path.join(".git")).is_ok() {
             &mut self.found.nested
         } else if is_ignored && is_cache(kind.is_dir()) {
+            self.found.caches.extend(kind.is_dir().then(|| relative.to_owned()));
             return Ok(());
         } else if kind.is_dir() {
+            self.found.loose_folders.push(relative.to_owned());
             let entries = store::entries(&path)?;
             let mut names = entries.iter().filter_map(|entry| entry.file_name());
             return names.try_for_each(|name| self.add_loose(&relative.join(name), is_ignored));

@@ -3,13 +3,15 @@
 //! Left to find the repository itself, git takes a worktree that has lost its `.git` for a part of
 //! the checkout around it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::Result;
+use bstr::ByteSlice;
+
 use crate::checkout::Checkout;
-use crate::git::git;
+use crate::git::{git, nul_separated};
 use crate::program::Program;
 use crate::time::MINUTE;
+use crate::{Result, paths};
 
 /// git in `checkout`, believing the files rather than any monitor or cache.
 pub fn in_checkout(checkout: &Checkout) -> Program {
@@ -39,6 +41,22 @@ pub fn c_quoted(path: &[u8]) -> String {
         _ => char::from(*byte).to_string(),
     };
     format!("\"{}\"", path.iter().map(spell).collect::<String>())
+}
+
+/// Those of `files` with a filter, which may hide things such as a notebook's outputs from git. LFS
+/// hides nothing.
+pub fn filtered(
+    checkout: &Checkout,
+    files: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<Vec<PathBuf>> {
+    let ask = in_checkout(checkout).args(["check-attr", "-z", "--stdin", "filter"]);
+    let answers = ask.stdin(nul_separated(files)).stdout()?;
+    let answers: Vec<_> = answers.split_str("\0").collect();
+    Ok(answers
+        .chunks_exact(3)
+        .filter(|answer| !matches!(answer[2], b"unspecified" | b"unset" | b"lfs"))
+        .map(|answer| paths::from_bytes(answer[0]))
+        .collect())
 }
 
 /// A commit is its own ancestor.

@@ -15,6 +15,7 @@ mod survey;
 use std::path::Path;
 use std::time::Duration;
 
+pub use caches::may_be_handmade;
 pub use contents::{Contents, irreplaceable_files};
 pub use create::{Base, create, make};
 pub use events::{on_event, remove};
