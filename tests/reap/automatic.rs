@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use mopup_test_support::{LAUNCHER, Run, wait_until};
 use serde_json::json;
@@ -149,4 +149,26 @@ fn a_dead_client_is_forgotten_once_nothing_of_its_is_left() {
         sim.world.mopup(&["reap", "--scheduled"]).ok();
         assert_eq!(records(), [left; 3]);
     }
+}
+
+#[test]
+fn a_machine_that_shares_the_state_folder_forgets_nothing_that_protects() {
+    let sim = Sim::new(&[client(CLIENT), server(60, "notes-mcp").under(CLIENT)]);
+    let pass_on = |domain: &str, rows: &[Row], days: u64| {
+        sim.set_with(rows, json!({"domain": domain}));
+        sim.world.set_clock(Duration::from_secs(days * 24 * HOUR));
+        sim.world.mopup(&["reap", "--scheduled"]).ok();
+        ["clients", "processes", "kept"]
+            .map(|area| sim.world.state().join(area).read_dir().unwrap().count())
+    };
+    sim.world.config("");
+    sim.record();
+    sim.world.mopup(&["keep", "60"]).ok();
+    assert_eq!(pass_on("other/simulated", &[], 1), [1; 3]);
+    let mark = sim.world.state().join("kept").read_dir().unwrap().next().unwrap().unwrap();
+    File::options().write(true).open(mark.path()).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    pass_on("boot/simulated", &[server(60, "notes-mcp")], 1);
+    assert_eq!(sim.signals(), []);
+    assert_eq!(pass_on("other/simulated", &[], 1), [1; 3], "its own machine renews a mark");
+    assert_eq!(pass_on("other/simulated", &[], 40), [0; 3]);
 }

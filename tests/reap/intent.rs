@@ -168,3 +168,23 @@ fn no_secret_from_a_command_line_is_stored_or_shown() {
         }
     }
 }
+
+#[test]
+fn a_server_that_a_script_or_hook_set_apart_to_serve_a_port_stays() {
+    let apart = |pid| job(pid, "notes-mcp").with("session", pid);
+    let rows = [listening(apart(60), 8000), apart(61), listening(job(62, "notes-mcp"), 8001)];
+    let ended = "abandoned:detached-helper";
+    check(&rows, &[(60, OUTLIVES), (61, ended), (62, ended)]);
+}
+
+#[test]
+fn a_job_is_no_helper_for_being_named_after_one() {
+    let commands = [
+        "python chrome_scraper.py --headless",
+        "node chromium-crawl.js --headless",
+        "python firefox_bench.py --headless",
+        "python -m notes_mcp.reindex",
+    ];
+    let rows: Vec<Row> = (60..).zip(commands).map(|(pid, command)| job(pid, command)).collect();
+    check(&rows, &[60, 61, 62, 63].map(|pid| (pid, STAYS)));
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mopup_test_support::{CLEANER, POSTER, wait_until};
+use mopup_test_support::{CLEANER, POSTER, RunExt, wait_until};
 use serde_json::json;
 
 use crate::sim::*;
@@ -207,4 +207,95 @@ fn resuming_a_crashed_session_does_not_adopt_its_leftovers() {
     ]);
     sim.status(40, json!({"sessionId": "api", "procStart": "2000"}))
         .check(&[(60, HELPER), (40, "keep:open-window")]);
+}
+
+#[test]
+fn a_servers_own_job_is_no_server_for_having_a_closed_input() {
+    let busy = |pid, command| server(pid, command).with("computing", true);
+    let sim = Sim::new(&[
+        client(CLIENT),
+        server(60, "./bridge").under(CLIENT),
+        server(61, "python train.py").under(60),
+        server(62, "./database").under(60).with("session", 62),
+        server(70, "sh -c start").under(CLIENT),
+        server(71, "./bridge").under(70),
+    ]);
+    sim.record();
+    sim.set(&[
+        busy(61, "python train.py").with("session", CLIENT),
+        server(62, "./database"),
+        busy(71, "./bridge").with("session", CLIENT),
+        server(80, "./bridge"),
+        busy(81, "python train.py").under(80),
+        server(90, "npx bridge"),
+        busy(91, "node bridge.js").under(90),
+    ]);
+    sim.check(&[
+        (61, "keep:working"),
+        (62, "keep:may-be-work"),
+        (71, HELPER),
+        (81, "keep:working"),
+        (90, HELPER),
+        (91, HELPER),
+    ]);
+}
+
+#[test]
+fn a_shell_stays_while_its_job_works_in_a_sandbox_or_under_sudo() {
+    let sandboxed = |row: Row| row.with("same_namespace", "no");
+    let rows = [
+        tool_shell(60),
+        job(61, "bwrap --die-with-parent --unshare-pid").under(60),
+        sandboxed(job(62, "bwrap --die-with-parent --unshare-pid").under(61)),
+        sandboxed(job(63, "python train.py").under(62)).with("computing", true),
+        tool_shell(70),
+        row(71, "sudo make install").under(70).with("same_user", "no").with("writing", true),
+        tool_shell(80),
+        sandboxed(job(81, "sleep 9999").under(80)),
+    ];
+    check(&rows, &[(61, "keep:working"), (70, "keep:working"), (80, SHELL)]);
+}
+
+#[test]
+fn an_heir_is_looked_for_in_the_clients_own_claude_folder() {
+    for (name, value, folder) in [("CLAUDE_CONFIG_DIR", "job", "job"), ("HOME", "", ".claude")] {
+        let sim = Sim::new(&[]);
+        let root = &sim.world.root;
+        sim.set(&[tool_shell(60).env(name, root.join(value).display()), client(40)]);
+        sim.status(40, json!({"kind": "bg", "jobId": "j"}));
+        sim.world.write("home/.claude/jobs/j/state.json", r#"{"movedFromSessionId": "api"}"#);
+        std::fs::rename(root.join("home/.claude"), root.join(folder)).unwrap();
+        sim.check(&[(60, "keep:heir")]);
+        sim.world.write(format!("{folder}/jobs/j/state.json"), "{}");
+        sim.check(&[(60, SHELL)]);
+    }
+}
+
+#[test]
+fn a_session_whose_status_file_cannot_be_read_or_matched_may_be_the_heir() {
+    let sim = after_exit(&[server(60, "notes-mcp"), client(40)]);
+    let start = sim.world.session("heir", &sim.world.root).payload("SessionStart", json!({}));
+    let mut hook = sim.world.command(POSTER);
+    hook.env("CLAUDE_PID", "40").env("CLAUDE_CODE_SESSION_ID", "heir");
+    hook.run_with(start.to_string()).ok();
+    sim.world.set_clock(Duration::from_secs(HOUR));
+    sim.status(40, json!({"kind": "bg", "startedAt": ms_ago(0), "pidDomain": "a new form"}));
+    sim.check(&[(60, "keep:heir")]);
+    sim.world.write("home/.claude/sessions/40.json", r#"{"pid":40,"ki"#);
+    sim.check(&[(60, "keep:heir")]);
+    sim.set(&[server(60, "notes-mcp"), row(40, "stranger").with("start", 2000)]);
+    sim.check(&[(60, HELPER)]);
+}
+
+/// On macOS and Windows a start time is read from the wall clock.
+#[test]
+fn a_live_client_keeps_what_it_started_after_the_clock_was_set_back() {
+    let own = client(CLIENT).with("terminal", "foreground");
+    let rows = [own, tool_shell(60).under(CLIENT).with("start", 500)];
+    let cleared = Sim::new(&rows);
+    cleared.record();
+    cleared.status(CLIENT, json!({"sessionId": "next"})).check(&[(60, "keep:live-owner")]);
+    let sim = Sim::new(&rows);
+    sim.status(CLIENT, json!({"sessionId": "api"})).check(&[(60, "keep:live-owner")]);
+    sim.status(CLIENT, json!({"sessionId": "another"})).check(&[(60, SHELL)]);
 }

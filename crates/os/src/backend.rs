@@ -27,6 +27,10 @@ pub(crate) trait Backend: Send + Sync {
 
     fn cwd(&self, pid: u32) -> Option<PathBuf>;
 
+    fn is_cwd_deleted(&self, pid: u32) -> bool {
+        self.cwd(pid).is_some_and(|cwd| matches!(cwd.try_exists(), Ok(false)))
+    }
+
     fn executable(&self, pid: u32) -> Option<PathBuf>;
 
     /// The environment as `NAME=value` entries, each ended by a NUL.

@@ -106,6 +106,11 @@ impl System {
         self.backend().ok()?.cwd(pid)
     }
 
+    /// False if that cannot be told.
+    pub fn is_cwd_deleted(&self, pid: u32) -> bool {
+        self.backend().is_ok_and(|backend| backend.is_cwd_deleted(pid))
+    }
+
     pub fn executable(&self, pid: u32) -> Option<PathBuf> {
         self.backend().ok()?.executable(pid)
     }

@@ -171,6 +171,20 @@ fn a_dev_server_whose_folder_is_deleted_ends() {
 }
 
 #[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_folder_that_only_a_toolbox_container_can_see_is_not_deleted() {
+    let stage = Stage::new(&["claude", "next"]);
+    stage.world.write("mount/file", "");
+    let inside = "mount -t tmpfs none mount && mkdir mount/web && cd mount/web && \
+                  exec ../../next dev listen=../../port ready=../../server";
+    let start = format!("child=CLAUDE_PID=$PPID unshare -rm sh -c '{inside}' </dev/null &");
+    stage.orphan("claude", &[&start, "ready=client"]);
+    stage.ready("server");
+    stage.kill(&stage.ready("client"));
+    stage.check(&[("server", "keep:may-be-work")]);
+}
+
+#[test]
 fn odd_names_neither_confuse_the_scan_nor_reach_the_terminal() {
     let name = "a) Z 1 \n\u{1b}[2J";
     let stage = Stage::new(&["claude", name]);

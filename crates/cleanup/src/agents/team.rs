@@ -10,7 +10,7 @@ use mopup_os::System;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::reap::Claim;
+use crate::reap::{Claim, claude_dir_of};
 
 /// The client rewrites its files in place, so one that looks torn is read again.
 const TRIES: usize = 3;
@@ -88,10 +88,7 @@ impl Team {
 
     /// Whether that process is seen to use another Claude folder, where the name means another team.
     pub fn is_foreign_to(&self, system: &System, pid: u32) -> bool {
-        let env = system.env(pid, &["CLAUDE_CONFIG_DIR", "HOME"]).unwrap_or_default();
-        let chosen = env.get("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
-        let its = chosen.or_else(|| Some(Path::new(env.get("HOME")?).join(".claude")));
-        its.filter(|dir| dir.is_absolute()).is_some_and(|dir| {
+        claude_dir_of(system, pid).is_some_and(|dir| {
             paths::resolve(&dir.join("teams").join(&self.name)) != paths::resolve(&self.folder)
         })
     }

@@ -11,6 +11,7 @@ const WRAPPERS: &[&str] = &[
     "timeout", "nice", "cmd",
 ];
 const SCRIPT_ENDINGS: &[&str] = &["js", "mjs", "cjs", "ts", "mts", "py", "sh", "rb", "exe", "cmd"];
+const ENTRY_POINTS: &[&str] = &["index", "main", "__main__", "server", "cli"];
 const ALIASES: &[(&str, &str)] =
     &[("npm-cli", "npm"), ("npx-cli", "npx"), ("claude-code", "claude"), ("gemini-cli", "gemini")];
 
@@ -91,6 +92,11 @@ impl Command {
         command
     }
 
+    /// Whether it is there to run another program.
+    pub fn only_wraps(&self) -> bool {
+        self.is_wrapper || self.is_shell
+    }
+
     pub fn contains(&self, text: &str) -> bool {
         !text.is_empty() && self.argv.join(" ").contains(text)
     }
@@ -129,11 +135,16 @@ impl Layer {
         layer
     }
 
-    /// `python -m a_b.c` goes by `a_b.c`, `a_b` and `a-b`.
+    /// `python -m a_b.server` also goes by `a_b` and `a-b`. A module that is no entry point does not.
     fn module(module: &str, args: &[String]) -> Self {
         let module = module.to_lowercase();
-        let top = module.split('.').next().unwrap_or_default();
-        Self::named(vec![module.clone(), top.to_owned(), top.replace('_', "-")], module, args)
+        let mut parts = module.split('.');
+        let top = parts.next().unwrap_or_default();
+        let mut names = vec![module.clone()];
+        if parts.all(|part| ENTRY_POINTS.contains(&part)) {
+            names.extend([top.to_owned(), top.replace('_', "-")]);
+        }
+        Self::named(names, module, args)
     }
 
     fn named(mut names: Vec<String>, path: String, args: &[String]) -> Self {
@@ -179,7 +190,7 @@ fn package_of(path: &str, stem: &str) -> Vec<String> {
         };
     }
     let mut folders = path.rsplit('/').skip(1);
-    if ["index", "main", "server", "cli"].contains(&stem) {
+    if ENTRY_POINTS.contains(&stem) {
         // Only a server is named after its folder: a project called `vite` or `code` is neither.
         let project =
             folders.find(|folder| !["dist", "build", "src", "lib", "bin", "out"].contains(folder));

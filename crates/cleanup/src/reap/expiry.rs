@@ -24,9 +24,10 @@ pub fn run(context: &Context) -> Result<()> {
         let path = Client::path(context, &client.process);
         match context.system.is_alive(&client.process) {
             Answer::Yes => false,
-            Answer::No => is_older(&path, HOUR),
-            // One in a container that is long gone can never be shown to be dead.
-            Answer::Unknown => is_older(&path, 30 * DAY),
+            Answer::No if client.process.domain == table.domain() => is_older(&path, HOUR),
+            // One in a container that is long gone can never be shown to be dead. Another boot may
+            // be that of another machine, which shares the home folder.
+            Answer::No | Answer::Unknown => is_older(&path, 30 * DAY),
         }
     };
     let stale: Vec<&Client> = clients.ledger.iter().filter(is_stale).collect();

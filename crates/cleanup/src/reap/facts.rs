@@ -105,6 +105,10 @@ impl Facts {
         self.commands.get(&pid)?.kind
     }
 
+    pub fn only_wraps(&self, pid: u32) -> bool {
+        self.commands.get(&pid).is_some_and(Command::only_wraps)
+    }
+
     pub fn owner_of(&self, pid: u32) -> Option<&Owner> {
         Some(&self.owners[self.attributions.get(&pid)?.owner])
     }

@@ -24,7 +24,7 @@ pub(crate) use branch::{end_branch, hold_on};
 pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
 pub(crate) use facts::Life;
-pub(crate) use gather::HEIR_WAIT;
+pub(crate) use gather::{HEIR_WAIT, claude_dir_of};
 pub(crate) use leads::{Claim, Leads};
 use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};

@@ -95,19 +95,21 @@ impl Recorder<'_> {
                 });
             let role = if is_in_command { Role::ToolShell } else { role };
             found.push(Descendant { pid: process.pid, start: process.start, role, intent });
-            let kind = self.signatures.read(argv, &process.name).kind;
-            if kind.is_some_and(Kind::passes_tags_on)
+            let command = self.signatures.read(argv, &process.name);
+            if command.kind.is_some_and(Kind::passes_tags_on)
                 || self.clients.sessions.contains_key(&process.pid)
             {
                 continue;
             }
-            let role = if matches!(role, Role::Helper | Role::HelperChild) {
-                Role::HelperChild
-            } else {
-                Role::Job
+            let role_of = |child: &Process| match role {
+                Role::Helper if command.only_wraps() && child.session != child.pid => Role::Helper,
+                Role::Helper | Role::HelperChild => Role::HelperChild,
+                Role::ToolShell | Role::Job => Role::Job,
             };
             let inherited = intent.filter(|&intent| intent == Intent::Outlive);
-            pending.extend(self.table.children(process.pid).map(|child| (child, role, inherited)));
+            pending.extend(
+                self.table.children(process.pid).map(|child| (child, role_of(child), inherited)),
+            );
         }
         found
     }

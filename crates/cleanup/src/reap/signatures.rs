@@ -151,6 +151,8 @@ mod tests {
             ("/x/chrome-headless-shell --no-sandbox", Kind::Browser),
             ("node /x/node_modules/playwright-core/cli.js run-driver", Kind::Browser),
             ("/opt/chrome --headless=new", Kind::Browser),
+            ("/usr/bin/google-chrome-stable --enable-automation", Kind::Browser),
+            ("/usr/lib/firefox-esr/firefox-esr --headless", Kind::Browser),
             ("/opt/chrome --remote-debugging-port=9222", Kind::Application),
             ("claude --model x --print hello", Kind::Agent),
             ("node /x/node_modules/@anthropic-ai/claude-code/cli.js -p hello", Kind::Agent),
@@ -180,6 +182,7 @@ mod tests {
             "tail -f mcp-server.log",
             "python train.py --model gemini mcp-server-x",
             "python test_mcp.py",
+            "python -m scripts.test_mcp",
             "python -c notes-mcp",
             "node --title notes-mcp job.js",
             "node -e notes-mcp",
@@ -204,6 +207,7 @@ mod tests {
             ("tmux: server", Kind::Multiplexer),
             ("PM2 v5.3.0: God Daemon (/home/a/.pm2)", Kind::Supervisor),
             ("/opt/my apps/chrome --headless --no-sandbox", Kind::Browser),
+            ("/A/Google Chrome.app/Contents/MacOS/Google Chrome --headless", Kind::Browser),
             ("/usr/share/code/Code Helper (Plugin)", Kind::Editor),
         ] {
             assert_eq!(signatures.read(vec![title.into()], "name").kind, Some(kind), "{title}");

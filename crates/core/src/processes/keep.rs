@@ -6,6 +6,7 @@ use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use crate::ledger::Client;
+use crate::time::{DAY, Timestamp};
 use crate::{Context, Result};
 
 const MARKS: &str = "kept";
@@ -40,9 +41,19 @@ pub fn marked(context: &Context) -> Result<Vec<ProcessId>> {
     marks.map(|mark| Ok(mark?.process)).collect()
 }
 
+/// Another boot may be that of another machine, which shares the home folder. So each machine renews
+/// its own marks, and forgets the others only once they are old.
 pub fn expire(context: &Context) -> Result<()> {
-    let dead = marked(context)?
-        .into_iter()
-        .filter(|process| context.system.is_alive(process) == Answer::No);
-    dead.into_iter().try_for_each(|process| unmark(context, &process).map(drop))
+    for process in marked(context)? {
+        let written = path(context, &process).metadata().and_then(|file| file.modified());
+        let is_old = written.is_ok_and(|at| Timestamp::from(at).elapsed() > 30 * DAY);
+        match context.system.is_alive(&process) {
+            Answer::Yes => mark(context, &process)?,
+            Answer::No if is_old || process.domain == context.system.domain()? => {
+                unmark(context, &process)?;
+            }
+            Answer::No | Answer::Unknown => {}
+        }
+    }
+    Ok(())
 }

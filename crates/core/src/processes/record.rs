@@ -36,7 +36,7 @@ pub struct Descendant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
-    /// An MCP server, or anything else that the client started for its own use.
+    /// An MCP server, or anything else that the client started for its own use, with its wrappers.
     Helper,
     HelperChild,
     ToolShell,

@@ -66,6 +66,15 @@ impl Backend for Linux {
         read_link(pid, "cwd").map(without_deleted_mark)
     }
 
+    /// A path that is missing here may only be in another mount namespace, so the kernel's mark is
+    /// needed too.
+    fn is_cwd_deleted(&self, pid: u32) -> bool {
+        read_link(pid, "cwd").is_some_and(|link| {
+            let cwd = without_deleted_mark(link.clone());
+            cwd != link && matches!(cwd.try_exists(), Ok(false))
+        })
+    }
+
     fn executable(&self, pid: u32) -> Option<PathBuf> {
         read_link(pid, "exe").map(without_deleted_mark)
     }

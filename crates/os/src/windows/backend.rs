@@ -58,6 +58,12 @@ impl Backend for Windows {
         Parameters::of(pid)?.cwd().map(resolved)
     }
 
+    /// Windows refuses to delete a working folder. One that we cannot find is on a drive that only
+    /// another logon has mapped.
+    fn is_cwd_deleted(&self, _pid: u32) -> bool {
+        false
+    }
+
     fn executable(&self, pid: u32) -> Option<PathBuf> {
         Handle::try_open(pid, 0)?.executable()
     }

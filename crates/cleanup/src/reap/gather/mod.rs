@@ -12,8 +12,8 @@ use mopup_core::processes::{Intent, Kind, keep};
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System};
-pub(crate) use owners::HEIR_WAIT;
 pub(super) use owners::Owners;
+pub(crate) use owners::{HEIR_WAIT, claude_dir_of};
 pub(super) use sessions::Clients;
 
 use super::facts::{Details, Facts, Life};
@@ -168,12 +168,7 @@ impl Gatherer<'_> {
         for &root in &self.facts.roots {
             examined.extend(table.descendants(root).iter().map(|below| below.pid).chain([root]));
             if self.facts.sessions.contains_key(&root) {
-                let is_wrapper = |pid: &u32| {
-                    self.facts
-                        .commands
-                        .get(pid)
-                        .is_some_and(|above| above.is_shell || above.is_wrapper)
-                };
+                let is_wrapper = |pid: &u32| self.facts.only_wraps(*pid);
                 examined
                     .extend(table.ancestors(root).map(|above| above.pid).take_while(is_wrapper));
             }
@@ -213,9 +208,7 @@ impl Gatherer<'_> {
                 .iter()
                 .any(|(name, value)| name != "TERM_PROGRAM" || value == "vscode")
                 || above.any(|above| self.facts.kind(above.pid) == Some(Kind::Editor)),
-            is_cwd_deleted: system
-                .cwd(pid)
-                .is_some_and(|cwd| matches!(cwd.try_exists(), Ok(false))),
+            is_cwd_deleted: system.is_cwd_deleted(pid),
         }
     }
 }

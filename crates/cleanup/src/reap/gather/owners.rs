@@ -1,13 +1,14 @@
 //! Which client each process came from, by the ledger or by its tags, and whether that client is gone.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use mopup_core::Context;
 use mopup_core::ledger::Client;
 use mopup_core::processes::{Intent, Record, Role, Source, Tags, is_tool_shell};
 use mopup_core::time::MINUTE;
-use mopup_os::{Answer, Process, ProcessId, Table};
+use mopup_os::{Answer, Process, ProcessId, System, Table};
 
 use super::Clients;
 use super::sessions::Background;
@@ -33,6 +34,8 @@ struct Known<'a> {
     /// Its record or its whereabouts cannot be read.
     is_obscure: bool,
     tagged_sessions: BTreeSet<String>,
+    /// For one that only tags name: its Claude folder, if that is none of the known ones.
+    other_claude_dir: Option<PathBuf>,
 }
 
 /// Each owner's record, by the owner's index.
@@ -97,7 +100,12 @@ impl<'a> Owners<'a> {
             .flat_map(|(process, all)| all.into_iter().map(move |tags| (process, tags)));
         for (process, tags) in tagged.filter(|(_, tags)| !outside.contains(tags)) {
             let Some(owner) = self.named_by(&tags, process) else { continue };
-            self.known[owner].tagged_sessions.extend(tags.session);
+            let known = &mut self.known[owner];
+            known.tagged_sessions.extend(tags.session);
+            if known.id.is_none() && known.other_claude_dir.is_none() {
+                known.other_claude_dir = claude_dir_of(system, process.pid)
+                    .filter(|dir| !self.clients.claude_dirs.contains(dir));
+            }
             let is_outranked = |recorded: &Attribution| {
                 let start = |owner: usize| self.known[owner].id.as_ref().map(|id| id.start);
                 recorded.owner != owner
@@ -150,7 +158,16 @@ impl<'a> Owners<'a> {
                 client.sessions.contains(session) && is_older(client.process.start)
             });
         };
-        if let Some(client) = self.table.get(pid).filter(|client| is_older(client.start)) {
+        // Where start times come from the wall clock, it may have been set back in between.
+        let runs_that_session = tags.session.as_ref().is_some_and(|session| {
+            let has_run =
+                |client: &Client| client.process.pid == pid && client.sessions.contains(session);
+            self.clients.sessions.get(&pid).is_some_and(|live| live.id.as_ref() == Some(session))
+                || self.in_ledger(has_run).is_some_and(|owner| self.is_running(owner))
+        });
+        if let Some(client) =
+            self.table.get(pid).filter(|it| is_older(it.start) || runs_that_session)
+        {
             return (pid != process.pid).then(|| self.running(client));
         }
         let is_it = |client: &Client| client.process.pid == pid && is_older(client.process.start);
@@ -240,7 +257,13 @@ impl<'a> Owners<'a> {
             // Only Claude Code hands a session on to another process.
             Answer::No if !known.is_obscure && !known.is_claude() => Life::Dead,
             Answer::No if !known.is_obscure => {
-                match self.clients.background.iter().find(|session| self.is_heir(session, known)) {
+                let read = |dir: &PathBuf| Clients::background_in(self.context, self.table, dir);
+                let Ok(others) = known.other_claude_dir.as_ref().map_or(Ok(Vec::new()), read)
+                else {
+                    return Life::Unknown;
+                };
+                let mut background = self.clients.background.iter().chain(&others);
+                match background.find(|session| self.is_heir(session, known)) {
                     Some(heir) => Life::Succeeded(heir.pid),
                     None if exited.is_some_and(|at| at.is_within(HEIR_WAIT)) => Life::JustEnded,
                     None => Life::Dead,
@@ -269,6 +292,15 @@ impl<'a> Owners<'a> {
     }
 }
 
+/// The Claude folder that a process's environment names.
+pub fn claude_dir_of(system: &System, pid: u32) -> Option<PathBuf> {
+    let env = system.env(pid, &["CLAUDE_CONFIG_DIR", "HOME"])?;
+    let chosen = env.get("CLAUDE_CONFIG_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+    chosen
+        .or_else(|| Some(Path::new(env.get("HOME")?).join(".claude")))
+        .filter(|dir| dir.is_absolute())
+}
+
 impl Known<'_> {
     fn is_claude(&self) -> bool {
         self.ledger.is_none_or(|client| client.product.is_claude())
@@ -282,6 +314,7 @@ impl Known<'_> {
             record: None,
             is_obscure: false,
             tagged_sessions: BTreeSet::new(),
+            other_claude_dir: None,
         }
     }
 }

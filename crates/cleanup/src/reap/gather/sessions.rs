@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use crate::reap::facts::Session;
 
+#[derive(Default)]
 pub struct Clients {
     /// Dead and alive.
     pub ledger: Vec<Client>,
@@ -22,7 +23,7 @@ pub struct Clients {
     pub claude_dirs: BTreeSet<PathBuf>,
 }
 
-/// A live background session, which may be a dead client's heir.
+/// A live session that is in the background or may be, and so may be a dead client's heir.
 pub struct Background {
     pub pid: u32,
     pub started_at: Option<Timestamp>,
@@ -43,13 +44,7 @@ impl Clients {
             .iter()
             .map(|client| client.claude_dir.clone())
             .chain([context.dirs.claude.clone()]);
-        let mut clients = Self {
-            claude_dirs: claude_dirs.collect(),
-            sessions: HashMap::new(),
-            background: Vec::new(),
-            foreign: BTreeSet::new(),
-            ledger,
-        };
+        let mut clients = Self { claude_dirs: claude_dirs.collect(), ledger, ..Self::default() };
         for client in clients.ledger.iter().filter(|client| table.find(&client.process).is_some()) {
             let id = client.sessions.last().cloned();
             let cwd = id
@@ -82,6 +77,17 @@ impl Clients {
         Ok(clients)
     }
 
+    /// The background sessions of a Claude folder that the ledger does not know.
+    pub fn background_in(
+        context: &Context,
+        table: &Table,
+        claude_dir: &Path,
+    ) -> Result<Vec<Background>> {
+        let mut clients = Self::default();
+        clients.read_status_files(context, table, claude_dir)?;
+        Ok(clients.background)
+    }
+
     fn read_status_files(
         &mut self,
         context: &Context,
@@ -91,15 +97,32 @@ impl Clients {
         let pid_of =
             |path: PathBuf| path.file_name()?.to_str()?.strip_suffix(".json")?.parse::<u32>().ok();
         for pid in store::entries(&claude_dir.join("sessions"))?.into_iter().filter_map(pid_of) {
-            let Some(status) = Status::read_unchecked(claude_dir, pid) else { continue };
+            let Some(status) = Status::read_unchecked(claude_dir, pid) else {
+                // The file is rewritten in place, so a live client's may be caught torn.
+                let mut live = self.ledger.iter().filter(|it| table.find(&it.process).is_some());
+                self.background.extend(live.find(|client| client.process.pid == pid).map(
+                    |client| Background {
+                        pid,
+                        started_at: Some(client.first_seen),
+                        moved_from: None,
+                    },
+                ));
+                continue;
+            };
             let process = table.get(pid);
             let id = ProcessId {
                 pid,
                 start: process.map_or(0, |process| process.start),
                 domain: table.domain().to_owned(),
             };
-            let Some(start) = &status.proc_start else { continue };
-            match context.system.matches_status_file(&id, start, status.pid_domain.as_deref()) {
+            let is_its = status.proc_start.as_ref().map_or(Answer::Unknown, |start| {
+                context.system.matches_status_file(&id, start, status.pid_domain.as_deref())
+            });
+            if process.is_some() && is_its != Answer::No && status.is_background() {
+                let moved_from = status.job_id.as_ref().and_then(|job| moved_from(claude_dir, job));
+                self.background.push(Background { pid, started_at: status.started_at, moved_from });
+            }
+            match is_its {
                 Answer::Yes if process.is_some() => self.enter(claude_dir, status),
                 Answer::Unknown if process.is_none() && status.pid_domain.is_some() => {
                     _ = self.foreign.insert(pid)
@@ -111,14 +134,6 @@ impl Clients {
     }
 
     fn enter(&mut self, claude_dir: &Path, status: Status) {
-        if status.is_background() {
-            let moved_from = status.job_id.as_ref().and_then(|job| moved_from(claude_dir, job));
-            self.background.push(Background {
-                pid: status.pid,
-                started_at: status.started_at,
-                moved_from,
-            });
-        }
         let session = self.sessions.entry(status.pid).or_default();
         session.id = status.session_id.clone().or(session.id.take());
         session.cwd = status.cwd.as_ref().map(PathBuf::from).or(session.cwd.take());

@@ -95,11 +95,9 @@ impl Judge<'_> {
         self.check_may_be_signalled(root.pid)?;
         let is_session = facts.sessions.contains_key(&root.pid);
         let is_headless_orphan = facts.kind(root.pid) == Some(Kind::Agent) && facts.is_orphan(root);
-        let is_background =
-            facts.sessions.get(&root.pid).and_then(|session| session.status.as_ref());
-        let (reason, tree) = if is_session
-            && (!is_headless_orphan || is_background.is_some_and(|status| status.is_background()))
-        {
+        let status = facts.sessions.get(&root.pid).and_then(|session| session.status.as_ref());
+        let is_background = status.is_some_and(|status| status.is_background());
+        let (reason, tree) = if is_session && (!is_headless_orphan || is_background) {
             self.rule_session(root)?
         } else {
             self.check_kind(root.pid, is_headless_orphan)?;

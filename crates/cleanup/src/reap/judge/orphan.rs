@@ -25,11 +25,10 @@ impl Judge<'_> {
             Terminal::Background | Terminal::None | Terminal::Unsupported => {}
         }
         let tree = self.tree(root);
-        let links = || tree.members.iter().filter_map(|&pid| facts.links(pid));
         // A server that also listens on a port may have clients that come and go.
         let is_cut_off = kind.is_helper()
             && facts.links(root.pid).is_some_and(|links| links.stdin == Input::Closed)
-            && links().all(|links| links.ports.is_empty());
+            && !tree.members.iter().any(|&pid| self.has_ports(pid));
         if details.looks_nohup && !is_cut_off {
             return Err(Reason::MeantToOutlive);
         }
@@ -52,9 +51,7 @@ impl Judge<'_> {
             Reason::Orphan(kind)
         };
         if reason == Reason::StdinClosed(kind) {
-            self.check_not_working(
-                tree.members.iter().copied().filter(|&pid| !self.is_recognised(root, true, pid)),
-            )?;
+            self.check_no_job_works(root, true, &tree)?;
         }
         Ok((reason, tree))
     }

@@ -17,8 +17,11 @@ impl Judge<'_> {
         if !attribution.is_recorded {
             self.check_not_under(root.pid, |above, kind| above != 1 && kind.passes_tags_on())?;
         }
+        // A server's child has a closed input too, once the server or the client is gone.
+        let is_known_child = attribution.is_recorded && attribution.role == Role::HelperChild;
+        let is_daemon = is_known_child && root.session == root.pid;
         let role = match attribution.role {
-            Role::HelperChild if self.has_closed_stdin(root.pid) => Role::Helper,
+            Role::HelperChild if self.has_closed_stdin(root.pid) && !is_daemon => Role::Helper,
             role => role,
         };
         // The client itself started the first two, so whatever is their parent now has only adopted them.
@@ -34,12 +37,7 @@ impl Judge<'_> {
             Role::HelperChild if self.is_beside_client(root, owner) => Reason::HelperOfDeadClient,
             Role::HelperChild | Role::Job => return self.rule_detached(root, attribution, tree),
         };
-        self.check_not_working(
-            tree.members
-                .iter()
-                .copied()
-                .filter(|&pid| !self.is_recognised(root, role == Role::Helper, pid)),
-        )?;
+        self.check_no_job_works(root, role == Role::Helper && !is_known_child, &tree)?;
         Ok((reason, tree))
     }
 
@@ -84,6 +82,12 @@ impl Judge<'_> {
         }
         let (kind, _) = self.kind_of_tree(root.pid).ok_or(Reason::MayBeWork)?;
         let is_server = matches!(kind, Kind::Build | Kind::DevServer);
+        let has_ports = tree.members.iter().any(|&pid| self.has_ports(pid));
+        // The `setsid` of a script or a hook is in no command on record.
+        if kind == Kind::McpServer && root.session == root.pid && has_ports && !is_plain_background
+        {
+            return Err(Reason::MeantToOutlive);
+        }
         let reason = match kind {
             _ if kind.is_helper() => Reason::DetachedHelper(kind),
             _ if is_plain_background && (is_server || kind == Kind::Agent) => {
@@ -93,12 +97,7 @@ impl Judge<'_> {
             _ => return Err(Reason::MayBeWork),
         };
         // The same tools also run builds that finish.
-        if is_server
-            && tree
-                .members
-                .iter()
-                .all(|&pid| facts.links(pid).is_none_or(|links| links.ports.is_empty()))
-        {
+        if is_server && !has_ports {
             self.check_not_working(tree.members.iter().copied())?;
         }
         if !attribution.is_recorded && !is_plain_background {
@@ -112,6 +111,10 @@ impl Judge<'_> {
 
     fn has_closed_stdin(&self, pid: u32) -> bool {
         self.facts.links(pid).is_some_and(|links| links.stdin == Input::Closed)
+    }
+
+    pub(super) fn has_ports(&self, pid: u32) -> bool {
+        self.facts.links(pid).is_some_and(|links| !links.ports.is_empty())
     }
 
     /// A parent that is older than the client cannot have been started by it, so it is a subreaper.
@@ -139,19 +142,36 @@ impl Judge<'_> {
         root.session == owner.pid || root.group == owner.pid || is_led_from_outside
     }
 
+    /// What runs in a sandbox or under `sudo` is never signalled, but would not outlive the tree.
+    pub(super) fn check_no_job_works(
+        &self,
+        root: &Process,
+        is_stdio_server: bool,
+        tree: &Tree,
+    ) -> Guard {
+        let dependants = tree
+            .spared
+            .iter()
+            .filter(|(_, reason)| matches!(reason, Reason::OtherNamespace | Reason::OtherUser))
+            .flat_map(|&(top, _)| self.branch(top));
+        let all = tree.members.iter().copied().chain(dependants);
+        self.check_not_working(all.filter(|&pid| !self.is_recognised(root, is_stdio_server, pid)))
+    }
+
     /// Whether it is known to be a helper or a server, whose being busy is no sign of useful work.
-    pub(super) fn is_recognised(&self, root: &Process, is_stdio_server: bool, pid: u32) -> bool {
+    fn is_recognised(&self, root: &Process, is_stdio_server: bool, pid: u32) -> bool {
         let is_known = |kind: Kind| kind.is_helper() || kind == Kind::DevServer;
-        let has_ports = self.facts.links(pid).is_some_and(|links| !links.ports.is_empty());
+        let mut above = self.facts.table.ancestors(pid).take_while(|above| above.pid != root.ppid);
+        let is_root_or_wrapped = above.all(|above| self.facts.only_wraps(above.pid));
         let is_part = |process| {
             self.is_at_or_below(root, process, |kind| {
                 matches!(kind, Kind::Browser | Kind::DevServer)
             })
         };
-        (is_stdio_server && self.has_closed_stdin(pid))
-            || self
-                .kind_of_tree(pid)
-                .is_some_and(|(kind, _)| is_known(kind) || (kind == Kind::Build && has_ports))
+        (is_stdio_server && is_root_or_wrapped && self.has_closed_stdin(pid))
+            || self.kind_of_tree(pid).is_some_and(|(kind, _)| {
+                is_known(kind) || (kind == Kind::Build && self.has_ports(pid))
+            })
             || self.facts.table.get(pid).is_some_and(is_part)
     }
 

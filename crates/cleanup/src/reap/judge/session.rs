@@ -90,7 +90,7 @@ impl Judge<'_> {
     fn wrappers(&self, client: &Process) -> impl Iterator<Item = u32> {
         let facts = self.facts;
         let is_wrapper = |pid: &u32| {
-            facts.commands.get(pid).is_some_and(|command| command.is_shell || command.is_wrapper)
+            facts.only_wraps(*pid)
                 && facts.details.get(pid).is_some_and(|details| details.terminal == Terminal::None)
                 && facts.table.children(*pid).count() == 1
                 && *pid != 1
