@@ -21,12 +21,8 @@ use serde_json::Value;
 #[track_caller]
 fn agent(world: &World, name: &str) -> Value {
     let list = world.mopup(&["agents", "list", "--all", "--json"]).ok().json();
-    let agents = list["agents"].as_array().unwrap().iter();
-    agents
-        .filter(|agent| agent["name"] == name || agent["id"] == name)
-        .next_back()
-        .cloned()
-        .unwrap_or_default()
+    let mut agents = list["agents"].as_array().unwrap().iter();
+    agents.rfind(|agent| agent["name"] == name || agent["id"] == name).cloned().unwrap_or_default()
 }
 
 #[track_caller]
