@@ -51,3 +51,13 @@ fn a_file_that_cannot_be_deleted_does_not_stand_in_the_way_back() {
     assert_eq!(std::fs::read_dir(world.root.join("trees")).unwrap().count(), 1);
     assert_eq!((files(&tree), repo.has_branch("x")), (before, true));
 }
+
+#[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_cache_that_cannot_be_read_is_not_waited_for() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.tree("x").sh("mkdir target; touch target/lock; chmod 0 target/lock; chmod 555 target");
+    let as_user = ["--map-user=1000", "--map-group=1000", "mopup", "sweep", "--yes"];
+    world.command("unshare").current_dir(&repo).args(as_user).run().ok().says("Removed 1 of 1");
+}

@@ -233,6 +233,7 @@ fn the_state_folder_may_be_on_another_file_system() {
     tree.sh(
         "echo secret > .env; chmod 600 .env; ln -s src link; git init -q inner; echo y > inner/y",
     );
+    tree.sh("mkdir target; touch target/built; mkfifo target/pipe");
     let before = state(&tree);
     repo.mopup(&["worktree", "abandon", "x"]).ok();
     assert_eq!(repo.git(&["worktree", "list"]).lines().count(), 1);

@@ -11,7 +11,7 @@ use mopup_core::time::MINUTE;
 use mopup_core::worktrees::git::{filtered, in_checkout, in_repository};
 use mopup_core::worktrees::may_be_handmade;
 use mopup_core::{Context, Error, Result, git, paths};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::examine::Examined;
 use super::{Repository, branch};
@@ -88,10 +88,18 @@ fn is_there(root: &Path, path: &Path) -> bool {
 
 /// A report that somebody left in `target` is small, and what a build left there is mostly not.
 fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    // What cannot be copied, such as a socket or a container's private file, must not halt the removal.
+    let add = |sum: u64, entry: walkdir::Result<DirEntry>| {
+        let entry = entry.ok()?;
+        let found = entry.metadata().ok()?;
+        let can_copy = match found.is_file() {
+            true => fs::File::open(entry.path()).is_ok(),
+            false => found.is_dir() || found.is_symlink(),
+        };
+        Some(sum + found.len()).filter(|sum| can_copy && *sum <= MOST_BYTES_FROM_CACHES)
+    };
     let size = |path: &PathBuf| {
-        let files = WalkDir::new(root.join(path)).follow_root_links(false).into_iter().flatten();
-        let mut sizes = files.filter_map(|file| file.metadata().ok()).map(|found| found.len());
-        sizes.try_fold(0, |sum, size| Some(sum + size).filter(|sum| *sum <= MOST_BYTES_FROM_CACHES))
+        WalkDir::new(root.join(path)).follow_root_links(false).into_iter().try_fold(0, add)
     };
     let mut small = Vec::new();
     for cache in caches {
