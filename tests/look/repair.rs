@@ -98,8 +98,8 @@ fn a_reader_or_a_git_elsewhere_owns_no_lock_but_whoever_has_it_open_does() {
             .spawn()
             .unwrap()
     };
-    let _reader = start(&repo, &["-c", "a.b=c", "cat-file", "--batch"], Stdio::null());
-    let _elsewhere = start(&other, &["update-ref", "--stdin"], Stdio::null());
+    let mut reader = start(&repo, &["-c", "a.b=c", "cat-file", "--batch"], Stdio::null());
+    let mut elsewhere = start(&other, &["update-ref", "--stdin"], Stdio::null());
     let open = fs::File::options().append(true).open(&lock).unwrap();
     let mut holder = start(&other, &["cat-file", "--batch"], open.into());
     repo.mopup(&["repair", "--yes"]).ok().says("has it open");
@@ -107,6 +107,8 @@ fn a_reader_or_a_git_elsewhere_owns_no_lock_but_whoever_has_it_open_does() {
     holder.wait().unwrap();
     repair(&repo);
     assert!(!lock.exists());
+    reader.wait().unwrap();
+    elsewhere.wait().unwrap();
 }
 
 #[test]
@@ -220,7 +222,9 @@ fn a_file_that_is_being_written_and_a_bad_config_stop_the_repair() {
     drop(git);
     repo.mopup(&["repair", "--yes"]).ok().says("has it open");
     assert_eq!(repo.read("a"), "");
-    writer.kill().and_then(|()| writer.wait()).unwrap();
+    // With its input closed it ends, and writes the id.
+    writer.wait().unwrap();
+    repo.write("a", "");
     world.config("[repair]\nlock_age = \"never\"\n");
     repo.mopup(&["repair", "--yes"]).exits(1).says("repair.lock_age");
     assert_eq!(repo.read("a"), "");

@@ -45,7 +45,8 @@ pub fn find(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, Stri
 }
 
 fn is_pid_file(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "pid") || path.ends_with(".pid")
+    path.extension().is_some_and(|ending| ending == "pid")
+        || path.file_name().is_some_and(|name| name == ".pid")
 }
 
 /// `None` unless the file is known to be dead.
