@@ -41,9 +41,11 @@ pub struct Copy {
     repository: String,
     entries: BTreeMap<Id, Entry>,
     unsaved: Vec<Id>,
-    /// The shards as they are on disk, and the holds and revisions that they were made from.
-    rendered: Option<(Vec<(Id, u64)>, BTreeMap<String, Shard>)>,
+    rendered: Option<Rendered>,
 }
+
+/// The holds and revisions that the shards on disk were made from, and those shards.
+type Rendered = (Vec<(Id, u64)>, BTreeMap<String, Shard>);
 
 impl Copy {
     pub fn load(context: &Context, repository: &str) -> Result<Self> {
