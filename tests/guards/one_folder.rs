@@ -85,7 +85,7 @@ fn without_its_client_settings_the_policy_says_so_and_lets_background_sessions_i
     background.status_file(json!({"kind": "bg"}));
     let enter = Session::call("EnterWorktree", json!({"name": "x"}));
     assert!(window.start().for_user().contains("Run `mopup policy one-folder`"));
-    window.ask(&enter).denied();
+    window.ask(&enter).denied().says("stopped entering a worktree");
     background.ask(&enter).passes();
     background.send(GATE, "WorktreeCreate", json!({"name": "x"})).ok();
 

@@ -179,13 +179,50 @@ fn a_merge_can_be_resolved_committed_or_aborted() {
         side.commit_all("conflict");
     }
     a.bash("git merge x");
-    for command in
-        ["git merge --abort", "git reset --merge", "git checkout --theirs a", "sed -i 1d a"]
-    {
+    for command in [
+        "git merge --abort",
+        "git reset --merge",
+        "git reset --hard HEAD",
+        "git reset a",
+        "git reset x -- a",
+        "git checkout --theirs a",
+        "git checkout a",
+        "git checkout x -- a",
+        "git checkout -f",
+        "sed -i 1d a",
+    ] {
         permitted(&a, command);
     }
-    always_denied(&a, "git reset --hard HEAD~1");
+    for command in [
+        "git reset --hard HEAD~1",
+        "git reset --hard origin/not-fetched-yet",
+        "git reset HEAD~1",
+        "git checkout x",
+        "git switch only-on-a-remote",
+    ] {
+        always_denied(&a, command);
+    }
     a.write("a", "resolved");
     a.bash("git add a && git commit --no-edit");
     a.ask_write("a").denied();
+}
+
+#[test]
+fn a_command_that_merges_may_resolve_its_conflicts_but_not_leave_the_branch() {
+    let world = World::new();
+    let (repo, a) = ruled(&world, &[]);
+    repo.git(&["branch", "topic"]);
+    permitted(&a, "git merge topic; echo resolved > a");
+    always_denied(&a, "git merge --ff-only topic; echo x > a");
+    always_denied(&a, "git merge topic && git checkout topic").says("this branch switch");
+}
+
+#[test]
+fn a_folder_is_taken_for_a_coming_worktree_only_where_those_go_and_before_it_exists() {
+    let world = World::new();
+    let (repo, a) = ruled(&world, &[]);
+    repo.write(".claude/worktrees/plain/a", "x");
+    always_denied(&a, "mkdir new && echo x > new/a");
+    always_denied(&a, "echo x > .claude/worktrees/plain/a");
+    a.ask_write("new/a").denied();
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_shell::{Effect, GitOp, ResetMode, StashUse, Step};
+use mopup_shell::{Effect, Git, GitOp, StashUse, Step};
 
 use super::HOW_TO_LIFT;
 use crate::checkout::Checkout;
@@ -111,7 +111,7 @@ pub(super) fn judge_command(
             merged_into.push(checkout.root.clone());
         }
         let is_merging = protected.is_merging() || merged_into.contains(&checkout.root);
-        if let Some(what) = forbidden(&git.op, &protected.branch, is_merging) {
+        if let Some(what) = forbidden(git, &protected.branch, is_merging) {
             let instead = match protected.worktree_at(Some(&event.cwd)) {
                 Some(own) => format!("Run it in your worktree, {}.", quote_path(&own.root)),
                 None => format!(
@@ -149,26 +149,31 @@ fn lies_in_new_worktree(file: &File, added: &[PathBuf]) -> bool {
         || path.ancestors().skip(1).any(is_yet_to_come)
 }
 
-/// What to call `op` if it is not allowed on the default branch.
-fn forbidden(op: &GitOp, branch: &str, is_merging: bool) -> Option<&'static str> {
+/// What to call the operation if it is not allowed on the default branch.
+fn forbidden(git: &Git, branch: &str, is_merging: bool) -> Option<&'static str> {
     let unless_merging = |what| (!is_merging).then_some(what);
-    match op {
+    let is_path = |word: &str| matches!(git::commit_of(&git.place.dir, word), Ok(None));
+    match &git.op {
         GitOp::Commit { .. } => unless_merging("this commit"),
-        GitOp::Reset { target, mode, ambiguous, .. } => {
-            let names_no_commit = target.as_deref().is_none_or(|target| target == "HEAD");
-            let gives_up_merge =
-                is_merging && (names_no_commit || (*ambiguous && *mode == ResetMode::Mixed));
-            (!gives_up_merge).then_some("this reset")
+        GitOp::Reset { target, ambiguous, paths, .. } => {
+            let is_no_move = |word: &str| word == "HEAD" || (*ambiguous && is_path(word));
+            match !paths.is_absent() || target.as_deref().is_none_or(is_no_move) {
+                true => unless_merging("this reset"),
+                false => Some("this reset"),
+            }
         }
         GitOp::Checkout(checkout) => {
             let stays = checkout
                 .target
                 .as_deref()
                 .is_none_or(|target| target == branch || target == "HEAD");
-            let may_be_paths = checkout.ambiguous || !checkout.paths.is_absent();
+            let takes_paths = || {
+                !checkout.paths.is_absent()
+                    || (checkout.ambiguous && checkout.target.as_deref().is_some_and(is_path))
+            };
             match checkout.new_branch.is_some() || checkout.detach {
                 false if stays && checkout.paths.is_absent() && !checkout.force => None,
-                false if may_be_paths || stays => unless_merging("this checkout"),
+                false if stays || takes_paths() => unless_merging("this checkout"),
                 _ => Some("this branch switch"),
             }
         }

@@ -31,7 +31,7 @@ pub fn judge(
             Ok(one_folder::judge_tool(context, event, call))
         }
         (Tool::ExitWorktree { removes: true }, _) => removal::judge_exit(context, event),
-        (_, Some(command)) if !command.effects().is_empty() => {
+        (_, Some(command)) => {
             match removal::judge_command(context, event, command)?
                 .or_else(|| one_folder::judge_command(context, command))
             {
