@@ -7,8 +7,13 @@ use crate::MINUTE;
 
 /// A (pid 100) and B (pid 200) each run a `node` server. 300 is a person's.
 fn machine() -> World {
+    machine_with(json!([]))
+}
+
+/// A row of `more` takes the place of the one with its pid.
+fn machine_with(more: serde_json::Value) -> World {
     let world = World::new();
-    let table = json!({"processes": [
+    let mut table = json!({"processes": [
         {"pid": 1, "ppid": 0, "command": "init"},
         {"pid": 100, "ppid": 1, "command": "claude"},
         {"pid": 110, "ppid": 100, "command": "bash -c serve", "group": 110},
@@ -19,6 +24,11 @@ fn machine() -> World {
         {"pid": 220, "ppid": 200, "command": "claude -p review"},
         {"pid": 300, "ppid": 1, "command": "node mine.js"},
     ]});
+    let rows = table["processes"].as_array_mut().unwrap();
+    for new in more.as_array().unwrap() {
+        rows.retain(|row| row["pid"] != new["pid"]);
+        rows.push(new.clone());
+    }
     world.set_env("MOPUP_PROCESS_TABLE", world.write("table.json", table.to_string()));
     for (session, client) in [("A", 100), ("B", 200), ("nested", 220)] {
         send(&world, session, client, POSTER, "SessionStart", json!({})).passes();
@@ -117,4 +127,39 @@ fn a_real_client_is_guarded_until_it_is_gone() {
     b.ask_bash(&command).denied();
     a.crash();
     b.ask_bash(&command).silent();
+}
+
+#[test]
+fn a_group_or_the_oldest_match_may_be_ended_when_it_is_the_callers_own() {
+    let world = machine_with(json!([
+        {"pid": 230, "ppid": 200, "command": "node old.js", "group": 230, "start": 1},
+    ]));
+    as_b(&world, "kill -- -230").silent();
+    as_b(&world, "pkill -o node").silent();
+}
+
+#[test]
+fn a_kill_by_port_reaches_those_who_connected_but_not_the_servers_parents() {
+    let world = machine_with(json!([
+        {"pid": 130, "ppid": 100, "command": "curl"},
+        {"pid": 200, "ppid": 110, "command": "claude"},
+        {"pid": 211, "ppid": 200, "command": "node", "links": {"ports": [4000], "clients": [130]}},
+        {"pid": 212, "ppid": 200, "command": "node", "links": {"ports": [5000], "clients": [110]}},
+    ]));
+    as_b(&world, "lsof -ti:4000 | xargs kill").denied().says("(pid 130)");
+    as_b(&world, "lsof -ti:4000 -sTCP:LISTEN | xargs kill").silent();
+    as_b(&world, "lsof -ti:5000 | xargs kill").silent();
+}
+
+#[test]
+fn the_callers_own_client_is_never_offered_for_killing() {
+    as_b(&machine(), "pkill claude").denied().says("run `kill 220`");
+}
+
+#[test]
+fn a_tag_from_before_the_client_was_born_names_an_earlier_holder_of_its_pid() {
+    let world = machine_with(json!([
+        {"pid": 120, "ppid": 1, "command": "vite", "env": {"CLAUDE_PID": "100"}, "start": 1},
+    ]));
+    as_b(&world, "pkill vite").silent();
 }

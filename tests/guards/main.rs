@@ -1,5 +1,6 @@
 //! The claim poster and the two guards, through the built executables.
 
+mod afterwards;
 mod bad_input;
 mod briefing;
 mod collisions;
@@ -7,6 +8,7 @@ mod command_table;
 mod endings;
 mod faults;
 mod git;
+mod git_forms;
 mod kills;
 mod manual;
 mod net;

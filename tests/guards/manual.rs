@@ -130,3 +130,46 @@ fn bad_arguments_are_named() {
     a.end("other").passes();
     repo.mopup(&["claim", "--session", "A", "a"]).exits(1).says("has ended");
 }
+
+#[test]
+fn claims_overlap_where_some_path_could_lie_under_both_whichever_came_first() {
+    let world = World::new();
+    let repo = world.repo("app");
+    for (one, other, overlaps) in [
+        ("not-yet", "not-yet/below", true),
+        ("src/**/*.rs", "*/deep/down/lib.*", true),
+        ("src/**/*.rs", "*/lib.*", true),
+        ("src/a*yz", "src/ab*z", true),
+        ("src/a*z", "src/b*z", false),
+        ("src/a*y", "src/a*z", false),
+        ("*/test", "*/test_test", false),
+    ] {
+        for (first, second) in [(one, other), (other, one)] {
+            let claim = |who, path| repo.mopup(&["claim", "--exclusive", "--session", who, path]);
+            claim("first", first).ok();
+            assert_eq!(claim("second", second).code, Some(overlaps.into()), "{first}, {second}");
+            for who in ["first", "second"] {
+                repo.mopup(&["release", "--session", who]).ok();
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn codex_is_not_stopped_by_the_claim_of_the_mopup_run_that_started_it() {
+    use mopup_test_support::{CHECKER, Session};
+
+    let world = World::new();
+    let repo = world.repo("app");
+    mopup_os::fs::symlink("/bin/bash", world.root.join("codex")).unwrap();
+    for id in ["inside", "stranger"] {
+        let call = Session::bash_call("echo x > a");
+        world.write(id, world.session(id, &repo).payload("PreToolUse", call).to_string());
+    }
+    let script = format!("{CHECKER} --client codex <../inside >../answer; {CHECKER} <../stranger");
+    repo.mopup(&["run", "--exclusive", "--claim", "a", "--", "../codex", "-c", &script])
+        .exits(2)
+        .says("has an exclusive claim");
+    assert_eq!(world.folder("").read("answer"), "");
+}

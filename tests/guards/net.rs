@@ -1,4 +1,4 @@
-use mopup_test_support::{Repo, Session, World};
+use mopup_test_support::{CHECKER, Repo, RunExt, Session, World, wait_until};
 use serde_json::json;
 
 use crate::{denied_once, permitted, shared};
@@ -21,6 +21,8 @@ fn a_persons_edits_come_back_after_any_command_that_discards_them() {
         ("a", "git rm -qf a"),
         ("src/new", "rm -r src"),
         ("src/new", "git clean -fd"),
+        ("src/new", "git add -A && git reset --hard"),
+        ("src/new", "git add src/new mistyped; git clean -f"),
         (".env", "git clean -fdx"),
     ];
     for (file, command) in cases {
@@ -107,4 +109,119 @@ fn a_worktrees_ignored_files_are_saved_before_it_is_removed() {
     assert!(!x.root.exists());
     restore_latest(&repo);
     assert_eq!(x.read(".env"), "secret");
+}
+
+#[test]
+fn every_git_operation_that_can_discard_is_looked_into_with_nobody_else_there() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("a", "staged");
+    repo.git(&["add", "a"]);
+    repo.write("a", "changed again");
+    repo.write("new", "x");
+    let a = world.session("A", &repo);
+    for command in [
+        "git reset",
+        "git reset --merge",
+        "git checkout a",
+        "git checkout -- a",
+        "git checkout -- a ../outside",
+        "git switch -f main",
+        "git rebase --abort",
+        "git merge --abort",
+        "git cherry-pick --skip",
+        "git rm -f '[a]'",
+        "git restore .",
+        "git clean -f",
+        "git read-tree HEAD",
+        "git checkout-index -fa",
+    ] {
+        assert!(permitted(&a, command).for_model().contains("mopup restore"), "{command}");
+    }
+}
+
+#[test]
+fn work_is_saved_in_case_the_commit_before_the_discard_fails() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.write("of-a-neighbour", "x");
+    a.bash("git commit -am ''; git reset --hard");
+    assert_eq!(repo.read("a"), "a\n");
+    restore_latest(&repo);
+    assert_eq!(repo.read("a"), "work of A\n");
+}
+
+#[test]
+fn one_command_leaves_one_rescue_for_each_checkout_and_one_for_what_it_cleans() {
+    let world = World::new();
+    let (repo, other) = (world.repo("app"), world.repo("other"));
+    let files = ["app/a", "app/b", "other/src/lib.rs", "app/.env"];
+    files.iter().chain(&["app/target/cache"]).for_each(|file| _ = world.write(file, "precious"));
+    world
+        .session("A", &repo)
+        .bash("git checkout -- a; git -C ../other reset --hard; git clean -fdx; git checkout -- b");
+    let rescues = world.journal("rescued");
+    assert_eq!(rescues.len(), 3, "{rescues:#?}");
+    for rescue in rescues {
+        other.mopup(&["restore", rescue["details"]["rescue"].as_str().unwrap()]).ok();
+    }
+    files.iter().for_each(|file| assert_eq!(world.folder("").read(file), "precious", "{file}"));
+    assert!(!repo.path("target").exists());
+}
+
+#[test]
+fn an_edit_on_top_of_the_callers_own_write_is_saved_before_it_is_overwritten() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    // A file's time may lag by a tick, and so not yet be later than the write.
+    wait_until("the edit is saved", || {
+        repo.write("a", "edited by a person");
+        permitted(&a, "echo y > a").for_model().contains("mopup restore")
+    });
+    permitted(&a, "echo y >> a").silent();
+}
+
+#[test]
+fn with_both_the_plugin_and_init_a_rescue_is_told_of_once() {
+    let world = World::new();
+    let (_, a, _) = shared(&world);
+    let call = a.payload("PreToolUse", Session::bash_call("git reset --hard")).to_string();
+    a.command(CHECKER).run_with(&call).passes().says("mopup restore");
+    a.command(CHECKER).env("CLAUDE_PLUGIN_ROOT", "/plugin").run_with(&call).silent();
+}
+
+#[test]
+fn a_repository_that_git_does_not_see_is_saved_with_the_worktree_around_it() {
+    for place in ["target/vendored/library", "src"] {
+        let world = World::new();
+        let repo = world.repo("app");
+        let x = repo.worktree("x", "x");
+        let library = world.empty_repo(&format!("x/{place}"), &[]);
+        let commit = library.commit_all("only here");
+        library.write("draft", "uncommitted");
+        repo.write(".git/info/exclude", "draft\n");
+        x.write(".env", "secret");
+        x.write("target/cache", "x");
+        world.session("A", &repo).bash("git worktree remove ../x");
+        assert!(!x.root.exists());
+        restore_latest(&repo);
+        assert_eq!([library.read("draft"), x.read(".env")], ["uncommitted", "secret"]);
+        assert_eq!(library.git(&["rev-parse", "HEAD"]), commit);
+        assert!(!x.path("target/cache").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn neither_a_clean_submodule_nor_a_linked_repository_needs_saving() {
+    let world = World::new();
+    let (repo, library) = (world.repo("app"), world.repo("library"));
+    repo.git(&["submodule", "add", "-q", "../library", "library"]);
+    repo.commit_all("submodule");
+    let x = repo.worktree("x", "x");
+    x.git(&["submodule", "update", "-q", "--init"]);
+    std::fs::create_dir(x.path("target")).unwrap();
+    std::os::unix::fs::symlink(&library.root, x.path("target/link")).unwrap();
+    let exit = Session::call("ExitWorktree", json!({"action": "remove"}));
+    world.session("A", &x).ask(&exit).silent();
 }

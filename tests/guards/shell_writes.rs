@@ -83,14 +83,14 @@ fn devices_logs_and_build_folders_never_collide() {
 fn a_failed_command_claims_only_what_it_changed() {
     let world = World::new();
     let (repo, a, b) = shared(&world);
-    let call = Session::bash_call("echo x > new && false && echo x > b");
+    let call = Session::bash_call("echo x > new && test -e absent && echo x > b");
     std::thread::sleep(std::time::Duration::from_millis(30));
     a.ask(&call).passes();
     repo.write("new", "x");
     a.send(POSTER, "PostToolUseFailure", call).passes();
     a.end_turn();
     world.wait_for_workers();
-    b.ask_write("new").denied();
+    b.ask_write("new").denied().says("wrote it");
     b.ask_write("b").silent();
 }
 
@@ -184,4 +184,21 @@ fn huge_and_deeply_nested_commands_get_an_answer() {
     b.ask_bash(&"git reset --hard; ".repeat(50_000)).denied();
     b.ask_bash(&(0..50_000).map(|number| format!("echo > new{number}; ")).collect::<String>())
         .passes();
+}
+
+#[test]
+fn each_file_of_a_command_is_judged_in_its_own_checkout() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    world.repo("other");
+    denied_once(&b, "echo x > ../other/b; echo x > a").says(r#"session "A" wrote it"#);
+}
+
+#[test]
+fn a_denial_names_four_collisions_and_counts_the_rest() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.bash("touch 1 2 3 4 5 6");
+    denied_once(&b, "rm 1 2 3 4").says(r#""4""#).never_says("more of the kind");
+    denied_once(&world.session("C", &repo), "rm 1 2 3 4 5 6").says("2 more of the kind");
 }

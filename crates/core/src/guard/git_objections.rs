@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use mopup_shell::{Git, GitOp, Step};
 
-use super::git_plan::{Harm, Hit, Planner, can_discard};
+use super::git_plan::{Harm, Hit, Plan, Planner, can_discard};
 use super::net::Net;
 use super::objection::{Case, Objection, Topic};
 use super::stash::Stash;
@@ -35,6 +35,7 @@ pub fn object(
 ) {
     let takes_from_stash =
         command.git_operations().any(|(_, git)| matches!(git.op, GitOp::StashTake { .. }));
+    let discards = command.git_operations().any(|(_, git)| can_discard(&git.op));
     let (mut scenes, mut stash) = (Vec::<Scene>::new(), Stash::default());
     for (checkout, git) in command.git_operations() {
         let index = scenes
@@ -45,26 +46,24 @@ pub fn object(
                 scenes.len() - 1
             });
         let scene = &mut scenes[index];
-        let feeds_stash = takes_from_stash && matches!(git.op, GitOp::StashPush { .. });
-        let hits = match feeds_stash || can_discard(&git.op) || scene.has_neighbours_work() {
-            true => scene.planner.plan(git),
-            false => Ok(Vec::new()),
+        let matters_alone = match &git.op {
+            GitOp::StashPush { .. } => takes_from_stash,
+            GitOp::Add { .. } => discards,
+            op => can_discard(op),
         };
-        let hits = hits.unwrap_or_else(|error| {
+        let plan = match matters_alone || scene.has_neighbours_work() {
+            true => scene.planner.plan(git),
+            false => Ok(Plan::default()),
+        };
+        let Plan { hits, at_risk } = plan.unwrap_or_else(|error| {
             if can_discard(&git.op) {
                 net.cannot_tell(error)
             } else {
                 context.warn(error.to_string())
             }
-            Vec::new()
+            Plan::default()
         });
-        for hit in hits.iter().filter(|hit| matches!(hit.harm, Harm::Discard | Harm::Abort)) {
-            net.add_files(
-                &scene.planner.checkout,
-                &hit.files,
-                matches!(git.op, GitOp::Clean { .. }),
-            );
-        }
+        net.add_files(&scene.planner.checkout, &at_risk, matches!(git.op, GitOp::Clean { .. }));
         let judged =
             hits.iter().filter(|hit| hit.is_certain).map(|hit| scene.object_to(&git.op, hit));
         let mut objections: Vec<_> =

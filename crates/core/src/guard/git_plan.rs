@@ -29,6 +29,14 @@ pub struct Hit {
     pub is_certain: bool,
 }
 
+#[derive(Default)]
+pub struct Plan {
+    /// What the operation hits if the command's earlier operations succeed.
+    pub hits: Vec<Hit>,
+    /// What it discards if they fail, as a commit does when a git hook refuses it.
+    pub at_risk: Vec<PathBuf>,
+}
+
 /// Whether `op` can destroy work, and so must be looked into even where no neighbour is at work.
 pub fn can_discard(op: &GitOp) -> bool {
     match op {
@@ -55,6 +63,8 @@ pub struct Planner {
     folder: PathBuf,
     /// What earlier operations took out of the index.
     unstaged: BTreeSet<PathBuf>,
+    /// What earlier operations put into it.
+    staged: BTreeSet<PathBuf>,
     /// What earlier operations committed or stashed.
     put_away: BTreeSet<PathBuf>,
     /// What earlier operations staged by name.
@@ -74,11 +84,11 @@ fn is_only_in_index(change: &Change) -> bool {
 
 impl Planner {
     pub fn new(checkout: Checkout) -> Self {
-        let (unstaged, put_away, named) = Default::default();
-        Self { folder: checkout.root.clone(), checkout, unstaged, put_away, named }
+        let (unstaged, staged, put_away, named) = Default::default();
+        Self { folder: checkout.root.clone(), checkout, unstaged, staged, put_away, named }
     }
 
-    pub fn plan(&mut self, git: &Git) -> Result<Vec<Hit>> {
+    pub fn plan(&mut self, git: &Git) -> Result<Plan> {
         let folder = paths::resolve(&git.place.dir);
         self.folder = if folder.starts_with(&self.checkout.root) {
             folder
@@ -86,6 +96,13 @@ impl Planner {
             self.checkout.root.clone()
         };
         let mut hits = self.hits(&git.op, git.place.private_index)?;
+        let discarding = hits.iter().filter(|hit| matches!(hit.harm, Harm::Discard | Harm::Abort));
+        let at_risk = discarding.flat_map(|hit| hit.files.clone()).collect();
+        let spares_staged = matches!(git.op, GitOp::Clean { .. });
+        let is_safe = |file: &PathBuf| {
+            self.put_away.contains(file) || (spares_staged && self.named.contains(file))
+        };
+        hits.iter_mut().for_each(|hit| hit.files.retain(|file| !is_safe(file)));
         hits.retain(|hit| !hit.files.is_empty());
         for hit in hits
             .iter()
@@ -93,7 +110,7 @@ impl Planner {
         {
             self.put_away.extend(hit.files.iter().cloned());
         }
-        Ok(hits)
+        Ok(Plan { hits, at_risk })
     }
 
     fn hits(&mut self, op: &GitOp, private_index: bool) -> Result<Vec<Hit>> {
@@ -140,6 +157,7 @@ impl Planner {
                     change.is_unstaged() || (change.is_untracked() && !update)
                 })?;
                 self.remember_named(paths);
+                self.staged.extend(hit.files.iter().filter(|_| hit.is_certain).cloned());
                 vec![hit]
             }
             GitOp::Rm { cached: true, paths, .. } if !private_index => {
@@ -235,15 +253,12 @@ impl Planner {
 
     fn switch(&mut self, checkout: &mopup_shell::Checkout) -> Result<Vec<Hit>> {
         let target = checkout.target.as_deref();
-        if let Some(word) = target.filter(|word| checkout.ambiguous && *word != "-")
+        if let Some(word) = target.filter(|_| checkout.ambiguous)
             && git::commit_of(&self.folder, word)?.is_none()
         {
             let hits = self.overwrite(None, &with_first(word, &checkout.paths))?;
             // Otherwise it is a branch that only a remote has yet.
-            let is_path = word == UNRESOLVED
-                || word.contains('*')
-                || self.folder.join(word).exists()
-                || !checkout.paths.is_absent();
+            let is_path = self.folder.join(word).exists() || !checkout.paths.is_absent();
             if is_path || hits.iter().any(|hit| !hit.files.is_empty()) {
                 return Ok(hits);
             }
@@ -270,7 +285,9 @@ impl Planner {
         let Some(source) = source else {
             return Ok(vec![self.hit(Harm::Discard, paths, Change::is_unstaged)?]);
         };
-        let mut hits = vec![self.hit(Harm::Discard, paths, is_tracked)?];
+        // A new file goes too once it is staged, as in `git add -A && git reset --hard`.
+        let is_known = |change: &Change| is_tracked(change) || self.staged.contains(&change.path);
+        let mut hits = vec![self.hit(Harm::Discard, paths, is_known)?];
         if source != "HEAD"
             && let Some(commit) = git::commit_of(&self.folder, source)?
         {
@@ -320,12 +337,9 @@ impl Planner {
             .stdout()?;
         let files =
             git::records(&listing).filter(|record| !record.ends_with(b"/")).map(paths::from_bytes);
-        let files = files
-            .filter(|file| !self.put_away.contains(file) && !self.named.contains(file))
-            .collect();
         Ok(Hit {
             harm: Harm::Discard,
-            files,
+            files: files.collect(),
             is_certain: !paths.specs.is_empty() || !paths.unresolved,
         })
     }
@@ -382,19 +396,14 @@ impl Planner {
     /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.
     fn changes(&self, paths: &Pathspecs) -> Result<(Vec<Change>, bool)> {
         let is_known = !paths.specs.is_empty() || !paths.unresolved;
-        let (mut changes, is_certain) = match git::status(&self.folder, &paths.specs) {
+        Ok(match git::status(&self.folder, &paths.specs) {
             Err(_) if !paths.specs.is_empty() => (git::status(&self.folder, EVERYTHING)?, false),
             changes => (changes?, is_known),
-        };
-        changes.retain(|change| !self.put_away.contains(&change.path));
-        Ok((changes, is_certain))
+        })
     }
 }
 
 fn with_first(word: &str, paths: &Pathspecs) -> Pathspecs {
-    let first = (word != UNRESOLVED).then(|| word.to_owned());
-    Pathspecs {
-        unresolved: paths.unresolved || first.is_none(),
-        specs: first.into_iter().chain(paths.specs.clone()).collect(),
-    }
+    let specs = [word.to_owned()].into_iter().chain(paths.specs.clone()).collect();
+    Pathspecs { specs, unresolved: paths.unresolved }
 }

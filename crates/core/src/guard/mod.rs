@@ -5,6 +5,7 @@ mod commit;
 mod git_objections;
 mod git_plan;
 mod kills;
+mod nested;
 mod net;
 mod objection;
 mod pending;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use mopup_shell::{Effect, How};
 
+use super::nested::repositories_in;
 use super::objection::{Case, Objection, Topic};
 use crate::checkout::Checkout;
 use crate::claims::{Area, Board, by_area};
@@ -198,11 +199,14 @@ fn save(
             "its stash entry was about to be dropped",
             Some(session),
         ),
-        Loss::Worktree => rescue::save_worktree(
-            context,
-            checkout,
-            "its worktree was about to be removed",
-            Some(session),
-        ),
+        Loss::Worktree => {
+            let reason = "its worktree was about to be removed";
+            let mut files = repositories_in(checkout)?;
+            if files.is_empty() {
+                return rescue::save_worktree(context, checkout, reason, Some(session));
+            }
+            files.extend(worktrees::irreplaceable_files(context, checkout)?);
+            rescue::save(context, checkout, &files, reason, Some(session))
+        }
     }
 }

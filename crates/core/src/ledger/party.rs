@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Agent, Ending, Session, Writer};
 use crate::hook::Product;
 use crate::text::{cut, quote};
-use crate::time::{MINUTE, Timestamp};
+use crate::time::MINUTE;
 use crate::{Context, Result};
 
 const ACTIVE_FOR: std::time::Duration = MINUTE.saturating_mul(15);
@@ -108,10 +108,6 @@ impl Party {
 
     pub fn has_client(&self) -> bool {
         !self.session.clients.is_empty()
-    }
-
-    pub fn last_event(&self) -> Timestamp {
-        self.agent.as_ref().map_or(self.session.last_event, |agent| agent.last_event)
     }
 
     /// What to give to `--session`: the start of a UUID, or else the whole id.
