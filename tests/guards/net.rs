@@ -16,6 +16,9 @@ fn a_persons_edits_come_back_after_any_command_that_discards_them() {
         ("a", "git checkout -- ."),
         ("a", "git restore a"),
         ("a", "git checkout -- $(echo a)"),
+        ("a", "git checkout b $(echo a)"),
+        ("a", "git restore b $(echo a)"),
+        ("src/new", "git clean -f b $(echo src)"),
         ("a", "git switch -f main"),
         ("a", "rm a"),
         ("a", "git rm -qf a"),
@@ -211,9 +214,30 @@ fn a_repository_that_git_does_not_see_is_saved_with_the_worktree_around_it() {
     }
 }
 
+#[test]
+fn a_nested_repository_is_saved_before_the_clean_that_deletes_it() {
+    for (place, command) in [
+        ("library", "git clean -ffd"),
+        ("target/library", "git clean -ffdx"),
+        ("target/library", "git clean -ffdX"),
+    ] {
+        let world = World::new();
+        let (repo, library) = (world.repo("app"), world.repo(&format!("app/{place}")));
+        library.write("a", "uncommitted");
+        let a = world.session("A", &repo);
+        for sparing in ["git clean -fdx", "git clean -ffx"] {
+            permitted(&a, sparing).silent();
+        }
+        a.bash(command);
+        assert!(!library.root.exists(), "{command}");
+        restore_latest(&repo);
+        assert_eq!(library.git(&["status", "--porcelain"]), " M a", "{command}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
-fn neither_a_clean_submodule_nor_a_linked_repository_needs_saving() {
+fn neither_a_submodule_nor_a_linked_repository_is_saved_without_need() {
     let world = World::new();
     let (repo, library) = (world.repo("app"), world.repo("library"));
     repo.git(&["submodule", "add", "-q", "../library", "library"]);
@@ -224,4 +248,6 @@ fn neither_a_clean_submodule_nor_a_linked_repository_needs_saving() {
     std::os::unix::fs::symlink(&library.root, x.path("target/link")).unwrap();
     let exit = Session::call("ExitWorktree", json!({"action": "remove"}));
     world.session("A", &x).ask(&exit).silent();
+    repo.write("library/a", "out of a reset's reach");
+    permitted(&world.session("B", &repo), "git reset --hard").silent();
 }

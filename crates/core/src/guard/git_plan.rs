@@ -96,6 +96,9 @@ impl Planner {
             self.checkout.root.clone()
         };
         let mut hits = self.hits(&git.op, git.place.private_index)?;
+        if let Some(widest) = widest(&git.op) {
+            hits.extend(self.hits(&widest, git.place.private_index)?);
+        }
         let discarding = hits.iter().filter(|hit| matches!(hit.harm, Harm::Discard | Harm::Abort));
         let at_risk = discarding.flat_map(|hit| hit.files.clone()).collect();
         let spares_staged = matches!(git.op, GitOp::Clean { .. });
@@ -125,7 +128,7 @@ impl Planner {
             }
             GitOp::Clean { force, folders, ignored, excludes, paths } => {
                 match *force > 0 || self.setting("clean.requireForce") == Some(false) {
-                    true => vec![self.clean(*folders, *ignored, excludes, paths)?],
+                    true => vec![self.clean(*force, *folders, *ignored, excludes, paths)?],
                     false => Vec::new(),
                 }
             }
@@ -141,7 +144,7 @@ impl Planner {
                 if *all {
                     hits.push(Hit {
                         harm: Harm::Stash,
-                        ..self.clean(true, Ignored::Only, &[], paths)?
+                        ..self.clean(1, true, Ignored::Only, &[], paths)?
                     });
                 }
                 hits
@@ -315,6 +318,7 @@ impl Planner {
 
     fn clean(
         &self,
+        force: u8,
         folders: bool,
         ignored: Ignored,
         excludes: &[String],
@@ -335,8 +339,11 @@ impl Planner {
             .arg("--")
             .args(&paths.specs)
             .stdout()?;
-        let files =
-            git::records(&listing).filter(|record| !record.ends_with(b"/")).map(paths::from_bytes);
+        // Any other folder in the listing is a repository, which goes with a second -f.
+        let takes_repositories = force == 2 && !spares_folders;
+        let files = git::records(&listing)
+            .filter(|record| takes_repositories || !record.ends_with(b"/"))
+            .map(paths::from_bytes);
         Ok(Hit {
             harm: Harm::Discard,
             files: files.collect(),
@@ -401,6 +408,24 @@ impl Planner {
             changes => (changes?, is_known),
         })
     }
+}
+
+/// A discard that names paths besides unknown ones, without those names: it may reach any file.
+fn widest(op: &GitOp) -> Option<GitOp> {
+    let mut op = op.clone();
+    let paths = match &mut op {
+        GitOp::Checkout(mopup_shell::Checkout { target, ambiguous, paths, .. })
+        | GitOp::Reset { target, ambiguous, paths, .. } => {
+            target.take_if(|_| *ambiguous);
+            paths
+        }
+        GitOp::Restore { paths, .. }
+        | GitOp::Clean { paths, .. }
+        | GitOp::CheckoutIndex { paths, .. } => paths,
+        _ => return None,
+    };
+    paths.specs.clear();
+    paths.unresolved.then_some(op)
 }
 
 fn with_first(word: &str, paths: &Pathspecs) -> Pathspecs {

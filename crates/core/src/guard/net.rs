@@ -1,7 +1,7 @@
 //! The net under a permitted call: uncommitted work that it would discard is saved first.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mopup_shell::{Effect, How};
 
@@ -49,12 +49,8 @@ pub fn before_exit(
 
 impl Net {
     pub fn add_files(&mut self, checkout: &Checkout, more: &[PathBuf], are_untracked: bool) {
-        let more = more
-            .iter()
-            .filter(|file| {
-                !checkout.root.join(file).symlink_metadata().is_ok_and(|found| found.is_dir())
-            })
-            .cloned();
+        // A tracked folder is a submodule, and an untracked one is a repository of its own.
+        let more = more.iter().filter(|file| are_untracked || !is_folder(checkout, file)).cloned();
         let known = self.losses.iter_mut().find_map(|(place, loss)| match loss {
             Loss::Files { files, may_be_caches }
                 if place == checkout && *may_be_caches == are_untracked =>
@@ -168,6 +164,10 @@ impl Net {
     }
 }
 
+fn is_folder(checkout: &Checkout, path: &Path) -> bool {
+    checkout.root.join(path).symlink_metadata().is_ok_and(|found| found.is_dir())
+}
+
 fn save(
     context: &Context,
     checkout: &Checkout,
@@ -181,6 +181,7 @@ fn save(
                 true => worktrees::irreplaceable_files(context, checkout)?
                     .into_iter()
                     .filter(|file| files.contains(file))
+                    .chain(files.iter().filter(|file| is_folder(checkout, file)).cloned())
                     .collect(),
                 false => files.iter().cloned().collect(),
             };
