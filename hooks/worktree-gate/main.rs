@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use mopup_core::claims::File;
 use mopup_core::hook::{self, Event, Hook, Kind, Reply};
 use mopup_core::shell::Command;
 use mopup_core::{Context, Result, gate, worktrees};
@@ -13,9 +14,8 @@ fn main() -> ExitCode {
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     match &event.kind {
         Kind::PreToolUse(call) => {
-            if let Some(denial) =
-                gate::judge(context, event, call, Command::of(context, event, call).as_ref())?
-            {
+            let (files, command) = (File::written_by(call), Command::of(context, event, call));
+            if let Some(denial) = gate::judge(context, event, call, &files, command.as_ref())? {
                 reply.deny(denial);
             }
         }

@@ -2,6 +2,7 @@
 
 mod afterwards;
 mod bad_input;
+mod big_claims;
 mod briefing;
 mod collisions;
 mod command_table;

@@ -113,11 +113,11 @@ fn records(
     let is_present = !claim.files.is_empty()
         || (party.session.started != Timestamp::default() && party.writer == claim.writer);
     if is_present && !claim.has_expired() {
-        let written = |(path, mark): (PathBuf, &claims::Mark)| Written {
+        let written = |(path, mark): (PathBuf, claims::Mark)| Written {
             path: paths::encode_with_slashes(&path),
             at: mark.at,
         };
-        let files = record::fitting(claim.written().into_iter().map(written));
+        let files = record::fitting(claim.files.latest_first().into_iter().map(written));
         let body = Body::Work { who, since: claim.since, files };
         records.push(Record { id: id(Kind::Work, ""), expires: claim.expires, body });
     }

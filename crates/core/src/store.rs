@@ -16,7 +16,7 @@ use crate::{Context, Error, IoResultExt, Result};
 
 /// The format of every stored record.
 pub const VERSION: u32 = 1;
-const RECORD_START: &[u8] = b"{\"version\":1,";
+pub(crate) const RECORD_START: &[u8] = b"{\"version\":1,";
 const RECORD_END: &[u8] = b"}\n";
 
 /// How long a hook waits for a lock.

@@ -60,9 +60,15 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
 fn print(Posted { claim, party, .. }: &Posted) {
     say!("  {}, since {}", party.label(), claim.since.ago());
     claim.live_holds().for_each(print_hold);
-    let files = claim.written().into_iter().filter(|_| !claim.has_expired()).map(|(path, mark)| {
-        (clean(&path.to_string_lossy()), if mark.inferred { "changed" } else { "written" }, mark.at)
-    });
+    let files = claim.files.latest_first().into_iter().filter(|_| !claim.has_expired()).map(
+        |(path, mark)| {
+            (
+                clean(&path.to_string_lossy()),
+                if mark.inferred { "changed" } else { "written" },
+                mark.at,
+            )
+        },
+    );
     print_files(files.collect());
 }
 
@@ -82,7 +88,7 @@ pub(super) fn print_files(files: Vec<(String, &str, Timestamp)>) {
 }
 
 fn as_json(Posted { claim, party, .. }: &Posted) -> Value {
-    let files = claim.written().into_iter().filter(|_| !claim.has_expired());
+    let files = claim.files.latest_first().into_iter().filter(|_| !claim.has_expired());
     let files = files.map(|(path, mark)| json!({"path": paths::encode(&path), "at": mark.at, "inferred": mark.inferred}));
     let holds = claim.live_holds().map(hold_as_json);
     json!({

@@ -158,7 +158,7 @@ fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
     found.extend(
         reserved.map(|reserved| claimant("writing", reserved.at, "is writing it now".into())),
     );
-    let mut inside = claim.written();
+    let mut inside = claim.files.latest_first();
     inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
     if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
         let did =

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::checkout::Checkout;
+use crate::hook::{Call, Tool};
 use crate::settings::Loaded;
 use crate::time::Timestamp;
 use crate::{Context, paths, store};
@@ -81,6 +82,14 @@ impl File {
     /// The file that a write to `path` reaches.
     pub fn reached_by(path: &Path) -> Self {
         Self::at(&paths::resolve(path))
+    }
+
+    /// The files that a call of an editing tool reaches.
+    pub fn written_by(call: &Call) -> Vec<Self> {
+        match &call.tool {
+            Tool::Write { paths } => paths.iter().map(|path| Self::reached_by(path)).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// `path` must be resolved.

@@ -1,11 +1,10 @@
 //! Reads and writes the claims of one repository.
 
 use std::fs;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use memchr::memmem::Finder;
-
+use super::digest::Search;
 use super::{Area, Claim};
 use crate::ledger::{Party, Writer};
 use crate::store::{self, Lock};
@@ -14,7 +13,9 @@ use crate::{Context, IoResultExt, Result};
 pub const BOARD: &str = "board";
 
 /// With more names than this to search for, parsing every claim is quicker.
-const MOST_SEARCHED: usize = 16;
+const MOST_SEARCHED: usize = 256;
+/// It holds the digest of a claim on 500 files.
+const FIRST_READ_BYTES: usize = 4096;
 
 /// A claim, with its writer as it stands now.
 #[derive(Clone, Debug)]
@@ -117,7 +118,7 @@ impl<'a> Board<'a> {
 
     /// Every claim in the repository.
     pub fn claims(&self) -> Result<Vec<Posted>> {
-        self.read(None, |_| true)
+        self.read(None, None)
     }
 
     /// The claims in this very checkout.
@@ -126,34 +127,21 @@ impl<'a> Board<'a> {
     }
 
     /// The claims in the repository, but for `except`'s in this area, that may concern one of the
-    /// files called `keys`. It searches their bytes and parses only the hits.
+    /// files called `keys`. Of the others it reads only the digest.
     pub fn concerning(&self, keys: &[&str], except: &Writer) -> Result<Vec<Posted>> {
-        let except = self.path_of(except);
-        if keys.len() > MOST_SEARCHED {
-            return self.read(Some(&except), |_| true);
-        }
-        let field =
-            |name: &&str| Finder::new(&format!("{}:", serde_json::Value::from(*name))).into_owned();
-        let fields: Vec<_> = keys.iter().chain(&["holds"]).map(field).collect();
-        self.read(Some(&except), |bytes| fields.iter().any(|field| field.find(bytes).is_some()))
+        let search = (keys.len() <= MOST_SEARCHED).then(|| Search::for_keys(keys));
+        self.read(Some(&self.path_of(except)), search.as_ref())
     }
 
-    fn read(
-        &self,
-        except: Option<&Path>,
-        is_wanted: impl Fn(&[u8]) -> bool,
-    ) -> Result<Vec<Posted>> {
+    fn read(&self, except: Option<&Path>, search: Option<&Search>) -> Result<Vec<Posted>> {
         let store = self.context.store();
-        let (mut posted, mut bytes) = (Vec::new(), Vec::with_capacity(32 << 10));
-        for path in
-            store.list(&self.folder)?.into_iter().filter(|path| Some(path.as_path()) != except)
-        {
-            bytes.clear();
-            // Through `take`, the standard library does not ask for the file's size first.
-            let claim = match fs::File::open(&path)
-                .and_then(|file| file.take(u64::MAX).read_to_end(&mut bytes))
-            {
-                Ok(_) if store::looks_whole(&bytes) && !is_wanted(&bytes) => continue,
+        let (mut posted, mut bytes) = (Vec::new(), Vec::new());
+        for path in store.list(&self.folder)? {
+            if except.is_some_and(|except| except.as_os_str() == path.as_os_str()) {
+                continue;
+            }
+            let claim = match read_if_wanted(&path, search, &mut bytes) {
+                Ok(false) => continue,
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 read => {
                     read.cannot("read", &path).and_then(|_| store::parse(&path, &bytes)).map(Some)
@@ -173,4 +161,20 @@ impl<'a> Board<'a> {
         }
         Ok(posted)
     }
+}
+
+/// Fills `bytes` with the claim at `path`, and returns true, unless its digest rules it out.
+fn read_if_wanted(path: &Path, search: Option<&Search>, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    let mut file = fs::File::open(path)?;
+    bytes.resize(FIRST_READ_BYTES, 0);
+    let length = file.read(bytes)?;
+    bytes.truncate(length);
+    let is_ruled_out = |bytes: &[u8]| search.is_some_and(|search| search.rules_out(bytes));
+    if length == FIRST_READ_BYTES && is_ruled_out(bytes) {
+        return Ok(false);
+    }
+    if !store::looks_whole(bytes) {
+        file.read_to_end(bytes)?;
+    }
+    Ok(!(store::looks_whole(bytes) && is_ruled_out(bytes)))
 }

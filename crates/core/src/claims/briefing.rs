@@ -1,6 +1,6 @@
 //! Tells a session that has just started who else works in its checkout.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Area, Board, Posted};
@@ -78,10 +78,10 @@ fn neighbour_lines(me: &Party, live: &[Posted], within: Option<&PathBuf>) -> Vec
                 .map(|posted| &posted.claim)
         };
         let current = || claims().filter(|claim| !claim.has_expired());
-        let mut seen = BTreeSet::new();
-        let written = current().flat_map(|claim| claim.written()).map(|(path, _)| path);
-        let files: Vec<_> =
-            written.filter(|path| is_near(path) && seen.insert(path.clone())).collect();
+        let (mut seen, may_repeat) = (HashSet::new(), current().count() > 1);
+        let written = current().flat_map(|claim| claim.files.latest_first()).map(|(path, _)| path);
+        let is_new = |path: &PathBuf| !may_repeat || seen.insert(path.clone());
+        let files: Vec<_> = written.filter(|path| is_near(path)).filter(is_new).collect();
         let held = |exclusive| {
             let holds = claims()
                 .flat_map(|claim| claim.live_holds())
@@ -120,7 +120,7 @@ fn leftover_lines(
     if gone.is_empty() || area.checkout.is_none() {
         return Ok(Vec::new());
     }
-    let written = gone.iter().flat_map(|posted| posted.claim.written());
+    let written = gone.iter().flat_map(|posted| posted.claim.files.latest_first());
     let mut pathspecs: Vec<_> = written.map(|(path, _)| git::literal(path)).collect();
     if pathspecs.len() > MOST_PATHSPECS {
         pathspecs.clear();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, File, Hold};
+use super::{Area, File, Hold, Mark, Marks};
 use crate::checkout::Head;
 use crate::ledger::{Party, Writer};
 use crate::time::{MINUTE, Timestamp};
@@ -20,7 +20,9 @@ const UNSEEN_FOR: Duration = Duration::from_secs(30);
 /// Beyond this many files, or warnings, the oldest are forgotten.
 const MOST_ENTRIES: usize = 5_000;
 
+/// It is stored with a [digest](super::digest) in front.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Claim {
     pub writer: Writer,
     /// Empty outside any repository.
@@ -40,32 +42,13 @@ pub struct Claim {
     /// The commits of the stash entries that it made.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stashes: Vec<String>,
+    pub files: Marks,
     /// By [`File::key`].
-    #[serde(default)]
-    pub files: BTreeMap<String, Mark>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub reserved: BTreeMap<String, Reservation>,
-    /// By a hash of the topic, so that a search for a file's name does not find these.
+    /// By a hash of the topic.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub warned: BTreeMap<String, Warning>,
-}
-
-/// A writer's last write to a file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
-    pub at: Timestamp,
-    /// Tells this write from the writer's others. A write keeps the stamp of its reservation, so
-    /// that a neighbour is not stopped for both.
-    pub stamp: i64,
-    /// The start of the commit that HEAD was on.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub base: Option<String>,
-    /// The file changed while the writer's command ran, which a person's editor may also explain.
-    #[serde(default, skip_serializing_if = "Not::not")]
-    pub inferred: bool,
-    /// The path as it was written, where its key is in lower case.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub spelt: Option<String>,
 }
 
 /// A write that has passed the checker and has not been reported done.
@@ -115,7 +98,7 @@ impl Claim {
             announced: false,
             holds: Vec::new(),
             stashes: Vec::new(),
-            files: BTreeMap::new(),
+            files: Marks::default(),
             reserved: BTreeMap::new(),
             warned: BTreeMap::new(),
         }
@@ -130,19 +113,8 @@ impl Claim {
     }
 
     /// Its write to the file, unless the claim has expired.
-    pub fn mark(&self, key: &str) -> Option<&Mark> {
+    pub fn mark(&self, key: &str) -> Option<Mark<'_>> {
         self.files.get(key).filter(|_| !self.has_expired())
-    }
-
-    /// Its files, relative to its root, the latest write first.
-    pub fn written(&self) -> Vec<(PathBuf, &Mark)> {
-        let mut files: Vec<_> = self
-            .files
-            .iter()
-            .map(|(key, mark)| (paths::decode(mark.spelt.as_ref().unwrap_or(key)), mark))
-            .collect();
-        files.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.at));
-        files
     }
 
     /// Names one version of something on this claim, for [`Warning::facts`].
@@ -167,19 +139,13 @@ impl Claim {
             .reserved
             .remove(&file.key)
             .map_or_else(|| self.next_stamp(file), |reserved| reserved.stamp);
-        let base = head
-            .and_then(|head| head.commit.as_ref())
-            .map(|commit| commit.chars().take(12).collect());
+        let commit = head.and_then(|head| head.commit.as_deref());
+        let base = commit.map(|commit| commit.get(..12).unwrap_or(commit));
         // Its own formatter does not make a write that it is known to have made less certain.
-        let is_known = self
-            .files
-            .get(&file.key)
-            .is_some_and(|earlier| !earlier.inferred && earlier.base == base);
-        let spelt =
-            Some(paths::encode_with_slashes(&file.relative)).filter(|spelt| *spelt != file.key);
-        let mark =
-            Mark { at: Timestamp::now(), stamp, base, inferred: inferred && !is_known, spelt };
-        self.files.insert(file.key.clone(), mark);
+        let earlier = self.files.get(&file.key);
+        let is_known = earlier.is_some_and(|earlier| !earlier.inferred && earlier.base == base);
+        let inferred = inferred && !is_known;
+        self.files.set(file, Mark { at: Timestamp::now(), stamp, base, inferred });
         self.head = self.head.take().or_else(|| head.cloned());
         self.announced = false;
     }
@@ -198,7 +164,7 @@ impl Claim {
                 entries.extend(newest_first.into_iter().take(MOST_ENTRIES));
             }
         }
-        trim(&mut self.files, |mark| mark.at);
+        self.files.keep_latest(MOST_ENTRIES);
         trim(&mut self.reserved, |reservation| reservation.at);
         trim(&mut self.warned, |warning| warning.at);
     }

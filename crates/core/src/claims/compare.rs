@@ -99,7 +99,7 @@ fn compare(context: &Context, root: &Path, requests: &[Request]) -> Result<()> {
     let claimed: Vec<_> = board
         .claims_here()?
         .iter()
-        .flat_map(|posted| posted.claim.written())
+        .flat_map(|posted| posted.claim.files.latest_first())
         .map(|(path, _)| path)
         .collect();
     let claimed = claimed.into_iter().filter(|path| root.join(path).exists());

@@ -148,7 +148,7 @@ pub fn release(context: &Context, session: &str, wanted: &[Wanted]) -> Result<Ve
                 .extract_if(.., |hold| goes(&hold.to_string()))
                 .map(|hold| hold.to_string())
                 .collect();
-            keys.extend(claim.files.extract_if(.., |key, _| goes(key)).map(|(key, _)| key));
+            keys.extend(claim.files.remove_if(goes));
             keys.extend(claim.reserved.extract_if(.., |key, _| goes(key)).map(|(key, _)| key));
             if wanted.is_empty() {
                 keys.extend(claim.stashes.drain(..).map(|commit| format!("stash {commit}")));

@@ -7,11 +7,14 @@ mod board;
 pub mod briefing;
 mod claim;
 pub mod compare;
+mod digest;
 mod hold;
 pub mod manual;
+mod marks;
 pub mod record;
 
 pub use area::{Area, File, by_area};
 pub use board::{BOARD, Board, Posted, all};
-pub use claim::{Claim, Mark, Reservation, Warning};
+pub use claim::{Claim, Reservation, Warning};
 pub use hold::Hold;
+pub use marks::{Mark, Marks};

@@ -14,19 +14,18 @@ use crate::hook::{Call, Denial, Event, Tool};
 use crate::shell::Command;
 use crate::{Context, Result};
 
-/// Judges a tool call. `command` is the call's command, if it runs one.
+/// Judges a tool call. `files` are those that it names, and `command` the one that it runs.
 pub fn judge(
     context: &Context,
     event: &Event,
     call: &Call,
+    files: &[File],
     command: Option<&Command>,
 ) -> Result<Option<Denial>> {
     match (&call.tool, command) {
-        (Tool::Write { paths }, _) => main_checkout::judge_files(
-            context,
-            event,
-            paths.iter().map(|path| File::reached_by(path)),
-        ),
+        (Tool::Write { .. }, _) => {
+            main_checkout::judge_files(context, event, files.iter().cloned())
+        }
         (Tool::EnterWorktree | Tool::Agent { in_worktree: true }, _) => {
             Ok(one_folder::judge_tool(context, event, call))
         }

@@ -24,8 +24,8 @@ pub fn after_call(
     outcome: &Outcome,
 ) -> Result<()> {
     match &call.tool {
-        Tool::Write { paths } if !outcome.failed => {
-            record::writes(context, me, paths.iter().map(|path| File::reached_by(path)))
+        Tool::Write { .. } if !outcome.failed => {
+            record::writes(context, me, File::written_by(call))
         }
         Tool::Shell { command } => {
             let pending = match Pending::take(context, event, call, command)? {

@@ -34,14 +34,15 @@ pub fn before_call(
     reply: &mut Reply,
 ) -> Result<()> {
     let command = Command::of(context, event, call);
+    let files = File::written_by(call);
     // The model is shown only one of two denials, so a warning given now could go unseen.
-    if matches!(gate::judge(context, event, call, command.as_ref()), Ok(Some(_))) {
+    if matches!(gate::judge(context, event, call, &files, command.as_ref()), Ok(Some(_))) {
         return Ok(());
     }
     let denial = match (&call.tool, &command) {
-        (Tool::Write { paths }, _) => {
+        (Tool::Write { .. }, _) => {
             let mut case = Case::new(context, me);
-            case.add_writes(paths.iter().map(|path| File::reached_by(path)));
+            case.add_writes(files);
             case.settle(reply)?
         }
         (Tool::ExitWorktree { removes: true }, _) => net::before_exit(context, event, me, reply)?,

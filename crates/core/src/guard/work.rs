@@ -72,9 +72,10 @@ struct History<'a> {
 
 impl History<'_> {
     /// Whether a commit has changed the file since `mark` was made.
-    fn has_taken(&mut self, mark: &Mark, file: &Path) -> Result<bool> {
-        if !self.committed_since.contains_key(&mark.base) {
-            let question = match &mark.base {
+    fn has_taken(&mut self, mark: Mark, file: &Path) -> Result<bool> {
+        let base = mark.base.map(str::to_owned);
+        if !self.committed_since.contains_key(&base) {
+            let question = match mark.base {
                 Some(base) => git(self.root).args([
                     "diff-tree",
                     "-r",
@@ -88,8 +89,8 @@ impl History<'_> {
             };
             // With no HEAD, or a base that is gone, nothing is known to be committed.
             let names = git::records(&question.output()?.stdout).map(paths::from_bytes).collect();
-            self.committed_since.insert(mark.base.clone(), names);
+            self.committed_since.insert(base.clone(), names);
         }
-        Ok(self.committed_since[&mark.base].contains(file))
+        Ok(self.committed_since[&base].contains(file))
     }
 }

@@ -184,7 +184,7 @@ fn session(
         status.and_then(|status| status.status_updated_at).unwrap_or(party.session.last_event);
     let own = board.iter().filter(|posted| posted.claim.writer.session == party.session.id);
     let files = own.flat_map(|Posted { claim, .. }| {
-        let written = claim.files.keys().filter(|_| !claim.has_expired()).cloned();
+        let written = claim.files.keys().filter(|_| !claim.has_expired()).map(str::to_owned);
         written.chain(claim.live_holds().map(ToString::to_string)).map(|name| (&claim.root, name))
     });
     let folder = paths::resolve(&party.session.cwd);
