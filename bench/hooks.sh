@@ -1,7 +1,6 @@
 #!/bin/bash
 # Times the hooks against a Rust program that does nothing, and prints each ratio beside its target.
-#
-# Run it through bench/run, which builds first and gives it a sandbox.
+# Run it through bench/run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=bench/report.sh
@@ -59,12 +58,7 @@ ratio() {
   shift 2
   if "$hook" <"$work/event.json" | grep systemMessage >&2; then exit 1; fi
   sh -c "$settle"
-  ratio_of "$hook" "${baseline:-$work/nothing}" --input "$work/event.json" "$@"
-}
-
-peak_mb() {
-  command time -f %M -o "$work/peak" "$1" <"$work/event.json" >/dev/null
-  awk '{ print $1 * 1.024 / 1000 }' "$work/peak"
+  ratio_of "$hook" "${baseline:-$work/nothing}" "${runs:-100}" --input "$work/event.json" "$@"
 }
 
 bash_call=$(call Bash '"command":"cargo test --workspace 2>&1 | tail -20"')
@@ -89,8 +83,9 @@ for size in small large; do
   board $size 20
   timed "Gate, Edit" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$(edit $size)")"
   timed "Gate, Bash" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$bash_call")"
-  [[ $size == large ]] || report "Gate, peak memory" "$(peak_mb mopup-worktree-gate)" 5 " MB"
+  [[ $size == large ]] || report "Gate, peak memory" "$(peak_mb mopup-worktree-gate <"$work/event.json")" 5 " MB"
   timed "Checker, 20 sessions" 2 mopup-collision-checker "$(event timed $size PreToolUse "$(edit $size)")"
+  timed "Checker, Bash" 2 mopup-collision-checker "$(event timed $size PreToolUse "$bash_call")"
   timed "Poster, 20 sessions" 2 mopup-claim-poster "$(event timed $size PostToolUse "$(edit $size)")"
 done
 
@@ -100,9 +95,20 @@ report "Poster, 200 sessions" "$(ratio mopup-claim-poster "$(event timed small P
 
 board small 20
 for guard in worktree-gate collision-checker; do
-  found=$(baseline="cc-safety-net hook --claude-code" ratio mopup-$guard "$(event timed small PreToolUse "$bash_call")" --runs 20)
+  found=$(baseline="cc-safety-net hook --claude-code" runs=5 ratio mopup-$guard "$(event timed small PreToolUse "$bash_call")")
   report "cc-safety-net against $guard, Bash" "$(awk "BEGIN { print 1 / $found }")" 25 x "at least"
 done
+
+# slowest_ms COMMAND: the time that the slower guard takes over a shell command.
+slowest_ms() {
+  event timed small PreToolUse "$(call Bash "\"command\":\"$1\"")" >"$work/event.json"
+  hyperfine --shell=none --style none --runs 5 --export-csv "$work/times" --input "$work/event.json" \
+    mopup-worktree-gate mopup-collision-checker 2>/dev/null
+  awk -F, 'NR > 1 && $4 > most { most = $4 } END { print most * 1000 }' "$work/times"
+}
+report "Either guard, 1 MB of writes" "$(slowest_ms "$(printf 'echo x > src/f%d.rs & ' $(seq 42000))")" 1000 " ms"
+report "Either guard, 10,000 levels of nesting" \
+  "$(slowest_ms "$(printf 'echo \x24(%.0s' $(seq 10000))true$(printf ')%.0s' $(seq 10000))")" 1000 " ms"
 
 for _ in $(seq 5000); do sleep 1d & done
 for size in small large; do
@@ -111,7 +117,7 @@ for size in small large; do
   done
   board $size 0
   # Each of these starts a pass, which is waited for so that it does not slow the next run.
-  alone=(--runs 20 --prepare "sh -c '$settle'")
+  runs=5 alone=(--prepare "sh -c '$settle'")
   start=$(event timed $size SessionStart '"source":"startup"')
   timed "Poster, SessionStart" 5 mopup-claim-poster "$start" "${alone[@]}"
   timed "Launcher, SessionStart" 5 mopup-reaper-launcher "$start" "${alone[@]}"

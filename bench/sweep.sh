@@ -1,15 +1,13 @@
 #!/bin/bash
 # Times a cold dry run of `mopup sweep` against a plain loop of `git status`, and at ten times the size.
 #
-# Usage: scripts/sandbox bench/sweep.sh     (after: cargo build --release)
-# Needs hyperfine, and 2 GB and 450,000 inodes in the temporary folder. "Cold" means that mopup has
+# Run it through bench/run. It needs 2 GB and 450,000 inodes in the temporary folder. "Cold" means that mopup has
 # no state from an earlier run. The page cache is warm, and every index is up to date.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=bench/report.sh
 source bench/report.sh
 
-mopup=$PWD/target/release/mopup
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export MOPUP_HOME=$scratch/mopup MOPUP_SCOPE=$scratch MOPUP_SWEEP_MIN_AGE=0s
@@ -46,18 +44,18 @@ build() {
   # git reads a file again for as long as its index is no younger than it.
   sleep 2
   sh "$root/loop"
-  "$mopup" -C "$root/app" sweep --json >"$root/verdicts"
+  mopup -C "$root/app" sweep --json >"$root/verdicts"
   found=$(for code in unmerged merged squashed; do grep -c "\"code\": \"$code\"" "$root/verdicts"; done | xargs)
   [[ $found == "$((count * 43 / 94)) $((count * 34 / 94)) $((count * 17 / 94))" ]] ||
     { echo "wrong verdicts for $count worktrees: $found" >&2 && exit 1; }
 }
 
-cold=(--warmup 1 --prepare "rm -rf $MOPUP_HOME")
-dry_run() { echo "$mopup -C $scratch/$1/app sweep"; }
+cold=(--prepare "rm -rf $MOPUP_HOME")
+dry_run() { echo "mopup -C $scratch/$1/app sweep"; }
 
 build 94
-report "dry run over 94 worktrees, against a loop of git status" \
-  "$(ratio_of "$(dry_run 94)" "sh $scratch/94/loop" --runs 10 "${cold[@]}")" 1 x
+report "Sweep, 94 worktrees, against a loop of git status" \
+  "$(ratio_of "$(dry_run 94)" "sh $scratch/94/loop" 3 "${cold[@]}")" 1 x
 build 940
-report "dry run over 940 worktrees, against 94" \
-  "$(ratio_of "$(dry_run 940)" "$(dry_run 94)" --runs 5 "${cold[@]}")" 12 x
+report "Sweep, 940 worktrees, against 94" \
+  "$(ratio_of "$(dry_run 940)" "$(dry_run 94)" 2 "${cold[@]}")" 12 x
