@@ -15,10 +15,10 @@ fn a_persons_edits_come_back_after_any_command_that_discards_them() {
         ("a", "git reset --hard"),
         ("a", "git checkout -- ."),
         ("a", "git restore a"),
-        ("a", "git checkout -- $(echo a)"),
-        ("a", "git checkout b $(echo a)"),
-        ("a", "git restore b $(echo a)"),
-        ("src/new", "git clean -f b $(echo src)"),
+        ("a", "git checkout -- $(cat ../list)"),
+        ("a", "git checkout b $(cat ../list)"),
+        ("a", "git restore b $(cat ../list)"),
+        ("src/new", "git clean -f b $(cat ../list)"),
         ("a", "git switch -f main"),
         ("a", "rm a"),
         ("a", "git rm -qf a"),
@@ -32,6 +32,7 @@ fn a_persons_edits_come_back_after_any_command_that_discards_them() {
         let world = World::new();
         let repo = world.repo("app");
         repo.write(file, "precious");
+        world.write("list", file);
         world.session("A", &repo).bash(command);
         assert_ne!(
             std::fs::read_to_string(repo.path(file)).unwrap_or_default(),
