@@ -1,6 +1,5 @@
 //! Which pane teammates count as idle.
 
-use mopup_test_support::client::Terminal;
 use mopup_test_support::{World, wait_until};
 use serde_json::json;
 
@@ -52,10 +51,7 @@ fn only_a_teammate_that_waits_for_nothing_is_idle() {
     cron.stop(json!({"session_crons": [{}]}));
     team.tmux(&["copy-mode", "-t", &copy.pane]);
     team.tmux(&["send-keys", "-t", &draft.pane, "-l", "do not "]);
-    let socket = team.socket();
-    let attach =
-        ["env", "-u", "TMUX", "tmux", "-S", socket.to_str().unwrap(), "attach", "-t", "seen"];
-    Terminal::open(&world, "person", &world.root, &attach).wait_for("[seen]");
+    team.attach("seen");
     world.mopup(&["keep", &kept.process.pid.to_string()]).ok();
     world.config("[agents]\nidle_after_by_type = { slow = \"1h\" }");
     world.set_clock(LATER);
@@ -77,6 +73,34 @@ fn only_a_teammate_that_waits_for_nothing_is_idle() {
     ] {
         assert_eq!(code(&world, &mate.name), expected, "{}", mate.name);
         mate.assert_untouched();
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_person_uses_the_selected_pane_and_on_a_hidden_server_all_that_they_see() {
+    for (server, unselected) in [("default", "idle"), ("claude-swarm-1", "in-use")] {
+        let world = World::new();
+        let mut team = Team::new(&world);
+        team.server = server;
+        let [api, docs] = ["api", "docs"].map(|name| team.mate(name));
+        team.tmux(&["join-pane", "-d", "-s", &docs.pane, "-t", &api.pane]);
+        team.attach("api");
+        world.set_clock(LATER);
+        assert_eq!([code(&world, "api"), code(&world, "docs")], ["in-use", unselected]);
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_teammate_with_scheduled_tasks_is_idle_only_once_they_are_gone() {
+    let world = World::new();
+    let team = Team::new(&world);
+    let api = team.mate("api");
+    for (round, crons, expected) in [(1, json!([{}]), "scheduled"), (2, json!([]), "idle")] {
+        api.stop(json!({"session_crons": crons}));
+        world.set_clock(LATER * round);
+        assert_eq!(code(&world, "api"), expected);
     }
 }
 

@@ -53,7 +53,7 @@ fn a_subagent_is_on_record_from_its_launch_to_its_end() {
     world.mopup(&["agents", "status"]).ok().says("2 agents: 2 active, 0 idle");
 
     parent.end("").ok();
-    world.mopup(&["agents", "list"]).ok().says("a8a8ea76").never_says("\nparent");
+    world.mopup(&["agents", "list"]).ok().says("a8a8ea76").says(" active ").never_says("\nparent");
     world.mopup(&["agents", "cancel", "parent"]).ok().says("skipped").says("has finished");
     read(&parent).passes();
     parent.end("").ok();
@@ -63,6 +63,8 @@ fn a_subagent_is_on_record_from_its_launch_to_its_end() {
     let counts =
         ["agent-started", "agent-ended", "agents-left"].map(|kind| world.journal(kind).len());
     assert_eq!(counts, [3, 3, 1]);
+    let left = &world.journal("agents-left")[0]["reason"];
+    assert!(left.as_str().unwrap().ends_with("left 1 agent, 0 still running"), "{left}");
 
     world.set_clock(Duration::from_secs(3 * 86_400));
     world.mopup(&["reap", "--scheduled"]).ok();
@@ -106,6 +108,8 @@ fn a_cancellation_holds_across_clear() {
     world.mopup(&["agents", "status"]).ok().says("1 agent:");
     world.mopup(&["agents", "cancel", "after"]).ok();
     read(&cleared.subagent("after")).denied();
+    // As after `/resume` has gone back to the first conversation.
+    read(&lead.subagent("after")).denied();
     assert_eq!(world.journal("agent-started").len(), 2);
 }
 

@@ -63,10 +63,14 @@ fn nothing_is_typed_over_a_person_even_on_request() {
     let asking = team.mate_with("asking", "asking", &[]);
     let behind =
         team.mate_with("behind", "obedient", &["bash", "-mc", "\"$@\"; read -r _", "bash"]);
+    // With no job control, it stays its terminal's foreground job when it is stopped.
+    let paused = team.mate_with("paused", "obedient", &["bash", "-c", "\"$@\"; :", "bash"]);
     team.tmux(&["copy-mode", "-t", &copy.pane]);
     team.tmux(&["set-option", "-w", "-t", &shared.pane, "synchronize-panes", "on"]);
     team.tmux(&["send-keys", "-t", &draft.pane, "-l", "do not "]);
-    world.command("kill").args(["-STOP", &behind.process.pid.to_string()]).run().ok();
+    for stopped in [&behind, &paused] {
+        world.command("kill").args(["-STOP", &stopped.process.pid.to_string()]).run().ok();
+    }
     wait_until("the draft is on screen", || code(&world, "draft") == "in-use");
     team.lead.crash();
 
@@ -75,6 +79,7 @@ fn nothing_is_typed_over_a_person_even_on_request() {
         (&shared, "shares keys"),
         (&asking, "question"),
         (&behind, "in front"),
+        (&paused, "in front"),
     ] {
         world.mopup(&["agents", "cancel", &mate.name]).exits(1).says(cause);
         mate.assert_untouched();

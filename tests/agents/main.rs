@@ -8,9 +8,14 @@ mod commands;
 mod idleness;
 mod inside;
 #[cfg(unix)]
+mod interruptions;
+#[cfg(unix)]
 mod keys;
 #[cfg(unix)]
 mod passes;
+#[cfg(unix)]
+#[path = "../reap/pause.rs"]
+mod pause;
 #[cfg(unix)]
 mod team;
 

@@ -13,6 +13,12 @@ fn a_live_lead_is_told_once_and_keeps_its_teammates() {
     let team = Team::new(&world);
     let api = team.mate("api");
     world.set_clock(LATER);
+    for config in ["dry_run = true", "[agents]\nkeep_recent = 1"] {
+        world.config(config);
+        team.pass();
+        assert_eq!(team.lead_hears(), "", "{config}");
+    }
+    world.config("");
     team.pass();
     assert!(team.lead_hears().contains("idle teammates: \"api\" (10 min)"));
     team.pass();

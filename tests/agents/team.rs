@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mopup_os::{Answer, ProcessId};
+use mopup_test_support::client::Terminal;
 use mopup_test_support::{CHECKER, CLEANER, POSTER, RunExt, Session, World, wait_until};
 use serde_json::{Value, json};
 
@@ -15,6 +16,8 @@ pub const LATER: Duration = Duration::from_secs(600);
 pub struct Team<'w> {
     pub world: &'w World,
     pub lead: Session<'w>,
+    /// The name of the tmux socket. By default it is that of a team's hidden server.
+    pub server: &'static str,
     config: RefCell<Value>,
 }
 
@@ -37,11 +40,11 @@ impl<'w> Team<'w> {
         let status: Value = serde_json::from_slice(&fs::read(status).unwrap()).unwrap();
         let process = json!({"pid": status["pid"], "procStart": status["procStart"]});
         let config = json!({"leadSessionId": "lead", "leadProcess": process, "members": []});
-        Self { world, lead, config: RefCell::new(config) }
+        Self { world, lead, server: "claude-swarm-1", config: RefCell::new(config) }
     }
 
     pub fn socket(&self) -> PathBuf {
-        self.world.root.join("claude-swarm-1")
+        self.world.root.join(self.server)
     }
 
     #[track_caller]
@@ -87,6 +90,15 @@ impl<'w> Team<'w> {
         Mate { team: self, name: name.to_owned(), pane, process: table.id(process) }
     }
 
+    /// A person attaches to the session that was opened for the teammate `name`.
+    pub fn attach(&self, name: &str) {
+        let socket = self.socket();
+        let attach =
+            ["env", "-u", "TMUX", "tmux", "-S", socket.to_str().unwrap(), "attach", "-t", name];
+        let terminal = Terminal::open(self.world, "person", &self.world.root, &attach);
+        terminal.wait_for(&format!("[{name}]"));
+    }
+
     /// What the lead's model is told at its next call.
     pub fn lead_hears(&self) -> String {
         self.lead.send(CHECKER, "PreToolUse", Session::call("Read", json!({}))).ok().for_model()
@@ -105,6 +117,11 @@ impl Mate<'_> {
 
     pub fn keys(&self) -> String {
         fs::read_to_string(self.team.world.root.join(format!("{}.keys", self.name))).unwrap()
+    }
+
+    /// `script` runs inside the stand-in, where `$text` is what its prompt shows.
+    pub fn after_each_key(&self, script: &str) {
+        self.team.world.write(format!("{}.keys.sh", self.name), script);
     }
 
     #[track_caller]

@@ -81,6 +81,14 @@ fn a_pass_that_would_end_too_much_stops_and_asks() {
 }
 
 #[test]
+fn a_pass_at_its_limit_goes_ahead_and_tells_only_of_what_it_ended() {
+    let changes = server(61, "other-mcp").with("replaced_by", server(61, "train").0);
+    let sim = Sim::new(&[server(60, "notes-mcp"), changes]);
+    sim.world.config("[reap]\nmax_trees = 2");
+    sim.world.mopup(&["reap", "--scheduled"]).ok().says("ended notes-mcp").never_says("other-mcp");
+}
+
+#[test]
 fn a_failed_pass_is_told_at_the_next_session_start() {
     let sim = Sim::new(&[]);
     sim.set_with(&[], json!({"scan_error": "no table today"}));

@@ -137,6 +137,42 @@ fn a_browsers_own_parts_do_not_count_as_its_users() {
 }
 
 #[test]
+fn a_user_in_a_container_or_in_a_branch_that_stays_keeps_a_tree_and_any_outsider_a_session() {
+    let used_by = |row: Row, user: u32| row.with("links", json!({"clients": [user]}));
+    let sim = Sim::new(&[
+        used_by(job(60, "chrome --headless"), 20),
+        row(20, "scraper").with("same_namespace", "no"),
+        used_by(tool_shell(70), 71),
+        job(71, "./train").under(70).with("nohup", true),
+        used_by(client(40), 21),
+        row(21, "remote-control"),
+    ]);
+    sim.status(40, json!({})).check(&[60, 70, 40].map(|pid| (pid, "keep:connected")));
+}
+
+#[test]
+fn a_reader_of_its_output_does_not_keep_what_has_no_result_to_give() {
+    let read = |row: Row, stdin: &str| row.with("links", json!({"stdin": stdin, "readers": [20]}));
+    let sim = Sim::new(&[
+        row(20, "tee log"),
+        read(tool_shell(60), "other"),
+        read(row(70, "notes-mcp"), "closed"),
+        read(client(40), "other"),
+    ]);
+    sim.status(40, json!({}));
+    sim.check(&[(60, SHELL), (70, "abandoned:stdin-closed"), (40, WINDOWLESS)]);
+}
+
+#[test]
+fn within_a_scope_the_service_that_runs_mopup_itself_keeps_nothing() {
+    let sim = Sim::new(&[]);
+    let browser = |pid, service: &str| job(pid, "chrome --headless").with("service", service);
+    let own = row(9, "mopup reap").with("service", "runner");
+    sim.set_with(&[own, browser(60, "runner"), browser(61, "pdf")], json!({"self": 9}));
+    sim.check(&[(60, "abandoned:detached-helper"), (61, "keep:service")]);
+}
+
+#[test]
 fn identity_and_command_line_are_checked_before_each_signal() {
     let sim = Sim::new(&[
         server(60, "notes-mcp").with("replaced_by", server(60, "notes-mcp").with("start", 2000).0),
@@ -161,9 +197,11 @@ fn all_victims_get_term_before_any_gets_kill_and_a_survivor_is_reported() {
         .says("61 is still running")
         .says("Ended 2 processes and freed 20.0 MB");
     assert_eq!(sim.signals(), [(60, Term), (61, Term), (62, Term), (60, Kill), (61, Kill)]);
-    let died: Vec<_> =
-        sim.world.journal("ended").iter().map(|entry| entry["details"]["died"].clone()).collect();
-    assert_eq!(died, [true, false, true]);
+    let entries = sim.world.journal("ended");
+    let each = |field: &str| Vec::from_iter(entries.iter().map(|it| it["details"][field].clone()));
+    assert_eq!(each("died"), [true, false, true]);
+    assert_eq!(each("killed"), [1, 0, 0]);
+    assert!(entries[1]["reason"].as_str().unwrap().ends_with("; but 61 is still running"));
 }
 
 #[test]

@@ -61,6 +61,25 @@ fn a_dev_server_watcher_or_headless_agent_started_with_a_plain_ampersand_ends() 
 }
 
 #[test]
+fn a_dev_server_with_a_port_ends_even_if_busy_but_not_if_it_has_a_terminal() {
+    let vite = |pid| listening(job(pid, "vite"), 5173);
+    let rows = [vite(60).with("computing", true), vite(61).with("terminal", "background")];
+    after("vite &", &rows).check(&[(60, BACKGROUND), (61, "keep:in-terminal")]);
+}
+
+#[test]
+fn only_a_wrapper_is_judged_by_what_it_runs() {
+    let rows = [
+        job(60, "npx tools"),
+        job(61, "notes-mcp").under(60),
+        job(70, "./crawl"),
+        job(71, "notes-mcp").under(70),
+    ];
+    let ended = "abandoned:detached-helper";
+    check(&rows, &[(60, ended), (61, ended), (70, STAYS), (71, STAYS)]);
+}
+
+#[test]
 fn a_subshell_is_judged_by_what_it_runs() {
     let rows =
         [tool_shell(60).with("session", 99), listening(job(61, "npm run dev").under(60), 3000)];

@@ -1,13 +1,21 @@
 //! The reaper, through `mopup` and the hooks: on simulated tables, and on real processes.
 
+mod attribution;
 mod automatic;
+mod cancelling;
 mod commands;
+mod endings;
 mod field_cases;
 mod guards;
 mod intent;
+mod leads;
 mod orphans;
 mod owners;
+#[cfg(unix)]
+mod pause;
 mod properties;
+#[cfg(unix)]
+mod races;
 #[cfg(target_os = "linux")]
 mod real;
 mod sessions;

@@ -86,6 +86,19 @@ fn a_process_with_a_live_parent_is_no_orphan_unless_that_parent_only_adopted_it(
 }
 
 #[test]
+fn the_first_process_and_any_init_only_adopt() {
+    let first = row(1, "sleep infinity").with("ppid", 0);
+    let rows = [first, row(20, "tini"), cut_off(60, "a-mcp"), cut_off(61, "b-mcp").under(20)];
+    check(&rows, &[(60, CUT_OFF), (61, CUT_OFF)]);
+}
+
+#[test]
+fn a_server_that_is_cut_off_stays_while_its_job_works() {
+    let rows = [cut_off(60, "notes-mcp"), row(61, "reindex").under(60).with("computing", true)];
+    check(&rows, &[(60, "keep:working"), (61, "keep:working")]);
+}
+
+#[test]
 fn build_tools_and_agent_scripts_count_after_their_grace_or_above_the_memory_limit() {
     let commands = [
         "esbuild --watch",

@@ -61,6 +61,29 @@ fn a_servers_orphaned_child_ends_unless_it_became_a_daemon() {
 }
 
 #[test]
+fn a_servers_orphaned_child_in_the_clients_own_session_or_group_ends() {
+    let child = |pid, session: u32| row(pid, "worker").server_tags().with("session", session);
+    let rows = [child(60, CLIENT), child(61, 98).with("group", CLIENT)];
+    check(&rows, &[(60, HELPER), (61, HELPER)]);
+}
+
+#[test]
+fn a_busy_build_tool_is_at_work_unless_it_serves_a_port() {
+    let vite = |pid, shell| job(pid, "vite").under(shell).with("computing", true);
+    let serving = vite(71, 70).with("links", json!({"ports": [5173]}));
+    let rows = [tool_shell(60), vite(61, 60), tool_shell(70), serving];
+    check(&rows, &[(61, "keep:working"), (70, SHELL), (71, SHELL)]);
+}
+
+#[test]
+fn by_tags_alone_a_parent_older_than_the_client_is_not_taken_for_a_subreaper() {
+    let sim = Sim::new(&[client(CLIENT)]);
+    sim.record();
+    sim.set(&[row(20, "queue").with("start", 10), job(60, "chrome --headless").under(20)]);
+    sim.check(&[(60, "keep:live-parent")]);
+}
+
+#[test]
 fn tags_that_name_a_reused_pid_still_name_a_dead_client() {
     let stranger = |start: u64| row(CLIENT, "bash").with("start", start);
     check(&[stranger(2000), server(60, "notes-mcp")], &[(60, HELPER)]);
@@ -168,6 +191,16 @@ fn a_background_session_begun_around_the_exit_is_the_heir() {
 }
 
 #[test]
+fn only_a_live_background_session_can_be_the_heir() {
+    let interactive = client(40).with("terminal", "foreground");
+    let stranger = row(42, "stranger").with("start", 2000);
+    let sim = after_exit(&[server(60, "notes-mcp"), interactive, stranger]);
+    sim.world.set_clock(Duration::from_secs(HOUR));
+    sim.status(40, json!({})).status(41, json!({"kind": "bg", "procStart": null}));
+    sim.status(42, json!({"kind": "bg"})).check(&[(60, HELPER)]);
+}
+
+#[test]
 fn a_background_session_that_was_moved_from_the_client_is_its_heir() {
     let sim = Sim::new(&[server(60, "notes-mcp"), client(40)]);
     sim.status(40, json!({"kind": "bg", "jobId": "j"}));
@@ -261,13 +294,14 @@ fn an_heir_is_looked_for_in_the_clients_own_claude_folder() {
     for (name, value, folder) in [("CLAUDE_CONFIG_DIR", "job", "job"), ("HOME", "", ".claude")] {
         let sim = Sim::new(&[]);
         let root = &sim.world.root;
-        sim.set(&[tool_shell(60).env(name, root.join(value).display()), client(40)]);
+        let shell = tool_shell(60).env(name, root.join(value).display());
+        sim.set(&[shell, tool_shell(61), client(40)]);
         sim.status(40, json!({"kind": "bg", "jobId": "j"}));
         sim.world.write("home/.claude/jobs/j/state.json", r#"{"movedFromSessionId": "api"}"#);
         std::fs::rename(root.join("home/.claude"), root.join(folder)).unwrap();
-        sim.check(&[(60, "keep:heir")]);
+        sim.check(&[(60, "keep:heir"), (61, "keep:heir")]);
         sim.world.write(format!("{folder}/jobs/j/state.json"), "{}");
-        sim.check(&[(60, SHELL)]);
+        sim.check(&[(60, SHELL), (61, SHELL)]);
     }
 }
 

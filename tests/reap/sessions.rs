@@ -1,6 +1,8 @@
 //! Sessions that may have lost their window.
 
-use mopup_test_support::{LAUNCHER, POSTER, RunExt};
+use std::time::Duration;
+
+use mopup_test_support::{LAUNCHER, POSTER, RunExt, World};
 use serde_json::json;
 
 use crate::sim::*;
@@ -140,4 +142,38 @@ fn the_session_that_launched_the_pass_stays() {
         .says("launched this pass");
     assert_eq!(sim.signalled(), [40]);
     sim.world.mopup(&["reap", "--yes"]).ok().says("To resume 50: ");
+}
+
+#[test]
+fn the_ledger_tells_how_to_resume_where_the_status_file_does_not() {
+    let sim = Sim::new(&[client(CLIENT)]);
+    sim.record();
+    sim.status(CLIENT, json!({"sessionId": null, "cwd": null}));
+    let report = sim.check(&[(CLIENT, WINDOWLESS)]);
+    let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
+    assert!(resume.contains(&sim.world.scope) && resume.ends_with("--resume api"), "{resume}");
+}
+
+#[test]
+fn a_session_whose_record_cannot_be_read_may_have_scheduled_tasks() {
+    let sim = Sim::new(&[client(CLIENT), client(40)]);
+    sim.record();
+    let record = sim.world.state().join("clients").read_dir().unwrap().next().unwrap().unwrap();
+    std::fs::write(record.path(), "{").unwrap();
+    sim.status(CLIENT, json!({})).status(40, json!({}));
+    sim.check(&[(CLIENT, "keep:has-crons"), (40, WINDOWLESS)]);
+}
+
+#[test]
+fn a_quiet_session_is_active_only_while_its_status_file_says_busy() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let session = world.session("api", &repo.root).with_client();
+    session.write("a", "changed");
+    world.set_clock(Duration::from_secs(16 * 60));
+    for (status, standing) in [("busy", "active"), ("idle", "inactive")] {
+        session.status_file(json!({"status": status}));
+        let report = repo.mopup(&["claims", "--json"]).ok().json();
+        assert_eq!(report["claims"][0]["standing"], standing, "{report}");
+    }
 }

@@ -114,15 +114,24 @@ impl Sim {
 
     /// Sends an event of the session `api`, as [`CLIENT`] would.
     pub fn send(&self, hook: &str, event: &str, fields: Value) -> Run {
-        let payload = self.world.session("api", &self.world.root).payload(event, fields);
+        self.send_as(CLIENT, "api", hook, event, fields)
+    }
+
+    pub fn send_as(&self, pid: u32, session: &str, hook: &str, event: &str, fields: Value) -> Run {
+        let payload = self.world.session(session, &self.world.root).payload(event, fields);
         let mut command = self.world.command(hook);
-        command.env("CLAUDE_PID", CLIENT.to_string()).env("CLAUDE_CODE_SESSION_ID", "api");
+        command.env("CLAUDE_PID", pid.to_string()).env("CLAUDE_CODE_SESSION_ID", session);
         command.run_with(payload.to_string()).ok()
     }
 
     /// Enters [`CLIENT`] in the ledger with what it has running now.
     pub fn record(&self) {
-        self.send(POSTER, "Stop", json!({})).passes();
+        self.enter(CLIENT, "api");
+    }
+
+    /// The same for any client and session.
+    pub fn enter(&self, pid: u32, session: &str) {
+        self.send_as(pid, session, POSTER, "Stop", json!({})).passes();
         self.world.wait_for_workers();
     }
 

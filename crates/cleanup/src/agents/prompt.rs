@@ -47,7 +47,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_an_empty_box_is_empty() {
+    fn a_screen_shows_an_empty_box_a_draft_a_question_or_none_of_them() {
         let draft = |text: &str| Prompt::Draft(text.to_owned());
         for (screen, prompt) in [
             (
@@ -57,6 +57,8 @@ mod tests {
             ("──── @api ─\n❯\u{a0}\n", Prompt::Empty),
             ("────\n❯\u{a0}rm the \n────\n", draft("rm the")),
             ("────\n❯\u{a0}\n  second line\n────\n", draft("\nsecond line")),
+            ("────\n❯\u{a0}esc to cancel\n────\n", draft("esc to cancel")),
+            (" @a-long-name ─\n❯\u{a0}\n──── main\n", Prompt::Empty),
             ("────\n!\u{a0}\n────\n", draft("!")),
             ("────\n Create x?\n ❯ 1. Yes\n   2. No\n", Prompt::Dialog),
             ("────\n❯\n────\n  Esc to cancel\n", Prompt::Dialog),

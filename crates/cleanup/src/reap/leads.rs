@@ -21,11 +21,19 @@ pub enum Claim {
     Recorded(ProcessId),
 }
 
+#[derive(Clone, Debug)]
+pub struct Lead {
+    pub pid: u32,
+    pub life: Life,
+    pub name: Option<String>,
+    pub session_id: Option<String>,
+}
+
 pub struct Leads<'a> {
     context: &'a Context,
     table: &'a Table,
     clients: Clients,
-    known: HashMap<(Claim, String), Owner>,
+    known: HashMap<(Claim, String), Lead>,
 }
 
 impl<'a> Leads<'a> {
@@ -43,7 +51,7 @@ impl<'a> Leads<'a> {
     }
 
     /// The lead that once ran `session`, or else the live client that took over from it.
-    pub fn find(&mut self, claim: &Claim, session: &str) -> Owner {
+    pub fn find(&mut self, claim: &Claim, session: &str) -> Lead {
         let key = (claim.clone(), session.to_owned());
         if !self.known.contains_key(&key) {
             self.known.insert(key.clone(), self.judge(claim, &key.1));
@@ -51,7 +59,7 @@ impl<'a> Leads<'a> {
         self.known[&key].clone()
     }
 
-    fn judge(&self, claim: &Claim, session: &String) -> Owner {
+    fn judge(&self, claim: &Claim, session: &String) -> Lead {
         let mut owners = Owners::new(self.context, self.table, &self.clients);
         let index = self.locate(claim, session, &mut owners);
         let lead = owners.finish().0.swap_remove(index);
@@ -60,15 +68,14 @@ impl<'a> Leads<'a> {
             Life::Succeeded(heir) => Some(heir),
             Life::Dead | Life::JustEnded | Life::Unknown => self.resumed(&lead, session),
         };
-        let Some(pid) = pid else { return lead };
+        let Owner { life, name, session_id, .. } = lead;
+        let Some(pid) = pid else { return Lead { pid: lead.pid, life, name, session_id } };
         let live = self.clients.sessions.get(&pid);
-        Owner {
+        Lead {
             pid,
-            id: self.table.get(pid).map(|process| self.table.id(process)),
             life: Life::Alive,
             name: live.and_then(|live| live.status.as_ref()?.name.clone()),
-            session_id: live.and_then(|live| live.id.clone()).or(lead.session_id.clone()),
-            ..lead
+            session_id: live.and_then(|live| live.id.clone()).or(session_id),
         }
     }
 

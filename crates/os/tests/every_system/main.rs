@@ -4,3 +4,4 @@
 mod child;
 mod files;
 mod processes;
+mod refusals;

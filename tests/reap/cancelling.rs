@@ -1,0 +1,66 @@
+//! What is signalled when a command or a teammate is cancelled by name.
+
+use mopup_test_support::{POSTER, Session};
+use serde_json::json;
+
+use crate::sim::*;
+
+/// A live client whose monitor `tail` is run by the shell 60, beside `rows`.
+fn with_monitor(rows: &[Row]) -> Sim {
+    let shell = tool_shell(60).with("ppid", CLIENT).with("open_files", json!(["/x/tail.output"]));
+    let sim = Sim::new(&[&[client(CLIENT), shell], rows].concat());
+    let mut call = Session::call("Monitor", json!({"command": "x", "description": "tail"}));
+    call["tool_response"] = json!({"taskId": "tail"});
+    sim.send(POSTER, "PostToolUse", call).passes();
+    sim.world.wait_for_workers();
+    sim
+}
+
+#[test]
+fn a_cancelled_command_leaves_shared_daemons_and_jobs_under_nohup_or_setsid() {
+    let sim = with_monitor(&[
+        job(61, "make").under(60),
+        job(62, "sccache").under(60),
+        job(63, "./train").under(60).with("nohup", true),
+        job(64, "./serve").under(60).with("session", 64),
+    ]);
+    sim.world.mopup(&["agents", "cancel", "tail"]).ok();
+    assert_eq!(sim.signalled(), [60, 61]);
+    assert_eq!(sim.world.journal("cancelled")[0]["details"]["by_signal"], true);
+}
+
+#[test]
+fn only_force_cancels_what_is_marked() {
+    let sim = with_monitor(&[]);
+    sim.world.mopup(&["keep", "60"]).ok();
+    sim.world.mopup(&["agents", "cancel", "tail"]).exits(1).says("marked by `mopup keep`");
+    assert_eq!(sim.signals(), []);
+    sim.world.mopup(&["agents", "cancel", "tail", "--force"]).ok();
+    assert_eq!(sim.signalled(), [60]);
+}
+
+#[test]
+fn a_pass_journals_the_end_of_a_command_whose_shell_has_gone() {
+    let sim = with_monitor(&[]);
+    sim.set(&[client(CLIENT)]);
+    sim.world.config("");
+    sim.world.mopup(&["reap", "--scheduled"]).ok();
+    let [ending] = sim.world.journal("agent-ended").try_into().unwrap();
+    assert_eq!(ending["details"]["id"], "tail");
+}
+
+#[test]
+fn a_teammate_that_replaced_its_namesake_goes_with_its_commands_but_not_what_they_set_apart() {
+    let teammate =
+        |pid| row(pid, "claude --agent-id docs@crew --team-name crew --parent-session-id api");
+    let sim = Sim::new(&[teammate(40)]);
+    sim.enter(40, "first");
+    sim.set(&[
+        teammate(CLIENT),
+        tool_shell(60).with("ppid", CLIENT),
+        job(61, "./serve").under(60).with("session", 61),
+    ]);
+    sim.enter(CLIENT, "second");
+    sim.world.mopup(&["agents", "cancel", "docs", "--force"]).ok().says("by signal");
+    assert_eq!(sim.signalled(), [CLIENT, 60]);
+}
