@@ -1,5 +1,5 @@
 #!/bin/bash
-# Sourced by the scripts that check other systems from Linux. Each function installs a tool under
+# Sourced by the scripts that need more than Rust. Each function installs a tool under
 # target/tools if it is not there yet, and makes it available. They need micromamba and Python.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -20,6 +20,16 @@ from_conda() {
   fi
 }
 
+# from_pypi FOLDER PROGRAM PACKAGE...
+from_pypi() {
+  local folder=$tools/$1 program=$2
+  shift 2
+  if [[ ! -x $folder/bin/$program ]]; then
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install -q "$@" >&2
+  fi
+}
+
 # Rust with the standard library for macOS and Windows, and its source.
 use_cross_rust() {
   local version=1.96.0
@@ -30,9 +40,6 @@ use_cross_rust() {
 
 # Zig is a C compiler that comes with the headers of macOS.
 zig() {
-  if ! "$tools/zig/bin/python" -c 'import ziglang' 2>/dev/null; then
-    python3 -m venv "$tools/zig"
-    "$tools/zig/bin/pip" install -q ziglang >&2
-  fi
+  from_pypi zig python-zig ziglang
   "$tools/zig/bin/python" -m ziglang "$@"
 }

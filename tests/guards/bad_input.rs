@@ -193,6 +193,6 @@ fn on_a_terminal_a_hook_says_how_to_use_it() {
             .args(["-qec", hook, "/dev/null"])
             .run()
             .exits(1)
-            .says(format!("Usage: {hook} < event.json"));
+            .says(format!("Usage: {hook} [--client codex|gemini] < event.json"));
     }
 }

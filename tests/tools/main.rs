@@ -7,7 +7,7 @@ mod gemini;
 mod install;
 mod leaks;
 mod pre_commit;
-mod real;
+mod real_client;
 mod run;
 mod stand_in;
 mod worktrees;
