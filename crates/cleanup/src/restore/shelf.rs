@@ -46,9 +46,11 @@ pub fn take(from: &Path, to: &Path) -> Result<()> {
         }
         let draft = folder.join(".mopup-copying");
         delete(&draft)?;
-        copy(from, &draft)?;
+        // The original is deleted next, so the copy must outlast a power cut.
+        copy_and(from, &draft, fs::File::sync_all)?;
         fs::write(&receipt, "").cannot("write", &receipt)?;
         fs::rename(&draft, to).cannot("rename", &draft)?;
+        settle_folder(folder, fs::File::sync_all);
     } else if !is_present(&receipt)? {
         return Err(io::Error::from(ErrorKind::AlreadyExists)).cannot("move a file to", to);
     }
@@ -57,6 +59,13 @@ pub fn take(from: &Path, to: &Path) -> Result<()> {
 
 /// Copies a file, link or folder to a place that is free, with its permissions and times.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    copy_and(from, to, |_| Ok(()))
+}
+
+/// What is done with each file and folder of a copy once it is whole.
+type Settle = fn(&fs::File) -> io::Result<()>;
+
+fn copy_and(from: &Path, to: &Path, settle: Settle) -> Result<()> {
     let mut folders = Vec::new();
     for entry in WalkDir::new(from).follow_root_links(false) {
         let entry = entry.map_err(io::Error::from).cannot("read", from)?;
@@ -70,24 +79,30 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         } else if kind.is_symlink() {
             fs::read_link(source).and_then(|link| mopup_os::fs::symlink(link, &target))
         } else if kind.is_file() {
-            copy_file(source, &target)
+            copy_file(source, &target).and_then(|copy| settle(&copy))
         } else {
             Ok(())
         };
         copied.cannot("copy", source)?;
     }
     let restrict = |(folder, permissions): (PathBuf, _)| {
+        settle_folder(&folder, settle);
         fs::set_permissions(&folder, permissions).cannot("set the permissions of", &folder)
     };
     folders.into_iter().rev().try_for_each(restrict)
 }
 
-fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
+/// Not every system can open or sync a folder.
+fn settle_folder(folder: &Path, settle: Settle) {
+    let _ = fs::File::open(folder).and_then(|folder| settle(&folder));
+}
+
+fn copy_file(from: &Path, to: &Path) -> io::Result<fs::File> {
     let mut source = fs::File::open(from)?;
     let (facts, mut copy) = (source.metadata()?, fs::File::create_new(to)?);
     copy.set_permissions(facts.permissions())?;
     io::copy(&mut source, &mut copy)?;
-    copy.set_modified(facts.modified()?)
+    copy.set_modified(facts.modified()?).map(|()| copy)
 }
 
 /// Deletes a file, link or folder. It stops at another file system that is mounted inside.
@@ -116,7 +131,7 @@ pub(crate) fn delete(path: &Path) -> Result<()> {
 fn make_writable(folder: &Path) {
     let bits =
         fs::symlink_metadata(folder).ok().and_then(|found| mopup_os::fs::permission_bits(&found));
-    if let Some(bits) = bits.filter(|bits| bits & 0o700 != 0o700) {
+    if let Some(bits) = bits {
         let _ = mopup_os::fs::set_permission_bits(folder, bits | 0o700);
     }
 }
