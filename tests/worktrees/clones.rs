@@ -54,7 +54,9 @@ fn a_clone_goes_only_if_every_branch_and_stash_exists_elsewhere() {
 fn a_clone_whose_origin_is_gone_is_the_last_copy() {
     let world = world();
     world.repo("app").add_origin();
-    let last = clone(&world, "last", "rm -rf ../origin.git");
+    world.config("[sweep]\nask_github = false\n");
+    let last =
+        clone(&world, "last", "rm -rf ../origin.git; git remote add fork https://host.invalid/app");
     world.folder("").sweep(&["--all", "--yes"]);
     assert_eq!(last.sweep(&[])["last"]["code"], "own-refs");
 }
@@ -91,4 +93,30 @@ fn only_a_registered_clone_is_ever_swept() {
     let replaced =
         clone(&world, "replaced", "cd ..; rm -rf replaced; git clone -q origin.git replaced");
     assert!(repo.sweep(&["--all", "--yes"]).is_empty() && replaced.root.exists());
+}
+
+#[test]
+fn a_branch_that_the_origin_has_as_a_squash_exists_elsewhere() {
+    let world = world();
+    world.repo("app").add_origin();
+    let script =
+        "git checkout -qb side; echo x > x; git add x; git commit -qm side; git checkout -q main
+                  git merge -q --squash side; git commit -qm squashed; git push -q";
+    let copy = clone(&world, "copy", script);
+    world.mopup(&["sweep", "--all", "--yes"]).ok().never_says("warning");
+    assert!(!copy.root.exists());
+}
+
+#[test]
+fn a_clone_stays_while_a_known_repository_borrows_its_objects() {
+    let world = world();
+    world.repo("app").add_origin();
+    let lender = clone(&world, "lender", "git clone -q --shared . ../borrower");
+    clone(&world, "unrelated", "true");
+    world.session("A", world.folder("borrower")).start().passes();
+    lender.assert_sweep(&[("lender", "has-worktrees"), ("unrelated", "merged")]);
+    lender.mopup(&["worktree", "abandon", "."]).exits(1).says("borrower");
+
+    world.folder("borrower").sh("git repack -qad; rm .git/objects/info/alternates");
+    lender.assert_sweep(&[("lender", "merged")]);
 }

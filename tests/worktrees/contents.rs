@@ -2,7 +2,7 @@
 
 use mopup_test_support::Repo;
 
-use crate::fixture::{RepoExt, files, text, world};
+use crate::fixture::{RepoExt, before_git, files, text, world};
 
 /// Runs each script in a worktree of its own, and checks the sweep's code and the file it names.
 #[track_caller]
@@ -120,6 +120,12 @@ fn another_repository_inside_keeps_it() {
         &[
             ("git init -q inner", "nested-repository", "inner"),
             ("git init -q target/checkout", "nested-repository", "target/checkout"),
+            ("mkdir -p target/uv; touch target/uv/.git", "merged", ""),
+            (
+                "mkdir -p target/x; echo gitdir: gone > target/x/.git",
+                "nested-repository",
+                "target/x",
+            ),
             ("git init -q src", "nested-repository", "src"),
             (
                 "git worktree add -q -b deep target/deep; echo x > target/deep/x",
@@ -128,7 +134,7 @@ fn another_repository_inside_keeps_it() {
             ),
         ],
     );
-    repo.mopup(&["worktree", "abandon", "case-3"]).exits(1).says("worktrees depend on it");
+    repo.mopup(&["worktree", "abandon", "case-5"]).exits(1).says("checkouts depend on it");
 }
 
 #[test]
@@ -218,4 +224,62 @@ fn the_record_of_a_folder_that_is_out_of_sight_is_not_pruned() {
     repo.assert_sweep(&[("away", "out-of-sight"), ("done", "merged")]);
     repo.sh("mv ../unmounted ../disk");
     assert_eq!(away.git(&["branch", "--show-current"]), "away");
+}
+
+#[test]
+fn a_submodule_in_a_subfolder_is_judged_alike() {
+    let world = world();
+    let (repo, library) = (world.repo("app"), world.repo("library"));
+    repo.git(&["submodule", "add", "-q", library.root.to_str().unwrap(), "deps/lib"]);
+    repo.commit_all("submodule");
+    let own = "git submodule update -q --init; cd deps/lib; git checkout -qb own
+               git commit -q --allow-empty -m \"$PWD\"; git checkout -q -; cd ../..";
+    let litter = "touch \"$(git rev-parse --git-dir)/modules/.DS_Store\"";
+    check(
+        &repo,
+        &[
+            ("rmdir deps/lib", "changed-files", "deps/lib"),
+            (
+                &format!(
+                    "{own}; git -C deps/lib push -q \"$PWD/../../app/deps/lib\" own; {litter}"
+                ),
+                "merged",
+                "",
+            ),
+            (&format!("{own}; git submodule deinit -q deps/lib"), "submodule-commits", "deps/lib"),
+        ],
+    );
+}
+
+#[test]
+fn a_pipe_in_the_main_checkout_is_no_original() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.sh("mkfifo .env");
+    check(&repo, &[("touch .env", "ignored-files", ".env")]);
+}
+
+#[test]
+fn in_a_reftable_a_cherry_pick_is_in_progress_and_a_leftover_message_is_not() {
+    let world = world();
+    let repo = world.repo_with("app", &["--ref-format=reftable"]);
+    repo.tree("sequencer").commit_file("a", "theirs\n");
+    repo.commit_file("a", "ours\n");
+    check(
+        &repo,
+        &[
+            ("! git cherry-pick sequencer; git checkout HEAD a", "in-progress", "a cherry-pick"),
+            ("! git cherry-pick -n sequencer; git checkout HEAD a", "merged", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_plain_index_costs_a_dry_run_no_listing() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.commit_file("ab", "a name that fills its index entry to the last byte");
+    repo.tree("x");
+    before_git(&world, "*ls-files*", "exit 1");
+    assert_eq!(repo.sweep(&[])["x"]["code"], "merged");
 }

@@ -158,6 +158,20 @@ pub fn stand_in(world: &World, program: &str, script: &str) {
     world.set_env("PATH", std::env::join_paths(first.into_iter().chain(folders)).unwrap());
 }
 
+/// Runs `script` before each git whose arguments match the shell `pattern`.
+pub fn before_git(world: &World, pattern: &str, script: &str) {
+    stand_in(
+        world,
+        "git",
+        &format!("case \"$*\" in {pattern}) {script};; esac\nexec $REAL \"$@\""),
+    );
+}
+
+/// Has mopup see `table` in place of the real processes.
+pub fn simulate(world: &World, table: Value) {
+    world.set_env("MOPUP_PROCESS_TABLE", world.write("table.json", table.to_string()));
+}
+
 /// A process that stays until it is dropped.
 pub struct Holder(pub Child);
 

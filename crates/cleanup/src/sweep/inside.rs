@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use mopup_core::checkout::Checkout;
 use mopup_core::worktrees::git::in_repository;
-use mopup_core::worktrees::{Contents, folder_of};
-use mopup_core::{Context, Result, store};
+use mopup_core::worktrees::{Contents, KnownRepository, folder_of};
+use mopup_core::{Context, Result, paths, store};
 
 use super::Repository;
 use super::history::{Cover, standings};
@@ -52,7 +53,7 @@ pub struct Inside {
     pub ahead_submodules: Vec<PathBuf>,
     /// A clone's branches, tags, notes and stash entries that exist nowhere else.
     pub own_refs: Vec<String>,
-    /// Linked worktrees that would break or vanish with it.
+    /// Linked worktrees, and repositories that borrow its objects, which would break or vanish with it.
     pub dependents: Vec<PathBuf>,
     pub mounts: Vec<PathBuf>,
 }
@@ -102,6 +103,7 @@ impl Inside {
         }
         if !checkout.is_linked() {
             inside.dependents.extend(worktrees_of(&checkout.git_dir)?);
+            inside.dependents.extend(borrowers_of(context, &checkout.git_dir)?);
             inside.own_refs = own_refs(context, repository)?;
         }
         Ok(inside)
@@ -111,6 +113,18 @@ impl Inside {
 fn worktrees_of(git_dir: &Path) -> Result<Vec<PathBuf>> {
     let records = store::entries(&git_dir.join("worktrees"))?;
     Ok(records.into_iter().map(|record| folder_of(&record).unwrap_or(record)).collect())
+}
+
+/// The known repositories that read objects from `git_dir`, as after `git clone --shared`.
+fn borrowers_of(context: &Context, git_dir: &Path) -> Result<Vec<PathBuf>> {
+    let borrows = |other: &PathBuf| {
+        let objects = other.join("objects");
+        let lenders = std::fs::read(objects.join("info/alternates")).unwrap_or_default();
+        let lender = |line| paths::resolve(&objects.join(paths::from_bytes(line)));
+        lenders.lines().map(lender).any(|lender| lender == git_dir.join("objects"))
+    };
+    let known = KnownRepository::all(context)?.into_iter().map(|known| known.common_dir);
+    Ok(known.filter(borrows).collect())
 }
 
 /// The repositories of submodules, which stay in `modules` even after `git submodule deinit`.

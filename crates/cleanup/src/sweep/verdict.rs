@@ -187,7 +187,7 @@ impl Reason {
             Self::Untracked(paths) => naming("untracked files", paths),
             Self::Ignored(paths) => naming("ignored files that exist only here", paths),
             Self::Nested(paths) => naming("another repository inside", paths),
-            Self::HasWorktrees(paths) => naming("worktrees depend on it", paths),
+            Self::HasWorktrees(paths) => naming("other checkouts depend on it", paths),
             Self::Mounted(paths) => naming("something is mounted there", paths),
             Self::SubmoduleCommits(paths) => naming("a submodule has work of its own", paths),
             Self::OwnRefs(names) => {
