@@ -176,3 +176,18 @@ fn what_the_client_writes_between_our_read_and_our_write_is_not_lost() {
     assert!(parsed(repo.path(LOCAL))["writer"].is_u64() && !repo.read(LOCAL).contains(GATE));
     assert!(!repo.path(".mopup.toml").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_halfway_does_not_forget_the_earlier_isolation() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    repo.write(LOCAL, r#"{"worktree": {"bgIsolation": "worktree"}}"#);
+    repo.mopup(&["policy", "one-folder"]).ok();
+    repo.git(&["config", "core.fsmonitor", &format!("echo >>{LOCAL}; false")]);
+    rewrite(repo.path(LOCAL), |settings| settings["hooks"] = json!({}));
+    repo.mopup(&["policy", "one-folder"]).exits(1).says("try again");
+    repo.git(&["config", "--unset", "core.fsmonitor"]);
+    repo.mopup(&["policy", "either"]).ok();
+    assert_eq!(worktree_settings(repo.path(LOCAL)), (0, 0, json!("worktree")));
+}

@@ -284,3 +284,21 @@ fn backups_are_few_and_include_the_first() {
     assert_eq!(copies.len(), 10);
     assert!(copies.iter().any(|copy| copy == UNUSUAL));
 }
+
+#[test]
+fn a_file_that_init_made_stays_once_the_user_has_put_something_in_it() {
+    let world = World::new();
+    world.mopup(&["init"]).ok();
+    rewrite(user_settings(&world), |settings| settings["model"] = "mine".into());
+    world.mopup(&["uninstall"]).ok();
+    assert_eq!(parsed(user_settings(&world)), json!({"model": "mine"}));
+}
+
+#[test]
+fn without_its_record_uninstall_empties_the_file_and_leaves_it() {
+    let world = World::new();
+    world.mopup(&["init"]).ok();
+    fs::remove_file(world.state().join("install.json")).unwrap();
+    world.mopup(&["uninstall"]).ok();
+    assert_eq!(parsed(user_settings(&world)), json!({}));
+}

@@ -7,7 +7,7 @@ use mopup_os::Signal;
 use mopup_test_support::{POSTER, Repo, RunExt, Session, World, wait_until};
 use serde_json::json;
 
-use crate::{faults, hook_settings, install, script};
+use crate::{after_the_plan, age, faults, hook_settings, install, script};
 
 const GUARD: &str = "guard.sh";
 
@@ -179,7 +179,7 @@ fn a_merge_that_was_killed_in_its_hook_looks_like_work_and_is_left() {
 
 #[test]
 fn an_edit_or_a_claim_in_the_way_leaves_the_branch_and_still_mends_the_guard() {
-    for obstacle in ["edit", "new file", "shortened", "claim", "config"] {
+    for obstacle in ["edit", "new file", "shortened", "a whole block", "older", "claim", "config"] {
         let world = World::new();
         let behind = Behind::new(&world);
         let repo = &behind.repo;
@@ -188,6 +188,8 @@ fn an_edit_or_a_claim_in_the_way_leaves_the_branch_and_still_mends_the_guard() {
             "edit" => _ = repo.write("z", "mine\n"),
             "new file" => _ = repo.write("new", "mine\n"),
             "shortened" => _ = repo.write("a", "ne"),
+            "a whole block" => _ = repo.write("z", [b'x'; 512]),
+            "older" => age(repo.path("a")),
             "claim" => _ = repo.mopup(&["claim", "z", "--session", "api"]).ok(),
             _ => _ = repo.git(&["config", "pull.ff", "false"]),
         }
@@ -205,7 +207,7 @@ fn a_pull_that_git_refused_was_not_interrupted() {
     let world = World::new();
     let behind = Behind::new(&world);
     let repo = &behind.repo;
-    crate::age(repo.write("a", "new\n"));
+    age(repo.write("a", "new\n"));
     fs::remove_file(repo.path("z")).unwrap();
     repo.try_git(&["pull", "-q"]).exits(1);
     behind.repair().says("Nothing to repair");
@@ -258,4 +260,88 @@ fn an_ordinary_failure_or_another_commands_interruption_brings_no_note() {
         call["error"] = error.into();
         world.session("api", &repo).send(POSTER, "PostToolUseFailure", call).silent();
     }
+}
+
+#[test]
+fn a_file_that_was_made_where_the_pull_deleted_one_stops_the_fast_forward() {
+    for content in ["mine\n", ""] {
+        let world = World::new();
+        let behind = Behind::new(&world);
+        behind.kill_pull_in_the_guard(Signal::Kill);
+        behind.repo.write("gone", content);
+        behind.repair().says("overwrite edits to \"gone\"");
+        assert!(!behind.has_arrived() && behind.repo.path("gone").exists());
+    }
+}
+
+#[test]
+fn a_link_has_arrived_only_if_it_points_where_the_pull_meant_it_to() {
+    for target in ["a", "b"] {
+        let world = World::new();
+        let behind = Behind::new(&world);
+        let link =
+            |repo: &Repo, target| std::os::unix::fs::symlink(target, repo.path("alias")).unwrap();
+        link(&behind.origin, "a");
+        behind.origin.commit_all("a link");
+        behind.kill_pull_in_the_guard(Signal::Kill);
+        fs::remove_file(behind.repo.path("alias")).unwrap();
+        link(&behind.repo, target);
+        behind.repair();
+        assert_eq!(behind.has_arrived(), target == "a");
+        assert_eq!(fs::read_link(behind.repo.path("alias")).unwrap().to_str(), Some(target));
+    }
+}
+
+#[test]
+fn a_pull_that_adds_a_submodule_is_finished_without_an_upstream_and_other_files_are_mended() {
+    let world = World::new();
+    let behind = Behind::new(&world);
+    let Behind { repo, origin } = &behind;
+    origin.git(&["update-index", "--add", "--cacheinfo", "160000", &"1".repeat(40), "dependency"]);
+    origin.git(&["commit", "-qm", "a submodule"]);
+    behind.kill_pull_in_the_guard(Signal::Kill);
+    repo.git(&["branch", "--unset-upstream"]);
+    repo.write("b", "");
+    behind.repair().says("of 5 files");
+    behind.assert_whole("");
+}
+
+#[test]
+fn a_cut_file_that_is_open_or_is_edited_after_the_plan_stops_the_fast_forward() {
+    let world = World::new();
+    let behind = Behind::new(&world);
+    let repo = &behind.repo;
+    behind.kill_pull_in_the_guard(Signal::Term);
+    let open = fs::File::options().append(true).open(repo.path(GUARD)).unwrap();
+    let mut writer = world.command("cat").stdin(Stdio::piped()).stdout(open).spawn().unwrap();
+    behind.repair().says("has it open");
+    writer.wait().unwrap();
+    assert!(!behind.has_arrived());
+
+    after_the_plan(repo, "echo mine > guard.sh");
+    repo.mopup(&["repair", "--yes"]).exits(1).says("has just changed");
+    assert_eq!((repo.read(GUARD).as_str(), behind.has_arrived()), ("mine\n", false));
+}
+
+#[test]
+fn a_commit_since_the_pull_was_killed_ends_the_matter() {
+    let world = World::new();
+    let behind = Behind::new(&world);
+    behind.kill_pull_in_the_guard(Signal::Term);
+    behind.repo.git(&["commit", "-q", "--allow-empty", "-m", "moved on"]);
+    behind.repair().never_says("fast-forward");
+    assert_eq!(behind.repo.git(&["diff", "--cached"]), "");
+}
+
+#[test]
+fn a_file_that_got_the_pulls_content_long_after_it_is_no_mark_of_git() {
+    let world = World::new();
+    let behind = Behind::new(&world);
+    let repo = &behind.repo;
+    repo.write("a", "mine\n");
+    repo.try_git(&["pull", "-q"]).exits(1);
+    [".git/FETCH_HEAD", ".git/ORIG_HEAD"].iter().for_each(|file| age(repo.path(file)));
+    repo.write("a", "new\n");
+    behind.repair().says("Nothing to repair");
+    assert!(!behind.has_arrived());
 }

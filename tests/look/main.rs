@@ -59,3 +59,10 @@ fn hook_settings(command: &str) -> Value {
 fn script(repo: &Repo, path: &str, content: &str) {
     mopup_os::fs::set_executable(repo.write(path, content), true).unwrap();
 }
+
+/// Has `change` run in the checkout when a repair writes its rescue's ref, which is after its plan.
+#[cfg(unix)]
+fn after_the_plan(repo: &Repo, change: &str) {
+    let hook = format!("#!/bin/sh\nunset GIT_DIR\ncd '{}'\n{change}\n", repo.root.display());
+    script(repo, ".git/hooks/reference-transaction", &hook);
+}

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use mopup_test_support::{Repo, RunExt, World, wait_until};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{age, faults, install, script};
+use crate::{after_the_plan, age, faults, install, script};
 
 fn installed(world: &World) -> Repo<'_> {
     install(world);
@@ -48,8 +48,15 @@ fn old_locks_are_set_aside_where_restore_finds_them() {
     assert!(faults(&repo).is_empty());
     assert_eq!(world.journal("repaired").len(), 3);
     let index = steps.iter().find(|step| step["path"] == stale[0].to_str().unwrap()).unwrap();
-    repo.mopup(&["restore", index["rescue"].as_str().unwrap()]).ok();
+    let id = index["rescue"].as_str().unwrap();
+    assert_eq!(repo.mopup(&["restore", id, "--json"]).ok().json()["files"], json!([stale[0]]));
     assert_eq!(repo.read(".git/index.lock"), "half");
+
+    repo.write(".git/index.lock", "newer");
+    repo.mopup(&["restore", id]).ok().says("has changed since");
+    let locks =
+        ["", &format!(".rescued-{id}")].map(|end| repo.read(format!(".git/index.lock{end}")));
+    assert_eq!(locks, ["newer", "half"]);
 }
 
 #[test]
@@ -232,17 +239,18 @@ fn a_file_that_is_being_written_and_a_bad_config_stop_the_repair() {
 
 #[test]
 fn what_changes_between_the_plan_and_the_act_is_left() {
-    let world = World::new();
-    let repo = installed(&world);
-    repo.write("a", "");
-    // git runs this hook when the rescue's ref is written, which is after the plan.
-    script(
-        &repo,
-        ".git/hooks/reference-transaction",
-        &format!("#!/bin/sh\necho new >'{}'\n", repo.path("a").display()),
-    );
-    repo.mopup(&["repair", "--yes"]).exits(1).says("has just changed");
-    assert_eq!(repo.read("a"), "new\n");
+    for (change, said, content) in [
+        ("echo new > a", "has just changed", "new\n"),
+        ("git update-index --cacheinfo 100644 $(git rev-parse :b) a", "has been staged", ""),
+        ("touch .git/HEAD.lock", "is in the way", ""),
+    ] {
+        let world = World::new();
+        let repo = installed(&world);
+        repo.write("a", "");
+        after_the_plan(&repo, change);
+        repo.mopup(&["repair", "--yes"]).exits(1).says(said);
+        assert_eq!(repo.read("a"), content);
+    }
 }
 
 #[test]
@@ -280,4 +288,65 @@ fn dead_pid_files_and_sockets_are_set_aside_and_live_ones_stay() {
         .for_each(|step| _ = world.mopup(&["restore", step["rescue"].as_str().unwrap()]).ok());
     assert_eq!(repo.read("tmp/pids/server.pid").trim(), dead);
     assert!(repo.path("dead.sock").exists());
+}
+
+fn simulate(world: &World, processes: Value) {
+    let table = world.write("table.json", json!({"processes": processes}).to_string());
+    world.set_env("MOPUP_PROCESS_TABLE", table);
+}
+
+#[test]
+fn a_git_may_own_a_lock_unless_it_only_reads_or_is_known_to_work_elsewhere() {
+    let world = World::new();
+    let (repo, other) = (world.repo("app"), world.repo("other"));
+    for (words, cwd, may_own) in [
+        (json!(["git", "--git-dir", repo.path(".git"), "commit"]), &other, true),
+        (json!(["git", "--git-dir=app/.git", "commit"]), &other, true),
+        (json!(["git", "--git-dir", ".git", "commit"]), &other, false),
+        (json!(["git", "--git-dir", other.path("gone"), "commit"]), &other, false),
+        (json!(["git", "--no-pager", "log"]), &repo, false),
+    ] {
+        let lock = old_lock(&repo, "index.lock", "");
+        simulate(&world, json!([{"pid": 20, "command": words, "cwd": cwd.root}]));
+        repair(&repo);
+        assert_eq!(lock.exists(), may_own, "{words}");
+    }
+}
+
+#[test]
+fn only_a_short_plain_pid_file_of_the_checkouts_own_is_a_stray() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.repo("app/nested");
+    simulate(&world, json!([{"pid": 5}]));
+    let strays = [repo.write(".pid", "20"), repo.write("padded.pid", format!("{:16}", 20))];
+    let mut others =
+        ["count", "node_modules/x.pid", "nested/x.pid"].map(|file| repo.write(file, "20")).to_vec();
+    others.extend([
+        repo.write("long.pid", format!("{:17}", 20)),
+        repo.write("init.pid", "1"),
+        repo.path("link.pid"),
+    ]);
+    std::os::unix::fs::symlink("count", repo.path("link.pid")).unwrap();
+    repair(&repo);
+    assert_eq!(strays.map(|file| file.exists()), [false; 2]);
+    others.iter().for_each(|file| assert!(file.exists(), "{file:?}"));
+}
+
+#[test]
+fn a_file_that_a_neighbour_wrote_or_is_about_to_write_is_left() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let api = world.session("api", &repo);
+    api.write("a", "by a tool");
+    world.write("edit", "echo by a script > b");
+    api.bash("sh ../edit");
+    api.ask_write("src/lib.rs").passes();
+    let emptied = ["a", "b", "src/lib.rs"];
+    emptied.iter().for_each(|file| _ = repo.write(file, ""));
+    let run = repo.mopup(&["repair", "--yes"]).ok();
+    for file in emptied {
+        assert!(run.stdout.contains(&format!("has a claim on \"{file}\"")), "{run:#?}");
+        assert_eq!(repo.read(file), "");
+    }
 }

@@ -37,7 +37,7 @@ fn a_pass_sweeps_only_what_is_finished_and_still_passes_the_checks() {
 fn dry_run_and_a_broken_config_stop_a_pass_from_removing() {
     let world = world();
     let repo = world.repo("app");
-    let tree = repo.tree("x");
+    let (tree, _unfinished) = (repo.tree("x"), repo.tree("old"));
     tree.mopup(&["worktree", "finish"]).ok();
     world.config("dry_run = true\n");
     pass(&world);
@@ -163,4 +163,51 @@ fn a_pass_expires_only_its_own_files_in_a_state_folder_that_holds_others() {
     pass(&world);
     assert_eq!(own.map(|file| file.exists()), [false; 3]);
     assert_eq!(others.map(|file| file.exists()), [true; 5]);
+}
+
+#[test]
+fn a_landing_that_had_to_wait_follows_the_config_as_it_is_by_then() {
+    for is_wanted in [true, false] {
+        let world = World::new();
+        let repo = world.repo("app");
+        let tree = repo.tree_with_commit("x");
+        world.config("[sweep]\nland_on_end = true\n");
+        let (owner, visitor) = (world.session("A", &tree), world.session("B", &tree).with_client());
+        owner.start().passes();
+        visitor.start().ok();
+        owner.end("prompt_input_exit").passes();
+        pass(&world);
+
+        world.config("[sweep\n");
+        visitor.crash();
+        world.mopup(&["worker", "pass"]);
+        assert!(!repo.path("x").exists());
+        world.config(format!("[sweep]\nland_on_end = {is_wanted}\n"));
+        pass(&world);
+        assert_eq!(repo.path("x").exists(), is_wanted);
+    }
+}
+
+#[test]
+fn a_pass_forgets_a_worktree_that_git_has_removed() {
+    let world = World::new();
+    let repo = world.repo("app");
+    for name in ["gone", "there"] {
+        repo.tree(name).mopup(&["worktree", "register", "."]).ok();
+    }
+    repo.git(&["worktree", "remove", "../trees/gone"]);
+    pass(&world);
+    assert_eq!(std::fs::read_dir(world.state().join("worktrees")).unwrap().count(), 1);
+}
+
+#[test]
+fn the_main_checkouts_branch_is_stranded_unless_a_session_works_there() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.session("A", repo.tree("elsewhere")).start().passes();
+    repo.git(&["checkout", "-qb", "idea"]);
+    repo.commit_file("idea", "");
+    repo.mopup(&["sweep"]).ok().says("on this branch alone");
+    world.session("B", &repo).start().passes();
+    repo.mopup(&["sweep"]).ok().never_says("on this branch alone");
 }

@@ -1,8 +1,8 @@
 //! The first check: the default branch has the folder's commits, in one form or another.
 
-use mopup_test_support::{Repo, World};
+use mopup_test_support::{Repo, RunExt, World};
 
-use crate::fixture::{RepoExt, world};
+use crate::fixture::{RepoExt, before_git, world};
 
 const LINES: &str = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
 
@@ -120,12 +120,16 @@ fn the_same_lines_in_another_place_are_another_change() {
 }
 
 #[test]
-fn different_binary_files_are_different_changes() {
-    let world = world();
-    let repo = world.repo("app");
-    repo.tree("topic").commit_file("image", "\0one");
-    repo.commit_file("image", "\0other");
-    repo.assert_sweep(&[("topic", "unmerged")]);
+fn changes_of_the_same_shape_are_different_changes_in_text_and_binary_files() {
+    for start in ["", "\0"] {
+        let world = world();
+        let repo = world.repo("app");
+        repo.commit_file("file", &format!("{start}base\n"));
+        repo.tree("topic").commit_file("file", &format!("{start}mine\n"));
+        repo.commit_file("file", &format!("{start}theirs\n"));
+        repo.commit_file("file", &format!("{start}theirs again\n"));
+        repo.assert_sweep(&[("topic", "unmerged")]);
+    }
 }
 
 #[test]
@@ -224,4 +228,72 @@ fn all_covers_remembered_repositories_and_those_of_other_tools() {
     let rows = nowhere.sweep(&["--all", "--yes"]);
     assert_eq!(rows.keys().collect::<Vec<_>>(), ["one", "three", "two"]);
     assert!(rows.values().all(|row| row["verdict"] == "removed") && unseen.root.exists());
+}
+
+#[test]
+fn the_default_branchs_own_upstream_counts_and_no_other_branchs() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.add_origin();
+    repo.sh("git remote rename origin company; git branch -q -u company/main");
+    repo.tree_with_commit("upstream").git(&["push", "-q", "company", "HEAD:main"]);
+    repo.tree_with_commit("pushed").git(&["push", "-qu", "company", "pushed"]);
+    repo.assert_sweep(&[("upstream", "merged"), ("pushed", "unmerged")]);
+}
+
+#[test]
+fn a_branch_with_a_merge_of_its_own_is_unmerged_and_each_commit_counts_once() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree_with_commit("topic");
+    tree.worktree("trees/side", "side").commit_file("side", "");
+    tree.git(&["merge", "-q", "--no-ff", "--no-edit", "side"]);
+    repo.commit_file("b", "moved on\n");
+    assert_eq!(
+        repo.assert_sweep(&[("topic", "unmerged")])["topic"]["reason"],
+        "3 commits not on main"
+    );
+}
+
+#[test]
+fn a_change_counts_though_other_commits_cannot_be_read_but_not_if_git_fails_on_it() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.commit_file("lines", LINES);
+    // With its `+`, this line of the patch is as long as a commit's id.
+    repo.tree("topic").commit_file("lines", &LINES.replace('4', &"f".repeat(39)));
+    repo.commit_file("b", "never fetched\n");
+    repo.commit_file("lines", &format!("0\n{LINES}"));
+    repo.sh("git merge -q --squash topic; git commit -qm squashed");
+    repo.commit_file("lines", "not fetched either\n");
+    let missing = [repo.tip("HEAD:b"), repo.tip("HEAD:lines")];
+    repo.sh("echo last | tee b lines; git commit -qam last");
+    for id in missing {
+        std::fs::remove_file(repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
+    }
+    assert_eq!(repo.sweep(&[])["topic"]["code"], "rebased");
+
+    before_git(&world, "*diff-tree*--no-color", "$REAL \"$@\"; exit 1");
+    repo.assert_sweep(&[("topic", "unmerged")]);
+}
+
+#[test]
+fn a_reverted_change_is_new_work_even_if_the_branch_began_beyond_the_commits_searched() {
+    let world = world();
+    let repo = world.repo("app");
+    let commit = |date: u32, rest: &str| {
+        format!(
+            "commit refs/heads/main\nmark :{date}\ncommitter a <a@b> {date} +0000\ndata 0\n{rest}"
+        )
+    };
+    let write = |content: &str| format!("M 644 inline a\ndata 2\n{content}\n");
+    let mut history = commit(10, &format!("from {}\n", repo.tip("HEAD")));
+    history.extend((11..5_011).map(|date| commit(date, "")));
+    // The revert has a wrong date, so git lists it after 5,000 commits that came before it.
+    history +=
+        &(commit(6_000, &write("x")) + &commit(1, &write("a")) + &commit(7_000, "merge :6000\n"));
+    world.command("git").current_dir(&repo).args(["fast-import", "--quiet"]).run_with(history).ok();
+    repo.git(&["worktree", "add", "-qb", "again", "../trees/again", "main^"]);
+    world.folder("trees/again").commit_file("a", "x\n");
+    repo.assert_sweep(&[("again", "unmerged")]);
 }

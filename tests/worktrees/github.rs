@@ -3,7 +3,7 @@
 use mopup_test_support::{Repo, World};
 use serde_json::{Value, json};
 
-use crate::fixture::{RepoExt, stand_in, world};
+use crate::fixture::{RepoExt, pass, stand_in, world};
 
 fn hosted(world: &World) -> Repo<'_> {
     let repo = world.repo("app");
@@ -43,6 +43,7 @@ fn only_a_pull_request_with_that_very_tip_counts_and_one_question_serves_all() {
             merged(&last),
             merged(&earlier),
             merged(&"f".repeat(40)),
+            merged(&"-".repeat(40)),
             stacked,
             open
         ]),
@@ -86,4 +87,55 @@ fn gh_is_not_asked_when_that_is_turned_off() {
     world.config("[sweep]\nask_github = false\n");
     repo.assert_sweep(&[("topic", "unmerged")]);
     assert!(!world.root.join("asked").exists());
+}
+
+fn questions(world: &World) -> usize {
+    std::fs::read_to_string(world.root.join("asked")).unwrap_or_default().lines().count()
+}
+
+#[test]
+fn gh_is_not_asked_without_a_hosted_origin_or_an_unmerged_worktree() {
+    let world = world();
+    replies(&world, "[]", 0);
+    let (repo, local) = (hosted(&world), world.repo("local"));
+    repo.tree("merged");
+    repo.sweep(&[]);
+    local.tree_with_commit("open");
+    local.sweep(&[]);
+    local.add_origin();
+    local.sweep(&[]);
+    assert_eq!(questions(&world), 0);
+}
+
+#[test]
+fn a_pass_asks_only_about_finished_work_and_not_again_while_its_survey_is_fresh() {
+    let world = World::new();
+    let repo = hosted(&world);
+    let tree = repo.tree_with_commit("topic");
+    replies(&world, "[]", 0);
+    tree.mopup(&["worktree", "register", "."]).ok();
+    pass(&world);
+    assert_eq!(questions(&world), 0);
+
+    tree.mopup(&["worktree", "finish"]).ok();
+    world.set_clock(std::time::Duration::from_secs(31 * 60));
+    pass(&world);
+    let asked = questions(&world);
+    pass(&world);
+    assert!(asked > 0 && questions(&world) == asked && tree.root.exists());
+
+    replies(&world, json!([merged(&tree.tip("HEAD"))]), 0);
+    world.set_clock(std::time::Duration::from_secs(62 * 60));
+    pass(&world);
+    assert!(!tree.root.exists());
+}
+
+#[test]
+fn a_machine_without_gh_gets_no_warning() {
+    let world = world();
+    let repo = hosted(&world);
+    repo.tree_with_commit("topic");
+    stand_in(&world, "git", "exec $REAL \"$@\"");
+    world.set_env("PATH", world.root.join("bin"));
+    repo.mopup(&["sweep", "--yes"]).ok().says("1 commit not on main").never_says("warning");
 }

@@ -1,9 +1,9 @@
 //! The third check: nobody holds the folder.
 
-use mopup_test_support::GATE;
+use mopup_test_support::{GATE, POSTER, RunExt};
 use serde_json::json;
 
-use crate::fixture::{Holder, RepoExt, text, world};
+use crate::fixture::{Holder, RepoExt, simulate, text, world};
 
 #[test]
 fn a_process_holds_it_by_its_folder_or_an_open_file_and_is_never_killed() {
@@ -83,7 +83,11 @@ fn a_lock_holds_it_unless_its_client_is_provably_dead() {
     lock("person", "on a stick".into());
     lock("client", format!("claude session x (pid {} start {})", id.pid, id.start));
     lock("agent", format!("claude agent x (pid {})", id.pid));
-    repo.assert_sweep(&[("person", "locked"), ("client", "locked"), ("agent", "locked")]);
+    lock("silent", String::new());
+    let rows =
+        repo.assert_sweep(&[("person", "locked"), ("client", "locked"), ("agent", "locked")]);
+    assert_eq!(rows["person"]["reason"], "locked: \"on a stick\"");
+    assert_eq!(rows["silent"]["reason"], "locked (`git worktree unlock`)");
     #[cfg(target_os = "linux")]
     {
         lock("reused", format!("claude session x (pid {} start {})", id.pid, id.start - 1));
@@ -100,7 +104,7 @@ fn what_cannot_be_seen_keeps_it_and_a_file_monitor_does_not() {
     let tree = repo.tree("x");
     let env = json!({"MOPUP_SCOPE": world.scope});
     let sweep_with = |table: serde_json::Value| {
-        world.set_env("MOPUP_PROCESS_TABLE", world.write("table.json", table.to_string()));
+        simulate(&world, table);
         repo.sweep(&[])["x"].clone()
     };
     let code_with = |row| sweep_with(json!({"processes": [row]}))["code"].clone();
@@ -123,6 +127,11 @@ fn what_cannot_be_seen_keeps_it_and_a_file_monitor_does_not() {
         ),
         "merged"
     );
+    for (parent, code) in [("mopup sweep", "merged"), ("code", "process")] {
+        let git = json!({"pid": 21, "ppid": 20, "command": "git --no-optional-locks status", "cwd": tree.root});
+        let table = json!({"processes": [{"pid": 20, "command": parent}, git]});
+        assert_eq!(sweep_with(table)["code"], code, "the git of {parent}");
+    }
     let failed = sweep_with(json!({"processes": [], "scan_error": "no table today"}));
     assert!(
         failed["verdict"] == "keep" && text(&failed["reason"]).contains("no table today"),
@@ -160,4 +169,78 @@ fn worktree_remove_disregards_its_caller_and_nobody_else() {
         .send(GATE, "WorktreeRemove", json!({"worktree_path": repo.root}))
         .exits(1)
         .says("main checkout");
+}
+
+#[test]
+fn the_lock_of_a_client_in_another_pid_namespace_holds_it() {
+    let world = world();
+    let repo = world.repo("app");
+    for (name, pid) in [("contained", 20), ("dead", 21)] {
+        let reason = format!("claude session x (pid {pid} start 1000)");
+        repo.tree(name).git(&["worktree", "lock", "--reason", &reason, "."]);
+    }
+    simulate(
+        &world,
+        json!({"domain": "boot/container", "processes": [{"pid": 20, "command": "claude"}]}),
+    );
+    let start = world.session("A", &repo).payload("SessionStart", json!({"source": "startup"}));
+    let mut poster = world.command(POSTER);
+    poster.env("CLAUDE_CODE_SESSION_ID", "A").env("CLAUDE_PID", "20");
+    poster.run_with(start.to_string()).passes();
+    world.wait_for_workers();
+    simulate(&world, json!({"domain": "boot/host", "processes": [{"pid": 5}]}));
+    repo.assert_sweep(&[("contained", "locked"), ("dead", "merged")]);
+}
+
+#[test]
+fn worktree_remove_tells_the_callers_own_processes_and_lock_from_others() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    let processes = [
+        (10, 1, 10, "zsh"),
+        (20, 10, 20, "claude"),
+        (21, 20, 20, "some-mcp-server"),
+        (22, 20, 22, "npm test"),
+        (23, 10, 20, "tee log"),
+        (30, 20, 30, "sh -c hook"),
+        (31, 30, 30, GATE),
+        (32, 31, 30, "mopup worker"),
+        (40, 1, 40, "mopup review"),
+    ];
+    let remove = |client: &str, inside: &[u32]| {
+        let rows = processes.map(|(pid, ppid, group, command)| {
+            let cwd = inside.contains(&pid).then_some(&tree.root);
+            json!({"pid": pid, "ppid": ppid, "group": group, "command": command, "cwd": cwd})
+        });
+        simulate(&world, json!({"self": 32, "processes": rows}));
+        let event = world
+            .session("A", &repo)
+            .payload("WorktreeRemove", json!({"worktree_path": tree.root}));
+        let mut gate = world.command(GATE);
+        gate.env("CLAUDE_CODE_SESSION_ID", "A").env("CLAUDE_PID", client);
+        gate.run_with(event.to_string())
+    };
+    for other in [10, 22, 23, 40] {
+        remove("20", &[other]).exits(1).says(format!("in use by process {other}"));
+    }
+    for other in [30, 40] {
+        remove("unknown", &[31, other]).exits(1).says(format!("in use by process {other}"));
+    }
+    repo.write(".git/worktrees/x/locked", "claude agent x (pid 22)");
+    remove("20", &[]).exits(1).says("locked");
+    repo.write(".git/worktrees/x/locked", "claude session x (pid 20 start 1000)");
+    remove("20", &[20, 21, 30, 31, 32]).silent();
+    assert!(!tree.root.exists());
+}
+
+#[test]
+fn a_folder_that_cannot_be_read_says_why_unless_a_session_is_at_work_in_it() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    repo.write(".git/worktrees/x/index", "rubbish that is long enough to be taken for an index");
+    repo.mopup(&["worktree", "abandon", "x"]).exits(1).says("cannot tell what it holds: ");
+    world.session("A", &tree).start().ok();
+    repo.mopup(&["worktree", "abandon", "x"]).exits(1).says("in use by session");
 }

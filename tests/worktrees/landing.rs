@@ -2,7 +2,7 @@
 
 use mopup_test_support::{Repo, World};
 
-use crate::fixture::{RepoExt, files, pass};
+use crate::fixture::{RepoExt, before_git, files, pass};
 
 fn state(repo: &Repo) -> impl PartialEq + std::fmt::Debug + use<> {
     (
@@ -27,6 +27,7 @@ fn work_is_merged_never_pushed_and_then_swept() {
     repo.mopup(&["worktree", "land", "docs"]).ok().never_says("baseRef");
 
     assert_eq!(repo.tip("main^2"), docs.tip("HEAD"));
+    assert_eq!(repo.git(&["log", "-1", "--format=%s"]), "Merge branch 'docs'");
     assert_eq!(
         (repo.read("docs"), repo.git(&["status", "--porcelain"])),
         ("docs".into(), String::new())
@@ -111,7 +112,7 @@ fn neighbours_work_in_the_main_checkout_is_respected() {
 
     let before = state(&repo);
     repo.mopup(&["worktree", "land", "edits"]).exits(1).says("by session \"A\"").says("\"a\"");
-    repo.mopup(&["worktree", "land", "adds"]).exits(1).says("\".env\"");
+    repo.mopup(&["worktree", "land", "adds"]).exits(1).says("uncommitted work in").says("\".env\"");
     repo.mopup(&["worktree", "land", "claimed"]).exits(1).says("session \"B\"");
     assert_eq!(state(&repo), before);
     repo.mopup(&["worktree", "land", "beside"]).ok();
@@ -141,5 +142,70 @@ fn nothing_lands_during_an_operation_on_either_side() {
         side.git(&["bisect", "start"]);
         repo.mopup(&["worktree", "land", "x"]).exits(1).says("a bisect is in progress");
         side.git(&["bisect", "reset"]);
+    }
+}
+
+#[test]
+fn a_check_that_outruns_its_limit_lands_nothing() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.tree_with_commit("x");
+    world.config("[sweep]\nland_check = \"exec sleep 600\"\nland_check_limit = \"1s\"\n");
+    let before = state(&repo);
+    repo.mopup(&["worktree", "land", "x"]).exits(1).says("\"x\" was not landed");
+    assert_eq!(state(&repo), before);
+}
+
+#[test]
+fn work_that_only_the_remotes_default_branch_has_is_still_landed() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.add_origin();
+    let tree = repo.tree_with_commit("x");
+    tree.git(&["push", "-q", "origin", "HEAD:main"]);
+    repo.mopup(&["worktree", "land", "x"]).ok().says("1 commit");
+    assert_eq!(repo.tip("main"), tree.tip("HEAD"));
+}
+
+#[test]
+fn a_git_that_cannot_try_the_merge_is_not_taken_for_a_conflict() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.tree_with_commit("x");
+    let before = repo.commit_file("b", "moved on\n");
+    for (code, said) in [(129, "needs git 2.38"), (1, "cannot merge it: no luck")] {
+        before_git(&world, "*merge-tree*", &format!("echo no luck >&2; exit {code}"));
+        repo.mopup(&["worktree", "land", "x"]).exits(1).says(said);
+    }
+    assert_eq!(repo.tip("main"), before);
+}
+
+#[test]
+fn an_exclusive_claim_stops_a_landing_unless_it_is_the_owners() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world
+        .session("A", &repo)
+        .bash("git worktree add -q ../trees/x; git worktree add -q ../trees/y");
+    world.folder("trees/x").commit_file("a", "mine\n");
+    world.folder("trees/y").commit_file("b", "mine\n");
+    repo.mopup(&["claim", "--exclusive", "--session", "A", "a"]).ok();
+    repo.mopup(&["claim", "--exclusive", "--session", "B", "b"]).ok();
+    repo.mopup(&["worktree", "land", "x", "y"]).exits(1).says("session \"B\"");
+    assert_eq!([repo.read("a"), repo.read("b")], ["mine\n", "b\n"]);
+    assert_eq!(world.journal("landed")[0]["session"], "A");
+}
+
+#[test]
+fn the_files_arrive_wherever_the_default_branch_is_checked_out() {
+    let world = World::new();
+    let (repo, library) = (world.repo("app"), world.repo("library"));
+    repo.git(&["submodule", "add", "-q", library.root.to_str().unwrap(), "lib"]);
+    library.sh("git checkout -qb side; git worktree add -q ../linked main");
+    for (name, place) in [("x", "app/lib"), ("y", "linked")] {
+        let checkout = world.folder(place);
+        checkout.tree_with_commit(name).mopup(&["worktree", "land"]).ok();
+        assert_eq!(checkout.read(name), name);
+        assert_eq!(checkout.git(&["status", "--porcelain"]), "");
     }
 }

@@ -11,10 +11,12 @@ mod creation;
 mod fixture;
 mod github;
 mod holders;
+mod interrupted;
 mod kinds;
 mod landing;
 #[cfg(target_os = "linux")]
 mod mounts;
+mod names;
 mod property;
 mod removal;
 mod rescues;

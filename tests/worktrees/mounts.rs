@@ -22,6 +22,7 @@ fn a_mount_inside_keeps_it_even_from_abandon() {
     let mount = "mount --bind ../shared '../trees/x/target/shared cache'";
     let script = format!("{mount}; mopup sweep --yes; mopup worktree abandon x");
     let run = with_mounts(&repo, &script);
+    assert!(world.root.join("trees/x/a").exists());
     assert_eq!(files(world.root.join("shared")), before);
     run.exits(1).says("mounted there: \"target/shared cache\"").says("Removed 1 of 2");
     repo.assert_sweep(&[("x", "merged")]);
@@ -60,4 +61,17 @@ fn a_cache_that_cannot_be_read_is_not_waited_for() {
     repo.tree("x").sh("mkdir target; touch target/lock; chmod 0 target/lock; chmod 555 target");
     let as_user = ["--map-user=1000", "--map-group=1000", "mopup", "sweep", "--yes"];
     world.command("unshare").current_dir(&repo).args(as_user).run().ok().says("Removed 1 of 1");
+    assert_eq!(std::fs::read_dir(world.root.join("trees")).unwrap().count(), 0);
+}
+
+#[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_volume_that_a_land_check_left_mounted_is_not_emptied() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.tree_with_commit("x");
+    world.config("[sweep]\nland_check = \"mkdir cache; mount --bind ~/volume cache\"\n");
+    let script = "mkdir ~/volume; mount -t tmpfs none ~/volume; echo kept > ~/volume/file
+                  mopup worktree land x; cat ~/volume/file";
+    with_mounts(&repo, script).ok().says("Landed").says("kept\n");
 }

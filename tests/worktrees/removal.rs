@@ -43,11 +43,18 @@ fn whatever_happens_between_the_check_and_the_removal_keeps_it() {
 
 #[test]
 fn a_folder_is_examined_again_when_its_turn_comes() {
-    let world = world();
-    let repo = world.repo("app");
-    let (_first, _x) = (repo.tree("first"), repo.tree("x"));
-    meanwhile(&world, "echo new > report");
-    repo.assert_sweep(&[("first", "merged"), ("x", "untracked-files")]);
+    for (script, code) in [
+        ("echo new > report", "untracked-files"),
+        ("git commit -q --allow-empty -m late", "changed-meanwhile"),
+        ("git -C ../../app reset -q --hard HEAD~1", "unmerged"),
+    ] {
+        let world = world();
+        let repo = world.repo("app");
+        let (_first, _x) = (repo.tree("first"), repo.tree_with_commit("x"));
+        repo.git(&["merge", "-q", "x"]);
+        meanwhile(&world, script);
+        repo.assert_sweep(&[("first", "merged"), ("x", code)]);
+    }
 }
 
 #[test]
@@ -179,4 +186,40 @@ fn two_sweeps_at_once_remove_each_folder_once() {
             .map(|run| run.join().unwrap())
     });
     assert_eq!((world.journal("swept").len(), repo.rescues().len()), (3, 3));
+}
+
+#[test]
+fn a_folder_that_holds_the_state_folder_stays() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    world.set_env("MOPUP_HOME", tree.path("target/mopup"));
+    let rows = repo.assert_sweep(&[("x", "ignored-files")]);
+    assert!(text(&rows["x"]["reason"]).contains("target/mopup"));
+}
+
+#[test]
+fn the_report_has_each_folder_once_with_its_size_and_review_has_what_is_left() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("done");
+    repo.tree_with_commit("open");
+    tree.write("target/built", [0; 5_000]);
+    let bytes: usize =
+        tree.sh("find . -type f -exec cat {} + | wc -c").stdout.trim().parse().unwrap();
+    let report = repo.mopup(&["sweep", "--yes", "--json"]).ok().json();
+    let rows = report["repositories"][0]["worktrees"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| text(&row["name"]))), ["done", "open"]);
+    assert_eq!(rows[0]["bytes"], bytes);
+    repo.mopup(&["review"]).ok().says("--abandon");
+}
+
+#[test]
+fn a_folder_that_is_kept_at_the_last_moment_waits_for_review() {
+    let world = world();
+    let repo = world.repo("app");
+    let (_first, _x) = (repo.tree("first"), repo.tree("x"));
+    meanwhile(&world, "echo new > report");
+    let report = repo.mopup(&["sweep", "--yes", "--json"]).ok().json();
+    assert_eq!(report["repositories"][0]["in_review"], 1);
 }

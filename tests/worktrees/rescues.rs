@@ -79,6 +79,11 @@ fn newer_work_is_never_overwritten() {
     assert_eq!(world.folder("outside").read("lib.rs"), "\n");
     repo.mopup(&["restore", &id]).ok();
     assert_eq!(files(&repo), after);
+
+    repo.write(format!("a.rescued-{id}"), "edited too");
+    repo.mopup(&["restore", &id]).ok();
+    let copies = ["", "-2"].map(|number| repo.read(format!("a.rescued-{id}{number}")));
+    assert_eq!(copies, ["edited too", "old\n"]);
 }
 
 #[test]
@@ -160,9 +165,44 @@ fn a_dropped_stash_entry_comes_back_to_the_stash() {
     repo.sh("echo stashed > a; git stash push -qm idea");
     discard(&repo, "git stash drop");
     repo.prune();
-    repo.restore_latest().ok();
+    repo.restore_latest().ok().says("Restored to the stash");
     repo.restore_latest().ok();
     assert_eq!(repo.git(&["stash", "list"]), "stash@{0}: On main: idea");
     repo.git(&["stash", "pop"]);
     assert_eq!(repo.read("a"), "stashed\n");
+}
+
+#[test]
+fn a_staged_version_goes_beside_the_file_if_the_index_has_moved_on() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("mkdir folder; echo staged | tee a b src/lib.rs file folder/inner; git add -A
+             echo working | tee a b file folder/inner");
+    discard(&repo, "git reset -q --hard");
+    repo.commit_file("b", "committed since\n");
+    repo.sh("mkdir file; echo since | tee a src/lib.rs file/inner folder; git add -A");
+    let (index, id) =
+        (repo.git(&["ls-files", "--stage"]), text(&repo.rescues()[0]["id"]).to_owned());
+
+    repo.mopup(&["restore", &id]).ok();
+    assert_eq!(repo.git(&["ls-files", "--stage"]), index);
+    for file in ["a", "b", "file", &format!("rescued-{id}/folder/inner")] {
+        assert_eq!(repo.read(format!("{file}.staged-rescued-{id}")), "staged\n");
+    }
+    // Its staged version was also its working one.
+    assert_eq!(repo.read(format!("src/lib.rs.rescued-{id}")), "staged\n");
+    assert!(!repo.path(format!("src/lib.rs.staged-rescued-{id}")).exists());
+}
+
+#[test]
+fn a_link_is_restored_beside_one_that_points_elsewhere_and_not_beside_its_like() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("ln -s a same; ln -s a other");
+    discard(&repo, "git clean -qf");
+    repo.sh("ln -s a same; ln -s b other");
+    let id = text(&repo.rescues()[0]["id"]).to_owned();
+    let restored = repo.mopup(&["restore", &id, "--json"]).ok().json();
+    assert_eq!(restored["files"], serde_json::json!(["same"]));
+    assert_eq!([repo.read("other"), repo.read(format!("other.rescued-{id}"))], ["b\n", "a\n"]);
 }

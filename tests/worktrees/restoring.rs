@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use mopup_test_support::{Repo, RunExt};
+use serde_json::json;
 
 use crate::fixture::{RepoExt, files, pass, text, world};
 
@@ -96,21 +97,27 @@ fn what_a_person_left_in_a_build_folder_or_a_virtualenv_comes_back() {
     let world = world();
     let repo = world.repo("app");
     repo.write("package.json", "{}");
-    repo.write(".gitignore", "target/\n.env\nnode_modules/\n");
+    repo.write(".gitignore", "target/\n.env\nnode_modules/\nstore/\n");
     repo.commit_all("manifest");
     let tree = repo.tree("x");
     // git reports `build` as ignored, as all that it holds is. `python -m venv` writes the `*`.
     tree.sh("mkdir -p target/notes target/debug build tools/lib node_modules");
     tree.write("tools/.gitignore", "*\n");
     let own = ["target/report.md", "target/notes/plan.md", "build/.env", "tools/deploy.py"];
-    let built = ["tools/pyvenv.cfg", "tools/lib/six.py", "node_modules/x.js", "target/debug/app"];
+    let built = [
+        "tools/pyvenv.cfg",
+        "tools/lib/six.py",
+        "node_modules/x.js",
+        "target/debug/app",
+        "store/CACHEDIR.TAG",
+    ];
     own.iter().chain(&built).for_each(|file| _ = tree.write(file, file));
     std::fs::File::create(tree.path("target/debug/app")).unwrap().set_len(21_000_000).unwrap();
 
     repo.assert_sweep(&[("x", "merged")]);
     repo.restore_latest().ok();
     assert_eq!(own.map(|file| tree.read(file)), own);
-    assert_eq!(built.map(|file| tree.path(file).exists()), [false; 4]);
+    assert_eq!(built.map(|file| tree.path(file).exists()), [false; 5]);
     assert_eq!(tree.git(&["status", "--porcelain"]), "");
 }
 
@@ -142,6 +149,7 @@ fn a_place_and_a_branch_that_are_taken_are_left_alone() {
     repo.mopup(&["restore", &id]).exits(1).says("--to");
     repo.mopup(&["restore", &id[..4], "--to", "../old"]).ok().says(format!("x-rescued-{id}"));
     assert_eq!((world.folder("old").tip("HEAD"), state(&newer)), (old_tip, before));
+    repo.mopup(&["restore", ""]).exits(2).says("give more of the id");
     repo.mopup(&["restore", "../nothing"]).exits(1).says("there is no rescue");
 }
 
@@ -239,4 +247,89 @@ fn the_state_folder_may_be_on_another_file_system() {
     assert_eq!(repo.git(&["worktree", "list"]).lines().count(), 1);
     repo.restore_latest().ok();
     assert_eq!(state(&tree), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace"]
+fn a_copy_on_another_file_system_is_on_disk_before_its_original_is_deleted() {
+    let world = world();
+    let elsewhere = tempfile::tempdir_in("/dev/shm").unwrap();
+    world.set_env("MOPUP_HOME", elsewhere.path());
+    let repo = world.repo("app");
+    repo.tree("x").write("notes/report", "only here");
+    repo.sh("strace -o ../calls -y -e trace=fsync,unlink,unlinkat mopup worktree abandon x");
+    let calls = world.folder("").read("calls");
+    let (before, _) = calls.split_once("notes/report\"").expect("the original is deleted");
+    for synced in ["/files/.mopup-copying/report>)", "/files/.mopup-copying>)", "/files>)"] {
+        assert!(before.contains(synced), "{synced}: {calls}");
+    }
+}
+
+#[test]
+fn a_branch_gets_another_name_only_if_its_own_has_moved_on_or_cannot_be_had() {
+    for (script, is_renamed) in [
+        ("true", false),
+        ("git branch idea $TIP", false),
+        ("git checkout -qb idea $TIP", false),
+        ("git branch idea", true),
+        ("git branch idea/next", true),
+    ] {
+        let world = world();
+        let repo = world.repo("app");
+        repo.git(&["checkout", "-qb", "idea"]);
+        let tip = repo.commit_file("idea", "");
+        repo.sh(&format!("git checkout -q main; mopup worktree abandon idea; TIP={tip}; {script}"));
+        let id = text(&repo.rescues()[0]["id"]).to_owned();
+        let name = if is_renamed { format!("idea-rescued-{id}") } else { "idea".into() };
+        assert_eq!(repo.mopup(&["restore", &id, "--json"]).ok().json()["branch"], name, "{script}");
+        assert_eq!(repo.tip(&name), tip);
+    }
+}
+
+#[test]
+fn each_copy_of_a_worktree_gets_a_record_and_a_branch_of_its_own() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.tree("x").sh("echo only > report; git update-index --assume-unchanged a");
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    let id = text(&repo.rescues()[0]["id"]).to_owned();
+    repo.sh("mkdir ../empty; ln -s empty ../link; ln -s loop ../loop");
+    repo.mopup(&["restore", &id, "--to", "../loop/x"]).exits(1).says("cannot read");
+    assert!(!repo.has_branch("x"));
+    repo.mopup(&["restore", &id, "--to", "../link"]).ok();
+
+    for (place, branch) in
+        [("two", format!("x-rescued-{id}")), ("three", format!("x-rescued-{id}-2"))]
+    {
+        std::fs::create_dir(world.root.join(place)).unwrap();
+        let restored = world.mopup(&["restore", &id, "--to", place, "--json"]).ok().json();
+        assert_eq!(restored["files"], json!(["a", "report"]));
+        assert_eq!(world.folder(place).git(&["branch", "--show-current"]), branch);
+    }
+    assert_eq!(repo.git(&["worktree", "list"]).lines().count(), 4);
+}
+
+#[test]
+fn a_deleted_file_is_not_deleted_again_through_a_link_that_took_its_folders_place() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    tree.sh("git rm -qr src; ln -s ../../app/src src; git add src");
+    let before = (state(&tree), files(&repo));
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    repo.restore_latest().ok();
+    assert_eq!((state(&tree), files(&repo)), before);
+}
+
+#[test]
+fn a_commit_that_only_the_reflog_has_outlasts_gc() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    let amended = tree.commit_file("idea", "first try");
+    tree.sh("echo second > idea; git commit -q --amend -am again");
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    repo.prune();
+    assert_eq!(repo.git(&["show", &format!("{amended}:idea")]), "first try");
 }

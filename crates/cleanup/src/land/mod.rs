@@ -29,8 +29,6 @@ pub struct Landed {
     pub onto: String,
     /// How many commits it gained, the merge aside. 0 if it had the work already.
     pub commits: usize,
-    /// Its tip now.
-    pub tip: String,
     /// Files of the worktree that were not committed, and so were not landed.
     pub uncommitted: usize,
     /// The client would base its next worktree on a remote branch that lacks this work.
@@ -117,7 +115,6 @@ impl<'a> Landing<'a> {
         let mut landed = Landed {
             onto: self.default.to_owned(),
             commits: 0,
-            tip: self.before.to_owned(),
             uncommitted: uncommitted.transpose()?.unwrap_or(0),
             is_hidden_from_client: false,
         };
@@ -143,7 +140,7 @@ impl<'a> Landing<'a> {
         let client = ClientSettings::load(&context.dirs.claude, Some(self.repository.root()));
         let bases_on_head = client.get("/worktree/baseRef").is_some_and(|base| base == "head");
         landed.is_hidden_from_client = !bases_on_head && self.repository.upstream.is_some();
-        Ok(Landed { commits: standing.ahead, tip: merged, ..landed })
+        Ok(Landed { commits: standing.ahead, ..landed })
     }
 
     /// git with the repository's attributes, merge drivers and identity.

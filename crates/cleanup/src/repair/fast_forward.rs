@@ -209,7 +209,7 @@ fn state_of(
     let Some(found) = found.filter(|found| !(found.is_dir() && file.new.is_absent())) else {
         return Ok(Some(if file.new.is_absent() { State::Arrived } else { State::Missing }));
     };
-    if found.is_dir() || file.new.is_absent() || modified(&path) < Some(began) {
+    if file.new.is_absent() || modified(&path) < Some(began) {
         return Ok(None);
     }
     if found.is_symlink() {

@@ -49,14 +49,14 @@ fn is_pid_file(path: &Path) -> bool {
         || path.file_name().is_some_and(|name| name == ".pid")
 }
 
-/// `None` unless the file is known to be dead.
+/// `None` unless the socket or pid file is known to be dead.
 pub fn describe(context: &Context, path: &Path) -> Option<String> {
     let file = path.symlink_metadata().ok()?;
     if mopup_os::fs::is_socket(file.file_type()) {
         return mopup_os::fs::is_dead_socket(path)
             .then(|| "a socket that nothing listens on".into());
     }
-    if !is_pid_file(path) || !file.is_file() || file.len() > LONGEST_PID_FILE_BYTES {
+    if !file.is_file() || file.len() > LONGEST_PID_FILE_BYTES {
         return None;
     }
     let pid = std::fs::read_to_string(path).ok()?.trim().parse().ok().filter(|pid| *pid > 1)?;

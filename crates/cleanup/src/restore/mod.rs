@@ -140,7 +140,7 @@ fn restore_moved(context: &Context, rescue: &Rescue, place: &Path) -> Result<Res
         if is_free(place) { place.to_owned() } else { beside(place, &suffix(rescue), is_free) };
     // A socket cannot be copied, only moved.
     let kind = fs::symlink_metadata(&saved).cannot("read", &saved)?.file_type();
-    match kind.is_file() || kind.is_dir() || kind.is_symlink() {
+    match kind.is_file() {
         true => shelf::copy(&saved, &target)?,
         false => fs::rename(&saved, &target).cannot("move", &saved)?,
     }
