@@ -35,7 +35,7 @@ fn briefings_claims_and_status_name_other_machines() {
     laptop.world.session("second", laptop.app()).start().passes().says(line);
     (laptop.mopup(&["claims"]).ok())
         .says(r#"session "api" on machine "desk", since"#)
-        .says("b  (exclusive, 3 h left)")
+        .says("b  (exclusive, 4 h left)")
         .says("a  (written");
     laptop.mopup(&["status"]).ok().says(r#""desk": 1 session ("api"), 1 file, 1 exclusive claim"#);
     let status = laptop.mopup(&["status", "--json"]).ok().json();
@@ -120,10 +120,10 @@ fn expiry_is_the_servers_whatever_the_clocks_say() {
     desk.mopup(&["claim", "--exclusive", "--ttl", "3h 30m", "a"]).ok();
     let docs = laptop.start("docs");
     laptop.wait_to_see(&["a"]);
-    docs.ask_write("a").denied().says("for another 3 h");
+    docs.ask_write("a").denied().says("for another 4 h");
 
     laptop.mopup(&["claim", "--exclusive", "--ttl", "3h 30m", "b"]).ok();
-    desk.mopup(&["claim", "--exclusive", "b"]).exits(1).says("for another 3 h");
+    desk.mopup(&["claim", "--exclusive", "b"]).exits(1).says("for another 4 h");
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn text_from_the_server_stays_text() {
     let api = desk.start("api");
     wait_until("all have arrived", || desk.seen().len() == 7);
 
-    let denial = api.ask_write("a").denied().says("for another 29 d");
+    let denial = api.ask_write("a").denied().says("for another 30 d");
     let heads_up = api.ask_write("b").passes().says("has also changed");
     let briefing = desk.world.session("new", desk.app()).start().passes().says("escape");
     let reports =
