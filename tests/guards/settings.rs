@@ -95,3 +95,14 @@ fn a_repository_may_not_set_what_kills_or_connects() {
         .says("reap.likely is ignored")
         .says("gate.exempt is ignored");
 }
+
+#[test]
+fn only_comments_are_passed_over() {
+    let world = World::new();
+    world.config("# one\n[sweep]\nland_check = '''\n# kept\nmake'''\n");
+    world.mopup(&["config"]).ok().says("# kept");
+    world.config("# one\r\n# two\r\ndry_run = 3\r\n");
+    world.mopup(&["config"]).exits(1).says("line 3");
+    world.config("# one\r[reap]\rprotect = ['train']\r");
+    world.mopup(&["config"]).exits(1).says("carriage return");
+}

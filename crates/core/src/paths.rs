@@ -80,6 +80,9 @@ pub fn encode(path: &Path) -> String {
 
 /// The inverse of [`encode`].
 pub fn decode(text: &str) -> PathBuf {
+    if !text.contains('\0') {
+        return text.into();
+    }
     let mut pieces = text.split('\0');
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {

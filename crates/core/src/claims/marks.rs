@@ -39,7 +39,7 @@ fn key_of(line: &str) -> &str {
 }
 
 fn mark_of(line: &str) -> Option<Mark<'_>> {
-    let mut fields = line.split(' ');
+    let mut fields = line.split_ascii_whitespace();
     Some(Mark {
         at: Timestamp(fields.next()?.parse().ok()?),
         stamp: fields.next()?.parse().ok()?,

@@ -96,7 +96,7 @@ impl Loaded {
         let mut loaded = Self::default();
         loaded.read_file(config_file, true);
         for (name, value) in env::own_variables() {
-            if let Some(key) = Key::all().find(|key| key.variable() == name) {
+            if let Some(key) = Key::all().find(|key| key.variable_bytes().eq(name.bytes())) {
                 loaded.set(key, &Raw::Text(value), Source::Variable(name));
             }
         }
@@ -130,7 +130,7 @@ impl Loaded {
 
     fn read_file(&mut self, path: &Path, is_trusted: bool) {
         let text = match read_text(path) {
-            Ok(Some(text)) => text,
+            Ok(Some(text)) => without_comment_lines(text),
             Ok(None) => return,
             Err(problem) => {
                 return self.report(Source::File { path: path.to_owned(), line: 0 }, problem, true);
@@ -224,4 +224,15 @@ fn read_text(path: &Path) -> Result<Option<String>, String> {
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     };
     text.map(Some).ok_or_else(|| "is not UTF-8 text; save it as UTF-8".into())
+}
+
+/// The file that `init` writes is nearly all comments, and the parser is slow to pass over them.
+/// Every line keeps its number.
+fn without_comment_lines(text: String) -> String {
+    if text.contains("\"\"\"") || text.contains("'''") {
+        return text;
+    }
+    // After a lone CR there may be a setting, which the parser must get to refuse.
+    let is_comment = |line: &str| line.starts_with('#') && !line.trim_end().contains('\r');
+    text.split_inclusive('\n').map(|line| if is_comment(line) { "\n" } else { line }).collect()
 }

@@ -109,7 +109,12 @@ impl Key {
 
     /// `MOPUP_REAP_IDLE_AFTER`.
     pub fn variable(&self) -> String {
-        format!("MOPUP_{}", self.name.replace('.', "_").to_uppercase())
+        self.variable_bytes().map(char::from).collect()
+    }
+
+    fn variable_bytes(&self) -> impl Iterator<Item = u8> {
+        let spell = |byte: u8| if byte == b'.' { b'_' } else { byte.to_ascii_uppercase() };
+        "MOPUP_".bytes().chain(self.name.bytes().map(spell))
     }
 }
 
