@@ -14,10 +14,10 @@ mod keys;
 #[cfg(unix)]
 mod passes;
 #[cfg(unix)]
-#[path = "../reap/pause.rs"]
-mod pause;
-#[cfg(unix)]
 mod team;
+
+#[cfg(unix)]
+use mopup_test_support::pause;
 
 use mopup_test_support::World;
 use serde_json::Value;

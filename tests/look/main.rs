@@ -11,12 +11,11 @@ mod killed_pull;
 mod real_client;
 #[cfg(unix)]
 mod repair;
-#[allow(dead_code)]
-#[path = "../reap/sim.rs"]
-mod sim;
 mod status;
 #[cfg(unix)]
 mod telling;
+
+use mopup_test_support::sim;
 
 use std::fs::File;
 use std::path::Path;

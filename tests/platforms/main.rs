@@ -6,10 +6,9 @@ mod installers;
 mod macos;
 mod man;
 mod plugin;
-#[allow(dead_code)]
-#[path = "../reap/sim.rs"]
-mod sim;
 mod windows;
+
+use mopup_test_support::sim;
 
 use std::path::{Path, PathBuf};
 

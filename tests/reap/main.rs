@@ -11,12 +11,13 @@ mod intent;
 mod leads;
 mod orphans;
 mod owners;
-#[cfg(unix)]
-mod pause;
 mod properties;
 #[cfg(unix)]
 mod races;
 #[cfg(target_os = "linux")]
 mod real;
 mod sessions;
-mod sim;
+
+#[cfg(unix)]
+use mopup_test_support::pause;
+use mopup_test_support::sim;

@@ -8,9 +8,12 @@
 pub mod client;
 #[cfg(unix)]
 pub mod others;
+#[cfg(unix)]
+pub mod pause;
 mod repo;
 mod run;
 mod session;
+pub mod sim;
 mod world;
 
 use std::time::{Duration, Instant};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use crate::{POSTER, Run, RunExt, World};
 use mopup_os::Signal;
 use mopup_os::simulated::{Recorded, recorded_signals};
-use mopup_test_support::{POSTER, Run, RunExt, World};
 use serde_json::{Value, json};
 
 pub const HOUR: u64 = 3600;

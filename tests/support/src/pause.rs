@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::thread;
 
-use mopup_test_support::{Run, RunExt, World, wait_until};
+use crate::{Run, RunExt, World, wait_until};
 
 /// Runs `mopup`, and does `change` while it first reads `file`, where it then finds `content`.
 /// From the start of `change`, there is no such file.
