@@ -45,7 +45,7 @@ fn whatever_happens_between_the_check_and_the_removal_keeps_it() {
 fn a_folder_is_examined_again_when_its_turn_comes() {
     for (script, code) in [
         ("echo new > report", "untracked-files"),
-        ("git commit -q --allow-empty -m late", "changed-meanwhile"),
+        ("mkdir $W/once && git commit -q --allow-empty -m late", "changed-meanwhile"),
         ("git -C ../../app reset -q --hard HEAD~1", "unmerged"),
     ] {
         let world = world();
