@@ -118,7 +118,9 @@ fn on_a_terminal_one_key_is_one_answer() {
     let repo = world.repo("app");
     let trees: Vec<_> = (0..7).map(|number| repo.tree_with_commit(&format!("w{number}"))).collect();
     trees[0].write("report", "\x1b[2J");
-    let terminal = Terminal::open(&world, "review", &repo.root, &["mopup", "review", "--here"]);
+    // tmux does not always report how a pane ended, so a shell does.
+    let review = ["sh", "-c", "mopup review --here; echo \"ended with $?\"; exec cat"];
+    let terminal = Terminal::open(&world, "review", &repo.root, &review);
     let mut questions = 0;
     let mut answer = |key: &str| {
         questions += 1;
@@ -128,7 +130,7 @@ fn on_a_terminal_one_key_is_one_answer() {
         terminal.type_text(key);
     };
     ["d", "l", "a", "k", "s", "n", "y", "q"].into_iter().for_each(&mut answer);
-    terminal.wait_for("Pane is dead (status 0");
+    terminal.wait_for("ended with 0");
 
     let screen = terminal.screen();
     for part in [
