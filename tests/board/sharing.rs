@@ -117,13 +117,13 @@ fn expiry_is_the_servers_whatever_the_clocks_say() {
     let day_ms = 24 * 60 * 60 * 1000;
     desk.world.set_env("MOPUP_TEST_CLOCK_MS", (-3 * day_ms).to_string());
     laptop.world.set_env("MOPUP_TEST_CLOCK_MS", (2 * day_ms).to_string());
-    desk.mopup(&["claim", "--exclusive", "--ttl", "3h 30m", "a"]).ok();
+    desk.mopup(&["claim", "--exclusive", "--ttl", "3h 10m", "a"]).ok();
     let docs = laptop.start("docs");
     laptop.wait_to_see(&["a"]);
-    docs.ask_write("a").denied().says("for another 4 h");
+    docs.ask_write("a").denied().says("for another 3 h");
 
-    laptop.mopup(&["claim", "--exclusive", "--ttl", "3h 30m", "b"]).ok();
-    desk.mopup(&["claim", "--exclusive", "b"]).exits(1).says("for another 4 h");
+    laptop.mopup(&["claim", "--exclusive", "--ttl", "3h 10m", "b"]).ok();
+    desk.mopup(&["claim", "--exclusive", "b"]).exits(1).says("for another 3 h");
 }
 
 #[test]
