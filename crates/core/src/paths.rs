@@ -9,6 +9,12 @@ use mopup_os::path::{canonicalize, native};
 /// As many links as Linux follows before it gives up.
 const MAX_LINKS: u32 = 40;
 
+/// What `path`, as an agent wrote it, names from `folder`. On Windows a plain join would take Git
+/// Bash's `/c/x` for `\c\x` on the drive of `folder`.
+pub fn seen_from(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    folder.join(native(path.as_ref()))
+}
+
 /// The real place that a write to `path` would reach. Unlike `canonicalize`, it copes with parts
 /// that do not exist yet and with dangling links.
 pub fn resolve(path: &Path) -> PathBuf {

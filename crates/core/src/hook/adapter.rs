@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{Fields, Shape};
 use super::{Call, Outcome, Tool};
-use crate::env;
+use crate::{env, paths};
 
 pub(super) struct Adapter {
     pub payload: Shape,
@@ -32,7 +32,7 @@ pub(super) fn shell_call(id: String, command: String) -> Call {
 pub(super) fn path_in(cwd: &Path, path: &str) -> Result<PathBuf, String> {
     match path.contains('\0') {
         true => Err("a path in tool_input holds a NUL character".into()),
-        false => Ok(cwd.join(path)),
+        false => Ok(paths::seen_from(cwd, path)),
     }
 }
 

@@ -10,6 +10,7 @@ use super::Product;
 use super::adapter::Adapter;
 use super::fields::{Fields, Shape};
 use crate::ledger::Writer;
+use crate::paths::seen_from;
 
 const LONGEST_ID_BYTES: usize = 1_024;
 
@@ -154,7 +155,7 @@ impl Event {
                 "a session_id or agent_id may have at most {LONGEST_ID_BYTES} bytes"
             ));
         }
-        let mut cwd = std::path::absolute(cwd)
+        let mut cwd = std::path::absolute(mopup_os::path::native(Path::new(&cwd)))
             .map_err(|error| format!("the field cwd is not a usable path: {error}"))?;
         let kind = match product.adapter() {
             Some(adapter) => Kind::adapt(adapter, name, &fields, &mut cwd)?,
@@ -231,9 +232,9 @@ impl Kind {
             }
             "PostToolBatch" => Self::PostToolBatch,
             "WorktreeCreate" => Self::WorktreeCreate { name: fields.required_text("name")? },
-            "WorktreeRemove" => {
-                Self::WorktreeRemove { path: cwd.join(fields.required_text("worktree_path")?) }
-            }
+            "WorktreeRemove" => Self::WorktreeRemove {
+                path: seen_from(cwd, fields.required_text("worktree_path")?),
+            },
             _ => return Ok(None),
         }))
     }
@@ -245,7 +246,7 @@ impl Call {
         let input = || fields.tool_input();
         let write = |field| match input()?.required_text(field)? {
             path if path.contains('\0') => Err(format!("the field {field} holds a NUL character")),
-            path => Ok(Tool::Write { paths: vec![cwd.join(path)] }),
+            path => Ok(Tool::Write { paths: vec![seen_from(cwd, path)] }),
         };
 
         let tool = match tool_name.as_str() {
@@ -264,7 +265,7 @@ impl Call {
             "Workflow" => {
                 let saved = input()?
                     .text("scriptPath")?
-                    .map(|path| cwd.join(path))
+                    .map(|path| seen_from(cwd, path))
                     .filter(|path| path.is_file());
                 let script =
                     input()?.text("script")?.or_else(|| std::fs::read_to_string(saved?).ok());

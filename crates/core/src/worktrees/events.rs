@@ -125,7 +125,7 @@ fn register_added(context: &Context, event: &Event, command: &str, took: Duratio
     let is_break = |letter: char| letter.is_whitespace() || "\"';&|()=".contains(letter);
     let path_of = |word: &str| match word.strip_prefix("~/") {
         Some(in_home) => context.dirs.home.join(in_home),
-        None => event.cwd.join(word),
+        None => paths::seen_from(&event.cwd, word),
     };
     let words = command.split(is_break).filter(|word| !word.is_empty() && word.len() < 1_024);
     let folders = words.take(200).map(path_of).filter(|path| path.is_dir());
