@@ -172,11 +172,13 @@ fn collect(child: &mut Child, deadline: Duration) -> Option<Output> {
     }
 }
 
-fn drain(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
+fn drain(pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut bytes = Vec::new();
-        if pipe.read_to_end(&mut bytes).is_ok() {
+        // On Windows a pipe's own `read_to_end` aborts the program if it is woken by another call
+        // on that pipe, such as a sweep asking what it is. `take` leads to plain reads.
+        if pipe.take(u64::MAX).read_to_end(&mut bytes).is_ok() {
             let _ = sender.send(bytes);
         }
     });
