@@ -229,8 +229,9 @@ fn where_the_probe_finds_case_ignored_names_are_folded() {
 fn files_outside_any_repository_collide_too() {
     let world = World::new();
     let (_, a, b) = shared(&world);
-    a.write(world.home.join("notes \"1\".md"), "x");
-    b.ask_write(world.home.join("notes \"1\".md")).denied();
+    let notes = world.home.join(if cfg!(windows) { "notes '1'.md" } else { "notes \"1\".md" });
+    a.write(&notes, "x");
+    b.ask_write(&notes).denied();
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_held_lock_never_blocks_a_call() {
         .map(|entry| fs::File::open(entry.path()).unwrap());
     let held: Vec<_> = locks.inspect(|file| file.lock().unwrap()).collect();
     assert!(b.ask_write("a").ok().for_user().contains("holding the lock"));
-    held.iter().for_each(|file| file.unlock().unwrap());
+    held.into_iter().for_each(mopup_test_support::unlock);
     b.ask_write("a").denied();
 }
 

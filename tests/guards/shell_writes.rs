@@ -70,6 +70,8 @@ fn devices_logs_and_build_folders_never_collide() {
     let (repo, a, b) = shared(&world);
     a.write("target/notes", "x");
     a.write("run.log", "x");
+    // A git with no templates does not make this folder.
+    repo.write(".git/info/exclude", "");
     let noise = "echo x > run.log 2>/dev/null; echo x > ../outside; rm -rf target; echo x >> .git/info/exclude";
     a.bash(noise);
     b.bash(noise);

@@ -133,7 +133,12 @@ fn a_broken_or_deleted_project_does_not_stop_uninstall_elsewhere() {
     world.mopup(&["init"]).ok();
     let whole = broken.read(LOCAL);
     broken.write(LOCAL, &whole[..40]);
-    fs::remove_dir_all(&deleted).unwrap();
+    if cfg!(windows) {
+        // As to the recycle bin. Wine will not remove git's read-only files.
+        fs::rename(&deleted, world.root.join("bin")).unwrap();
+    } else {
+        fs::remove_dir_all(&deleted).unwrap();
+    }
 
     world.mopup(&["uninstall"]).exits(1).says("broken");
     assert!(

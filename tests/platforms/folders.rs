@@ -121,7 +121,9 @@ fn every_spelling_of_a_file_collides() {
         let in_powershell = json!({"command": format!("Set-Content -LiteralPath '{spelling}' x")});
         for (tool, input) in [("Write", write), ("Bash", in_bash), ("PowerShell", in_powershell)] {
             let session = world.session(&format!("{tool}-{index}"), &repo);
-            session.ask(&mopup_test_support::Session::call(tool, input)).denied().says("api");
+            let answer = session.ask(&mopup_test_support::Session::call(tool, input));
+            assert_eq!(answer.code, Some(2), "{tool} of {spelling}");
+            answer.denied().says("api");
         }
     }
 }

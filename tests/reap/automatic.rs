@@ -110,12 +110,15 @@ fn requests_during_a_pass_are_served_by_one_more() {
     }
     let mut quiet_scans = 0;
     wait_until("one worker is left waiting", || {
-        quiet_scans = if sim.world.processes().len() == 1 { quiet_scans + 1 } else { 0 };
+        let mut running = sim.world.processes();
+        // On Windows each worker comes with the host of its console.
+        running.retain(|it| !it.argv.first().is_some_and(|name| name.ends_with("conhost.exe")));
+        quiet_scans = if running.len() == 1 { quiet_scans + 1 } else { 0 };
         quiet_scans == 3
     });
     sim.set(&[server(60, "notes-mcp")]);
     assert!(sim.world.journal("would-end").is_empty());
-    running.unlock().unwrap();
+    mopup_test_support::unlock(running);
     sim.world.wait_for_workers();
     assert_eq!(sim.world.journal("would-end").len(), 1);
 }

@@ -45,3 +45,10 @@ pub fn recorded(name: &str) -> serde_json::Value {
     let path = format!("{}/../fixtures/claude-code/{name}.json", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
+
+/// Lets go of a lock at once. On Unix, closing would not do while another test's fork has a copy.
+pub fn unlock(file: std::fs::File) {
+    if cfg!(unix) {
+        file.unlock().unwrap();
+    }
+}
