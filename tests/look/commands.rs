@@ -1,6 +1,8 @@
 //! What holds for every command, and the small commands: `config`, `explain`, `completions`.
 
-use mopup_test_support::{RunExt, World};
+#[cfg(unix)]
+use mopup_test_support::RunExt;
+use mopup_test_support::World;
 use serde_json::json;
 
 /// Commands that act, and say only what they did.

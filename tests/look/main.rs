@@ -15,13 +15,14 @@ mod status;
 #[cfg(unix)]
 mod telling;
 
-use mopup_test_support::sim;
-
 use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use mopup_test_support::{Repo, Run, World};
+#[cfg(unix)]
+use mopup_test_support::Repo;
+use mopup_test_support::{Run, World, sim};
+#[cfg(unix)]
 use serde_json::{Value, json};
 
 /// Registers the hooks that were just built, with no timer.
@@ -42,6 +43,7 @@ fn codes(run: &Run) -> Vec<String> {
 }
 
 /// The codes of the faults that doctor finds, with which its exit code must agree.
+#[cfg(unix)]
 #[track_caller]
 fn faults(repo: &Repo) -> Vec<String> {
     let run = repo.mopup(&["doctor", "--json"]);
@@ -51,10 +53,12 @@ fn faults(repo: &Repo) -> Vec<String> {
 }
 
 /// Settings that run one shell command before each tool call.
+#[cfg(unix)]
 fn hook_settings(command: &str) -> Value {
     json!({"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": command}]}]}})
 }
 
+#[cfg(unix)]
 fn script(repo: &Repo, path: &str, content: &str) {
     mopup_os::fs::set_executable(repo.write(path, content), true).unwrap();
 }
