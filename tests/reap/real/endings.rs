@@ -62,7 +62,7 @@ fn in_namespace(stage: &Stage, script: &str) -> std::process::Command {
 const REUSE: &str = r#"
     start() {
         CLAUDE_CODE_MESSAGING_SOCKET=/9999.sock CLAUDE_PROJECT_DIR=/ ./notes-mcp ready=server >/dev/null 2>&1 &
-        until [ -s server ]; do sleep 0.05; done
+        until [ -s server ]; do kill -0 $!; sleep 0.05; done
         rm server
     }
     list=$MOPUP_HOME/state/reaper/ending.json

@@ -17,7 +17,7 @@ use crate::sim::{ms_ago, verdict_of};
 static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
     let world = World::new();
     let actor = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reap-actor");
-    let draft = actor.with_extension(std::process::id().to_string());
+    let draft = actor.with_extension(&world.scope);
     let source = world.write("actor.c", include_str!("actor.c"));
     world.command("cc").arg("-w").arg(source).arg("-o").arg(&draft).run().ok();
     std::fs::rename(draft, &actor).unwrap();
