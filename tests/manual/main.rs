@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_test_support::{RunExt, World};
+#[cfg(unix)]
+use mopup_test_support::RunExt;
+use mopup_test_support::World;
 
 const README: &str = include_str!("../../README.md");
 
