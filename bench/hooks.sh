@@ -117,7 +117,7 @@ for size in small large; do
   done
   board $size 0
   # Each of these starts a pass, which is waited for so that it does not slow the next run.
-  runs=5 alone=(--prepare "sh -c '$settle'")
+  runs=3 alone=(--prepare "sh -c '$settle'")
   start=$(event timed $size SessionStart '"source":"startup"')
   timed "Poster, SessionStart" 5 mopup-claim-poster "$start" "${alone[@]}"
   timed "Launcher, SessionStart" 5 mopup-reaper-launcher "$start" "${alone[@]}"
