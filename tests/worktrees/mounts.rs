@@ -15,15 +15,15 @@ fn with_mounts(repo: &Repo, script: &str) -> Run {
 fn a_mount_inside_keeps_it_even_from_abandon() {
     let world = world();
     let repo = world.repo("app");
-    world.write("shared/only", "copy");
-    let before = files(world.root.join("shared"));
+    world.write("volume/only", "copy");
+    let before = files(world.root.join("volume"));
     repo.tree("x").sh("mkdir -p 'target/shared cache'");
     repo.tree("x2");
-    let mount = "mount --bind ../shared '../trees/x/target/shared cache'";
+    let mount = "mount --bind ../volume '../trees/x/target/shared cache'";
     let script = format!("{mount}; mopup sweep --yes; mopup worktree abandon x");
     let run = with_mounts(&repo, &script);
     assert!(world.root.join("trees/x/a").exists());
-    assert_eq!(files(world.root.join("shared")), before);
+    assert_eq!(files(world.root.join("volume")), before);
     run.exits(1).says("mounted there: \"target/shared cache\"").says("Removed 1 of 2");
     repo.assert_sweep(&[("x", "merged")]);
 }
