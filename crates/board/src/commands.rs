@@ -11,7 +11,7 @@ use mopup_core::store::Lock;
 use mopup_core::text::{quote, quote_path};
 use mopup_core::{Context, Error, Result};
 
-use crate::copy::Copy;
+use crate::copy::LocalCopy;
 use crate::exchange::{self, Exchange};
 use crate::local::{self, Machine};
 use crate::record;
@@ -46,7 +46,7 @@ fn contend<T>(
     let lock = exchange::lock(context);
     let before = claims::all(context)?;
     let taken = take()?;
-    let mut exchange = Exchange::new(false);
+    let mut exchange = Exchange::without_mail();
     let problem = match &lock {
         Ok(lock) => exchange.run(context, lock, &[]).map(|outcome| outcome.problem),
         Err(error) => Ok(Some(error.to_string())),
@@ -101,7 +101,7 @@ pub fn publish(context: &Context) {
 }
 
 fn publish_under(context: &Context, lock: &Lock) -> Result<()> {
-    if let Some(problem) = Exchange::new(true).run(context, lock, &[])?.problem {
+    if let Some(problem) = Exchange::new().run(context, lock, &[])?.problem {
         context.warn(format!("{problem}. Other machines learn of this when the server is back"));
     }
     Ok(())
@@ -128,8 +128,8 @@ pub fn lift(
         )));
     }
     let lock = exchange::lock(context)?;
-    let problem = Exchange::new(true).run(context, &lock, &[&area])?.problem;
-    let (copy, lifts) = (Copy::load(context, &key)?, local::lifts(context, &key)?);
+    let problem = Exchange::new().run(context, &lock, &[&area])?.problem;
+    let (copy, lifts) = (LocalCopy::load(context, &key)?, local::lifts(context, &key)?);
     let is_meant = |Held { who, hold }: &Held| {
         let overlaps = |wanted: &Wanted| fold_hold(&wanted.hold).overlaps(&fold_hold(hold));
         fold(&who.machine) == fold(machine)
@@ -159,11 +159,11 @@ pub fn look(context: &Context, cwd: &Path) -> Result<Option<View>> {
         return Ok(None);
     }
     let (area, link) = (Area::containing(cwd), Link::load(context)?);
-    let is_kept = context.store().lock(KEEPER_LOCK, Duration::ZERO).is_err()
+    let has_keeper = context.store().lock(KEEPER_LOCK, Duration::ZERO).is_err()
         && link.server == context.settings().board.url.to_string()
         && (area.checkout.is_none() || link.repositories.contains_key(&area.repository_key()));
-    if !is_kept {
-        let run = |lock| Exchange::new(true).run(context, &lock, &[&area]);
+    if !has_keeper {
+        let run = |lock| Exchange::new().run(context, &lock, &[&area]);
         let outcome = context.or_warn(exchange::lock(context).and_then(run));
         if outcome.is_some_and(|outcome| outcome.has_records) {
             remote::wake(context);

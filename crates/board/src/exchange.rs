@@ -11,7 +11,7 @@ use mopup_core::text::{quote, quote_path};
 use mopup_core::time::{MINUTE, Timestamp};
 use mopup_core::{Context, IoResultExt, Result, mail};
 
-use crate::copy::Copy;
+use crate::copy::LocalCopy;
 use crate::local::{self, Local, Machine, Own};
 use crate::naming;
 use crate::plan::{Withheld, plan};
@@ -40,24 +40,30 @@ pub struct Outcome {
 
 /// What one exchange leaves for the next.
 pub struct Exchange {
+    /// Tells whether another process has exchanged since this one last did.
     mark: String,
     server: Option<Server>,
-    /// A hash of the settings that `server` was reached with.
-    settings: u64,
-    copies: BTreeMap<String, Copy>,
+    /// Of the settings that `server` was reached with.
+    settings_hash: u64,
+    copies: BTreeMap<String, LocalCopy>,
     loaded: Instant,
-    /// Whether holders are told by mail of a hold that cannot be shared. A command says so itself.
+    /// Whether holders are told by mail of a hold that cannot be shared.
     sends_mail: bool,
 }
 
 impl Exchange {
-    pub fn new(sends_mail: bool) -> Self {
+    pub fn new() -> Self {
         let mark = format!("{}-{}", std::process::id(), Timestamp::now().0);
         let (copies, loaded) = (BTreeMap::new(), Instant::now());
-        Self { mark, server: None, settings: 0, copies, loaded, sends_mail }
+        Self { mark, server: None, settings_hash: 0, copies, loaded, sends_mail: true }
     }
 
-    pub fn copy(&self, repository: &str) -> Option<&Copy> {
+    /// For a command that itself tells the holder of a hold that cannot be shared.
+    pub fn without_mail() -> Self {
+        Self { sends_mail: false, ..Self::new() }
+    }
+
+    pub fn copy(&self, repository: &str) -> Option<&LocalCopy> {
         self.copies.get(repository)
     }
 
@@ -84,12 +90,20 @@ impl Exchange {
                 .records
                 .extend(lifts.iter().map(|lift| Own { record: lift.clone(), writer: None }));
             context.or_warn(naming::refresh(followed));
-            let mut copy = self.copies.remove(key).map_or_else(|| Copy::load(context, key), Ok)?;
+            let mut copy =
+                self.copies.remove(key).map_or_else(|| LocalCopy::load(context, key), Ok)?;
             let mut is_settled = false;
             if let Some(server) = &mut self.server {
-                let mut sync =
-                    Sync { context, server, machine: &machine, key, followed, copy: &mut copy };
-                match sync.run(&local, &lifts, self.sends_mail) {
+                let mut exchange = RepositoryExchange {
+                    context,
+                    server,
+                    machine: &machine,
+                    key,
+                    followed,
+                    copy: &mut copy,
+                    sends_mail: self.sends_mail,
+                };
+                match exchange.run(&local, &lifts) {
                     Ok(()) => is_settled = true,
                     Err(met) => {
                         self.server.take_if(|_| met.is_unreachable);
@@ -142,8 +156,8 @@ impl Exchange {
     fn connect(&mut self, context: &Context) -> Result<(), Trouble> {
         let board = &context.settings().board;
         let settings = hash(&[&board.url.with_secret(), &board.ca_file]);
-        if self.server.is_none() || self.settings != settings {
-            (self.server, self.settings) = (None, settings);
+        if self.server.is_none() || self.settings_hash != settings {
+            (self.server, self.settings_hash) = (None, settings);
             let mut server = Server::connect(board, &context.dirs.home)?;
             server.list(&[])?;
             self.server = Some(server);
@@ -159,21 +173,21 @@ fn forget(context: &Context, key: &str) -> Result<()> {
     own.try_for_each(|folder| std::fs::remove_dir_all(folder).cannot("remove", folder))
 }
 
-/// The exchange for one repository.
-struct Sync<'a> {
+struct RepositoryExchange<'a> {
     context: &'a Context,
     server: &'a mut Server,
     machine: &'a Machine,
     key: &'a str,
     followed: &'a mut Followed,
-    copy: &'a mut Copy,
+    copy: &'a mut LocalCopy,
+    sends_mail: bool,
 }
 
-impl Sync<'_> {
-    fn run(&mut self, local: &Local, lifts: &[Record], sends_mail: bool) -> Result<(), Trouble> {
+impl RepositoryExchange<'_> {
+    fn run(&mut self, local: &Local, lifts: &[Record]) -> Result<(), Trouble> {
         self.leave_former_rooms()?;
         let began = Instant::now();
-        while !self.attempt(local, lifts, sends_mail)? {
+        while !self.attempt(local, lifts)? {
             if began.elapsed() > CONTEND_FOR {
                 return Err(Trouble::refusal("too many machines are claiming at once"));
             }
@@ -199,12 +213,7 @@ impl Sync<'_> {
     }
 
     /// False if another machine's exclusive claim arrived between the listing and the change.
-    fn attempt(
-        &mut self,
-        local: &Local,
-        lifts: &[Record],
-        sends_mail: bool,
-    ) -> Result<bool, Trouble> {
+    fn attempt(&mut self, local: &Local, lifts: &[Record]) -> Result<bool, Trouble> {
         let rooms = &self.followed.rooms;
         let listing = self.server.list(rooms)?;
         let (mut theirs, mut posted) = (BTreeMap::new(), Vec::new());
@@ -223,7 +232,7 @@ impl Sync<'_> {
 
         let others = self.copy.others(lifts);
         let plan = plan(&local.records, &posted, &others);
-        if sends_mail {
+        if self.sends_mail {
             for (own, why) in &plan.withheld {
                 self.context.or_warn(tell(self.context, own, why));
             }

@@ -7,7 +7,7 @@ use mopup_core::journal::Entry;
 use mopup_core::remote::{self, KEEPER_LOCK};
 use mopup_core::{Context, Error, Result, background};
 
-use crate::exchange::{self, Exchange, Outcome};
+use crate::exchange::{self, Exchange};
 use crate::local::{self, Machine};
 
 const ACTIVE_PAUSE: Duration = Duration::from_secs(1);
@@ -20,7 +20,7 @@ const START_DEADLINE: Duration = Duration::from_millis(500);
 
 /// Runs until no session is active and this machine has nothing on the server. It returns at once if
 /// another keeper is running.
-pub fn keep(context: &Context) -> Result<()> {
+pub fn run_keeper(context: &Context) -> Result<()> {
     loop {
         let lock = match context.store().lock(KEEPER_LOCK, START_DEADLINE) {
             Err(Error::Locked(_)) => return Ok(()),
@@ -41,7 +41,7 @@ pub fn keep(context: &Context) -> Result<()> {
 /// True if it ran out of work, and false if it was switched off or uninstalled.
 fn work(first: &Context) -> Result<bool> {
     let (began, executable) = (Instant::now(), background::executable("mopup")?);
-    let (mut exchange, mut needed, mut logged) = (Exchange::new(true), began, BTreeSet::new());
+    let (mut exchange, mut needed, mut logged) = (Exchange::new(), began, BTreeSet::new());
     loop {
         // A new context reads the settings again.
         let context = Context::from_env()?;
@@ -49,17 +49,17 @@ fn work(first: &Context) -> Result<bool> {
             return Ok(false);
         }
         let result = exchange::lock(&context).and_then(|lock| exchange.run(&context, &lock, &[]));
-        let outcome = context.or_warn(result).unwrap_or_else(|| {
-            exchange = Exchange::new(true);
-            Outcome { problem: Some(String::new()), ..Outcome::default() }
-        });
+        let is_well = result.as_ref().is_ok_and(|outcome| outcome.problem.is_none());
+        if result.is_err() {
+            exchange = Exchange::new();
+        }
+        let outcome = context.or_warn(result).unwrap_or_default();
         // Nobody reads a detached process's stderr.
         for warning in
             context.take_warnings().into_iter().filter(|line| logged.insert(line.clone()))
         {
             context.log(Entry::new("fault", warning));
         }
-        let is_well = outcome.problem.is_none();
         // What it could not withdraw is gone from the server after one more TTL.
         let may_rest = is_well || needed.elapsed() > context.settings().claims.ttl;
         if outcome.has_active_session || outcome.has_records {

@@ -4,8 +4,8 @@
 //! what is new, and make this machine's records there match its claims. The keeper repeats that
 //! step, and commands take it once. So a server that has lost everything needs no special case.
 //!
-//! What comes from the server is bounded and cleaned in [`record`], and is only ever compared and
-//! shown. It changes no claim of this machine, and this crate cannot end a process.
+//! What comes from the server is bounded and cleaned in `record`, and is only ever compared and
+//! shown. It can refuse a new claim, but changes none that stands, and cannot end a process.
 
 mod commands;
 mod copy;
@@ -15,9 +15,10 @@ mod local;
 mod naming;
 mod plan;
 mod record;
+mod render;
 mod server;
 mod view;
 
 pub use commands::{claim, lift, look, publish};
-pub use keeper::keep;
+pub use keeper::run_keeper;
 pub use view::{Presence, Repository, View, Written};

@@ -57,10 +57,10 @@ pub fn plan<'a>(own: &'a [Own], posted: &[Vec<(&'a str, Field)>], others: &Other
     let mut plan = Plan::default();
     let (mut wanted, mut added) = (BTreeSet::new(), BTreeSet::new());
     for own @ Own { record, .. } in own {
-        let version = record.version();
-        let has = |room: &Vec<(&str, Field)>, version: Option<u64>| {
+        let revision = record.revision();
+        let has = |room: &Vec<(&str, Field)>, revision: Option<u64>| {
             room.iter().any(|(_, field)| {
-                field.id == record.id && version.is_none_or(|version| version == field.version)
+                field.id == record.id && revision.is_none_or(|revision| revision == field.revision)
             })
         };
         // An exclusive claim that the server has accepted has won already.
@@ -73,7 +73,7 @@ pub fn plan<'a>(own: &'a [Own], posted: &[Vec<(&'a str, Field)>], others: &Other
             continue;
         }
         wanted.insert(record.id);
-        if !posted.iter().all(|room| has(room, Some(version))) {
+        if !posted.iter().all(|room| has(room, Some(revision))) {
             added.insert(record.id);
             plan.add.push(record);
         }

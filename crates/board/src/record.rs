@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 60;
 const LONGEST_PATH: usize = 1024;
 const LONGEST_GLOB: usize = 256;
 /// Of a writer's files, the latest are shared: this many at most, in this many bytes.
-pub const MOST_FILES: usize = 300;
+const MOST_FILES: usize = 300;
 const MOST_FILE_BYTES: usize = 28 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ impl Kind {
     }
 }
 
-/// Names one claim through all its versions.
+/// Names one claim through all its revisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Id {
     pub kind: Kind,
@@ -61,12 +61,12 @@ pub fn hash(parts: &[impl AsRef<[u8]>]) -> u64 {
     u64::from_str_radix(&store::key(parts), 16).unwrap_or_default()
 }
 
-/// The name of a record in a room: `kind.machine.clone.subject.version.expiry`. A listing of these
+/// The name of a record in a room: `kind.machine.clone.subject.revision.expiry`. A listing of these
 /// tells what changed, and lets the server drop what has expired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Field {
     pub id: Id,
-    pub version: u64,
+    pub revision: u64,
     /// On the server's clock.
     pub expires: Timestamp,
 }
@@ -78,17 +78,17 @@ impl Field {
         let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter)?;
         let mut hex = || u64::from_str_radix(parts.next()?, 16).ok();
         let id = Id { kind, machine: hex()?, clone: hex()?, subject: hex()? };
-        Some(Self { id, version: hex()?, expires: Timestamp(parts.next()?.parse().ok()?) })
+        Some(Self { id, revision: hex()?, expires: Timestamp(parts.next()?.parse().ok()?) })
     }
 }
 
 impl fmt::Display for Field {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { id: Id { kind, machine, clone, subject }, version, expires } = self;
+        let Self { id: Id { kind, machine, clone, subject }, revision, expires } = self;
         let letter = kind.letter();
         write!(
             out,
-            "{letter}.{machine:016x}.{clone:016x}.{subject:016x}.{version:016x}.{}",
+            "{letter}.{machine:016x}.{clone:016x}.{subject:016x}.{revision:016x}.{}",
             expires.0
         )
     }
@@ -156,7 +156,7 @@ struct Received {
 }
 
 impl Record {
-    pub fn version(&self) -> u64 {
+    pub fn revision(&self) -> u64 {
         hash(&[serde_json::to_vec(self).unwrap_or_default()])
     }
 
@@ -169,7 +169,7 @@ impl Record {
         let mut body = self.body.clone();
         body.times().for_each(|time| *time = skew.outward(*time));
         let bytes = serde_json::to_vec(&Versioned::new(&Envelope { body })).unwrap_or_default();
-        (Field { id: self.id, version: self.version(), expires }, bytes)
+        (Field { id: self.id, revision: self.revision(), expires }, bytes)
     }
 
     /// `None` for anything that is malformed, too large, or not what its field says.

@@ -10,7 +10,7 @@ use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::copy::Copy;
+use crate::copy::LocalCopy;
 use crate::local::{self, Machine};
 use crate::plan::Others;
 use crate::record::Body;
@@ -64,7 +64,7 @@ impl View {
         let Link { reached, problem, repositories: followed, .. } = Link::load(context)?;
         let mut repositories = Vec::new();
         for (key, followed) in followed {
-            let copy = Copy::load(context, &key)?;
+            let copy = LocalCopy::load(context, &key)?;
             let is_shared = !followed.rooms.is_empty();
             repositories.push(Repository {
                 is_shared,

@@ -11,12 +11,13 @@ use redis::{Client, Cmd, Connection, ErrorKind, FromRedisValue, RedisError, TlsC
 use crate::record::{Field, Skew};
 
 const DEADLINE: Duration = Duration::from_secs(3);
+const FOREIGN_ANSWER: &str = "the server's answer is not that of Valkey or Redis";
 const LIST: &str = concat!(include_str!("common.lua"), include_str!("list.lua"));
 const FETCH: &str = include_str!("fetch.lua");
 const CHANGE: &str = concat!(include_str!("common.lua"), include_str!("change.lua"));
 
-/// Why the server did not do what it was asked. It holds none of the server's own words, which
-/// could repeat the password.
+/// Why the server did not do what it was asked. Of the server's own words it holds an error code
+/// at most, since they could repeat the password.
 #[derive(Clone, Debug)]
 pub struct Trouble {
     pub message: String,
@@ -54,7 +55,7 @@ impl From<RedisError> for Trouble {
                 Self::refusal("the server's access list does not allow mopup's scripts")
             }
             (_, "READONLY") => Self::refusal("the server is a read-only replica"),
-            (_, "") => Self::unreachable("the server's answer is not that of Valkey or Redis"),
+            (_, "") => Self::unreachable(FOREIGN_ANSWER),
             (_, code) if code.len() <= 12 && code.bytes().all(|byte| byte.is_ascii_uppercase()) => {
                 Self::refusal(format!("the server refused a request with {code}"))
             }
@@ -96,7 +97,7 @@ impl Server {
     pub fn list(&mut self, rooms: &[String]) -> Result<Listing, Trouble> {
         let (now, listed): (i64, Vec<String>) = self.run(&mut script(LIST, rooms))?;
         if listed.len() != rooms.len() {
-            return Err(Trouble::unreachable("the server's answer is not that of Valkey or Redis"));
+            return Err(Trouble::unreachable(FOREIGN_ANSWER));
         }
         Ok(Listing { skew: Skew::of(Timestamp(now)), rooms: listed })
     }

@@ -34,7 +34,7 @@ impl Command {
             Self::Claim(args) => claim::run(context, &args)?,
             Self::Release(args) => release::run(context, &args)?,
             Self::CompareCheckouts { queue } => log_faults(context, compare::work(context, queue)),
-            Self::KeepBoard => log_faults(context, mopup_board::keep(context)),
+            Self::KeepBoard => log_faults(context, mopup_board::run_keeper(context)),
         }
         Ok(ExitCode::SUCCESS)
     }
