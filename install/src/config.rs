@@ -4,6 +4,8 @@ use mopup_core::settings::{Policy, template};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
 const BOM: char = '\u{feff}';
+/// A new `.mopup.toml`.
+pub const REPOSITORY_TEMPLATE: &str = "# mopup's settings for this repository. Commit this file to share them.\n# policy = \"either\"\n";
 
 /// The keys that setting up can change. What is left out stays as the file has it.
 #[derive(Debug, Default)]
@@ -48,11 +50,6 @@ pub fn edit(text: &str, keys: &Keys) -> Result<String, String> {
         edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
     }
     Ok(format!("{}{edited}", &text[..text.len() - body.len()]))
-}
-
-/// A new `.mopup.toml`.
-pub fn repository_template() -> String {
-    "# mopup's settings for this repository. Commit this file to share them.\n# policy = \"either\"\n".into()
 }
 
 /// Revives the template's line for a key that is not set, so that the value stands under its help.

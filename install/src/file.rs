@@ -23,7 +23,7 @@ pub struct Change {
     pub before: Option<String>,
     pub after: Option<String>,
     /// mopup's part alone, for a settings file that a person may have to edit by hand.
-    pub snippet: Option<String>,
+    pub(crate) snippet: Option<String>,
     /// Where the text from before was saved, once it is.
     pub backup: Option<PathBuf>,
 }
@@ -58,6 +58,11 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     text.map_err(|error| malformed(path, format!("it is not UTF-8 ({error})")))
 }
 
+pub fn can_run(executable: &Path) -> bool {
+    mopup_os::fs::is_executable(executable)
+        && fs::metadata(executable).is_ok_and(|found| found.len() > 0)
+}
+
 /// The folders that would have to be made for `folder` to exist, innermost first.
 pub fn missing_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     folder.ancestors().take_while(|folder| !folder.exists())
@@ -85,7 +90,7 @@ pub fn put_in_place(draft: NamedTempFile, path: &Path) -> io::Result<()> {
 
 impl Change {
     /// Root could write a read-only file, and anyone could rename over it, but its owner said no.
-    pub fn check_writable(&self) -> Result<(), Unwritable> {
+    pub(crate) fn check_writable(&self) -> Result<(), Unwritable> {
         if fs::metadata(&self.path).is_ok_and(|found| found.permissions().readonly()) {
             return Err(self.unwritable(io::Error::other("it is read-only")));
         }

@@ -161,9 +161,4 @@ impl Setup<'_> {
         self.commit().map_err(|unwritable| unwritable.error)?;
         Ok(rest.is_some())
     }
-
-    /// The hooks that mopup has been put into.
-    pub fn git_hooks(&self) -> Vec<PathBuf> {
-        record::paths(&self.record.git_hooks)
-    }
 }

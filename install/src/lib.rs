@@ -5,10 +5,11 @@
 //! byte for byte, and one that somebody did change loses only what is mopup's.
 
 pub mod claude;
-pub mod config;
+mod config;
+mod exclude;
 mod file;
 pub mod git_hook;
-pub mod json;
+mod json;
 pub mod others;
 mod record;
 pub mod schedule;

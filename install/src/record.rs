@@ -1,4 +1,4 @@
-//! What `init` and `policy` have touched, and what it takes to undo that.
+//! What `init`, `policy` and `pre-commit --install` have touched, and what it takes to undo that.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::Context;
 use mopup_core::checkout::Checkout;
+use mopup_core::hook::Product;
 use mopup_core::settings::{Loaded, Policy};
+use mopup_core::{Context, env};
 
 /// The client reads this from the main checkout in every subfolder and linked worktree, and by
 /// convention nobody commits it.
@@ -23,17 +24,33 @@ impl Scope {
         Checkout::at(file.parent()?).map(Self::Repository)
     }
 
-    pub fn config_file(&self, context: &Context) -> PathBuf {
+    /// mopup's own file.
+    pub(crate) fn config_file(&self, context: &Context) -> PathBuf {
         match self {
             Self::User => context.dirs.config_file.clone(),
             Self::Repository(checkout) => checkout.settings_file(),
         }
     }
 
+    /// Claude Code's file.
     pub fn settings_file(&self, context: &Context) -> PathBuf {
         match self {
             Self::User => context.dirs.claude.join("settings.json"),
             Self::Repository(checkout) => checkout.root.join(LOCAL_SETTINGS),
+        }
+    }
+
+    /// Where `product`'s hooks are registered. Only Claude Code has a file for a repository.
+    pub fn settings_file_for(&self, context: &Context, product: Product) -> PathBuf {
+        let home = &context.dirs.home;
+        match product {
+            Product::Codex => {
+                env::path("CODEX_HOME").unwrap_or(home.join(".codex")).join("hooks.json")
+            }
+            Product::Gemini => {
+                env::path("GEMINI_CLI_HOME").unwrap_or(home.clone()).join(".gemini/settings.json")
+            }
+            Product::Claude | Product::Run => self.settings_file(context),
         }
     }
 

@@ -13,15 +13,12 @@ use mopup_core::{Context, Error, Result, background, git, paths};
 
 use crate::claude::{self, Registered, Wanted};
 use crate::config::{self, Keys};
+use crate::exclude::exclude_file;
 use crate::file::{self, Change, Unwritable};
 use crate::json::Document;
-use crate::others;
 use crate::record::{self, Record, Rewritten};
 use crate::schedule::{Schedule, Scheduler};
-use crate::scope::{LOCAL_SETTINGS, Scope};
-
-const EXCLUDE_LINES: &str =
-    "# mopup registers hooks here, by this machine's paths\n/.claude/settings.local.json\n";
+use crate::scope::Scope;
 
 /// What `init` is told. What is left out stays as it was chosen last time.
 #[derive(Debug, Default)]
@@ -105,10 +102,7 @@ impl<'a> Setup<'a> {
         self.edit_config(&Scope::User, &keys)?;
 
         let (product, claudes_file) = (choices.product, scope.settings_file(self.context));
-        let settings_file = match product {
-            Product::Claude => claudes_file.clone(),
-            _ => others::settings_file(self.context, product),
-        };
+        let settings_file = scope.settings_file_for(self.context, product);
         let was_strict =
             registrations_for(&settings_file, product)?.iter().any(|found| found.strict);
         let strict = choices.strict.unwrap_or(was_strict);
@@ -166,13 +160,13 @@ impl<'a> Setup<'a> {
         self.remove_emptied_folders(changes.iter().map(|change| &*change.path));
         match written {
             Ok(()) => self.saved = self.record.clone(),
-            Err(_) => self.abandon(),
+            Err(_) => self.drop_pending(),
         }
         written.map(|()| changes)
     }
 
     /// Forgets what has been planned since the last commit.
-    pub(crate) fn abandon(&mut self) {
+    pub(crate) fn drop_pending(&mut self) {
         self.pending.clear();
         self.record = self.saved.clone();
     }
@@ -229,7 +223,7 @@ impl<'a> Setup<'a> {
         let before = file::read(&path)?;
         let text = before.clone().unwrap_or_else(|| match scope {
             Scope::User => settings::template(),
-            Scope::Repository(_) => config::repository_template(),
+            Scope::Repository(_) => config::REPOSITORY_TEMPLATE.to_owned(),
         });
         let after = config::edit(&text, keys).map_err(|problem| file::malformed(&path, problem))?;
         if settings::hide_passwords(&after) != after {
@@ -306,42 +300,6 @@ impl<'a> Setup<'a> {
         };
         self.edit_settings(path, &wanted).map(drop)
     }
-
-    fn exclude_local_settings(&mut self, checkout: &Checkout) -> Result<()> {
-        // git refuses to say whether a path behind a link is ignored, and cannot add it either.
-        let is_behind_link = checkout.root.join(".claude").is_symlink();
-        if is_behind_link || !git::ignored(&checkout.root, &[LOCAL_SETTINGS])?.is_empty() {
-            return Ok(());
-        }
-        let path = exclude_file(checkout);
-        let before = file::read(&path)?;
-        let text = before.as_deref().unwrap_or_default();
-        if !text.contains(EXCLUDE_LINES) {
-            let line_end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            let written = format!("{text}{line_end}{EXCLUDE_LINES}");
-            self.stage(&path, before.clone(), Some(written.clone()), None);
-            self.record
-                .excludes
-                .insert(record::key(&path), Rewritten { original: before, written });
-        }
-        Ok(())
-    }
-
-    pub(crate) fn undo_exclude(&mut self, path: &Path) -> Result<()> {
-        let rewritten = self.record.excludes.remove(&record::key(path));
-        // A file that cannot be read as text was never edited.
-        let Ok(Some(text)) = file::read(path) else { return Ok(()) };
-        let after = match rewritten {
-            Some(Rewritten { original, written }) if written == text => original,
-            _ => Some(text.replace(EXCLUDE_LINES, "")),
-        };
-        self.stage(path, Some(text), after, None);
-        Ok(())
-    }
-}
-
-pub(crate) fn exclude_file(checkout: &Checkout) -> PathBuf {
-    checkout.common_dir.join("info").join("exclude")
 }
 
 pub(crate) fn is_tracked(path: &Path) -> Result<bool> {
@@ -361,7 +319,7 @@ fn executables_folder() -> Result<PathBuf> {
         let path = background::executable(hook.executable())?;
         let problem = if path.to_str().is_none() {
             "has a path that is not UTF-8, which settings cannot hold"
-        } else if !can_run(&path) {
+        } else if !file::can_run(&path) {
             "is missing, empty or not executable"
         } else {
             continue;
@@ -369,9 +327,4 @@ fn executables_folder() -> Result<PathBuf> {
         return Err(Error::Failed(format!("{} {problem}; install mopup again", quote_path(&path))));
     }
     Ok(background::executable("mopup")?.parent().map(Path::to_owned).unwrap_or_default())
-}
-
-pub(crate) fn can_run(executable: &Path) -> bool {
-    mopup_os::fs::is_executable(executable)
-        && fs::metadata(executable).is_ok_and(|found| found.len() > 0)
 }

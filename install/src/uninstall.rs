@@ -1,4 +1,4 @@
-//! Takes out what `init` and `policy` put in. One file that resists does not stop the others.
+//! Takes out all that is on record. One file that resists does not stop the others.
 
 use std::path::{Path, PathBuf};
 
@@ -7,12 +7,13 @@ use mopup_core::hook::Product;
 use mopup_core::{Error, Result, git, paths};
 
 use crate::claude::Wanted;
+use crate::exclude::exclude_file;
 use crate::file::{self, Change};
+use crate::git_hook;
 use crate::record::{self, Rewritten};
 use crate::schedule::Scheduler;
 use crate::scope::Scope;
-use crate::setup::{Setup, exclude_file};
-use crate::{git_hook, others};
+use crate::setup::Setup;
 
 #[derive(Debug, Default)]
 pub struct Uninstalled {
@@ -41,9 +42,9 @@ impl Setup<'_> {
 
         let mut settings = record::paths(self.record.settings.keys());
         let mut excludes = record::paths(self.record.excludes.keys());
-        let mut git_hooks = self.git_hooks();
+        let mut git_hooks = record::paths(&self.record.git_hooks);
         let mut usual =
-            Product::WITH_HOOKS.map(|it| others::settings_file(self.context, it)).to_vec();
+            Product::WITH_HOOKS.map(|it| Scope::User.settings_file_for(self.context, it)).to_vec();
         if let Some(scope @ Scope::Repository(checkout)) = &Scope::repository_at(folder) {
             usual.push(scope.settings_file(self.context));
             excludes.push(paths::resolve(&exclude_file(checkout)));
@@ -92,7 +93,7 @@ impl Setup<'_> {
         match plan(self).and_then(|()| self.commit().map_err(|unwritable| unwritable.error)) {
             Ok(changes) => report.changes.extend(changes),
             Err(error) => {
-                self.abandon();
+                self.drop_pending();
                 report.failures.push(error);
             }
         }

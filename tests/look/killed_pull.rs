@@ -113,7 +113,7 @@ fn the_guard_that_a_killed_pull_emptied_comes_back_whole() {
     assert_eq!(repo.read(GUARD), "");
 
     script(repo, ".git/hooks/post-merge", "#!/bin/sh\ntouch hook-ran\n");
-    repo.mopup(&["repair", "--yes"]).ok().says("Mended 3 faults");
+    repo.mopup(&["repair", "--yes"]).ok().says("Repaired 3 faults");
     behind.assert_whole(" M b");
     let rescue = &world.journal("rescued")[0]["details"]["rescue"];
     let saved = repo.git(&[

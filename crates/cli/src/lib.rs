@@ -1,7 +1,7 @@
 //! The `mopup` command: arguments and rendering. The logic is in the other crates.
 
 #[macro_use]
-pub mod output;
+mod output;
 
 mod agents;
 mod claims;
@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use mopup_core::journal::Entry;
 use mopup_core::{Context, Error, IoResultExt, Result};
 
 const EXAMPLES: &str = "With no command, mopup is `mopup status`.
@@ -52,8 +53,6 @@ enum Command {
     Agents(agents::Command),
     #[command(flatten)]
     Worktrees(worktrees::Command),
-    /// Write a manual page for each command
-    #[command(after_help = "Example: mopup man ~/.local/share/man/man1")]
     Man(man::Args),
     #[command(flatten)]
     Tools(tools::Command),
@@ -83,7 +82,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Processes(command) => command.run(&context),
         Command::Agents(command) => command.run(&context),
         Command::Worktrees(command) => command.run(&context),
-        Command::Man(args) => man::run(args),
+        Command::Man(args) => man::run(&args),
         Command::Tools(command) => command.run(&context),
     };
     let failure = result.as_ref().err().map(Error::to_string).unwrap_or_default();
@@ -95,7 +94,19 @@ fn run(cli: Cli) -> Result<ExitCode> {
     result
 }
 
+fn exit_code(has_failed: bool) -> ExitCode {
+    if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// For a detached process, whose stderr nobody reads.
+fn log_warnings(context: &Context, session: Option<&str>) {
+    for warning in context.take_warnings() {
+        let session = session.map(str::to_owned);
+        context.log(Entry { session, ..Entry::new("fault", warning) });
+    }
+}
+
 /// The folder that the command runs in, with its links resolved.
-pub fn current_dir() -> Result<PathBuf> {
+fn current_dir() -> Result<PathBuf> {
     Ok(mopup_core::paths::resolve(&std::env::current_dir().cannot("find", ".".as_ref())?))
 }

@@ -74,7 +74,7 @@ impl Earlier {
     }
 }
 
-/// Gemini CLI's settings may have comments. A file on record is known for one by its entries.
+/// Gemini CLI's settings may have comments. A file of unknown product is told by its entries.
 pub fn parse(text: &str, product: Product) -> Result<Document, Malformed> {
     match product == Product::Gemini || text.contains(" --client gemini") {
         true => Document::parse_with_comments(text),
@@ -110,6 +110,7 @@ pub fn rewrite(
     if text.is_none_or(json::is_blank) {
         earlier.file = Some(text.map_or(Was::Absent, |text| Was::Text(text.to_owned())));
     }
+    // With no member left, a slash can only be in a comment of the user's.
     if !settings.get("").is_some_and(is_empty) || settings.text().contains('/') {
         return Ok(Some(settings.text()));
     }

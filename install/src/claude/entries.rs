@@ -129,11 +129,10 @@ pub struct Registered {
     pub matcher: Option<String>,
     pub hook: Hook,
     /// Whose events it is told to read.
-    pub product: Product,
+    pub(crate) product: Product,
     /// The executable: a path, or a bare name for `PATH`.
     pub program: String,
-    pub exec_form: bool,
-    pub strict: bool,
+    pub(crate) strict: bool,
     pub(crate) pointer: String,
 }
 
@@ -165,7 +164,6 @@ pub fn registered(settings: &Document) -> Vec<Registered> {
                     matcher: group["matcher"].as_str().map(str::to_owned),
                     hook,
                     program,
-                    exec_form: entry["args"].is_array(),
                     product,
                     strict,
                     pointer: format!("/hooks/{}/{group_index}/hooks/{index}", json::escape(event)),

@@ -3,6 +3,6 @@
 mod edit;
 mod entries;
 
-pub use edit::{Earlier, Wanted, parse, rewrite};
-pub(crate) use entries::on;
-pub use entries::{HOOKS, Registered, Registration, Role, command, registered, snippet};
+pub(crate) use edit::{Earlier, Wanted, parse, rewrite};
+pub use entries::{HOOKS, Registered, Registration, Role};
+pub(crate) use entries::{command, on, registered, snippet};

@@ -1,22 +1,22 @@
 //! Codex and Gemini CLI keep hooks in Claude Code's layout, so the same editor serves. This is
-//! what differs: the file, the events, the spelling of a command, and what can switch a hook off.
+//! what differs: the events, the spelling of a command, and what can switch a hook off.
 
 mod codex;
 mod gemini;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mopup_core::health::Fault;
 use mopup_core::hook::Product;
 use mopup_core::text::{count, quote_path};
-use mopup_core::{Context, Result, env};
+use mopup_core::{Context, Result};
 
 use crate::claude::{self, Registered, Registration};
 use crate::{Scope, file};
 
 const IS_POWERSHELL: bool = std::path::MAIN_SEPARATOR == '\\';
 
-pub fn hooks_of(product: Product) -> &'static [Registration] {
+pub(crate) fn hooks_of(product: Product) -> &'static [Registration] {
     match product {
         Product::Claude => claude::HOOKS,
         Product::Codex => codex::HOOKS,
@@ -25,21 +25,9 @@ pub fn hooks_of(product: Product) -> &'static [Registration] {
     }
 }
 
-/// Where the user's hooks for `product` are registered.
-pub fn settings_file(context: &Context, product: Product) -> PathBuf {
-    let home = &context.dirs.home;
-    match product {
-        Product::Codex => env::path("CODEX_HOME").unwrap_or(home.join(".codex")).join("hooks.json"),
-        Product::Gemini => {
-            env::path("GEMINI_CLI_HOME").unwrap_or(home.clone()).join(".gemini/settings.json")
-        }
-        Product::Claude | Product::Run => Scope::User.settings_file(context),
-    }
-}
-
 /// What keeps mopup's hooks from running under `product`. `None` if none is registered there.
 pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>> {
-    let path = settings_file(context, product);
+    let path = Scope::User.settings_file_for(context, product);
     let Some(text) = file::read(&path)?.filter(|text| text.contains("mopup-")) else {
         return Ok(None);
     };
@@ -62,8 +50,7 @@ pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>>
             &cure,
         ));
     }
-    if let Some(broken) = found.iter().find(|found| !crate::setup::can_run(found.program.as_ref()))
-    {
+    if let Some(broken) = found.iter().find(|found| !file::can_run(found.program.as_ref())) {
         let program = quote_path(&broken.program);
         let problem =
             format!("{}'s hook {program} is missing, empty or not executable", product.title());

@@ -1,4 +1,4 @@
-//! The second layer: a pass that the system's scheduler starts, since a crash fires no hook.
+//! A pass that the system's scheduler starts, since a crash fires no hook.
 
 mod cron;
 mod launchd;
@@ -169,7 +169,7 @@ pub fn shell_only_settings() -> Vec<String> {
 pub enum Status {
     Running(Mode),
     /// Its files are there, but the scheduler does not run it.
-    Stopped(Mode),
+    Stopped,
     NotInstalled,
     /// `init --no-schedule`.
     Declined,
@@ -186,7 +186,7 @@ pub fn status(context: &Context) -> Status {
         scheduler.check_answers()?;
         Ok(match Mode::ALL.into_iter().find(|&mode| scheduler.is_installed(mode)) {
             Some(mode) if scheduler.is_running(mode)? => Status::Running(mode),
-            Some(mode) => Status::Stopped(mode),
+            Some(_) => Status::Stopped,
             None => Status::NotInstalled,
         })
     };

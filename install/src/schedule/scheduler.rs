@@ -69,7 +69,7 @@ impl Scheduler {
         }
     }
 
-    pub fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         &self.folder
     }
 
@@ -111,7 +111,7 @@ impl Scheduler {
         Mode::ALL.into_iter().try_for_each(|mode| self.remove_mode(mode))
     }
 
-    pub fn installed_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn installed_files(&self) -> Vec<PathBuf> {
         Mode::ALL
             .into_iter()
             .flat_map(|mode| self.files(mode))

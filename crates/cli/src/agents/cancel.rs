@@ -39,7 +39,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     } else {
         tell(row, &outcome);
     }
-    Ok(ExitCode::from(u8::from(matches!(outcome, Outcome::Failed(_)))))
+    Ok(crate::exit_code(matches!(outcome, Outcome::Failed(_))))
 }
 
 pub(super) fn tell(row: &Row, outcome: &Outcome) {

@@ -90,5 +90,5 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         }
     }
     let has_failed = outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_)));
-    Ok(ExitCode::from(u8::from(has_failed)))
+    Ok(crate::exit_code(has_failed))
 }

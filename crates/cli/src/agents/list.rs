@@ -80,7 +80,7 @@ fn parent(row: &Row) -> String {
     clean(&(launcher.unwrap_or_default() + &session + if is_gone { " (gone)" } else { "" }))
 }
 
-pub fn to_json(row: &Row) -> Value {
+pub(super) fn to_json(row: &Row) -> Value {
     json!({
         "id": row.identity.id,
         "name": row.identity.name,

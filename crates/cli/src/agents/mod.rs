@@ -1,4 +1,4 @@
-//! Commands for subagents, teammates and background tasks.
+//! Commands for subagents, teammates and background commands.
 
 mod cancel;
 mod cleanup;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::journal::Entry;
@@ -13,16 +12,16 @@ use mopup_core::time::{parse_duration, rough};
 use mopup_core::{Context, Result};
 
 /// Claim files, so that others are stopped once, or every time, before they write them
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup claim --exclusive --ttl 30m 'migrations/**' schema.sql")]
-pub struct ClaimArgs {
+pub struct Args {
     /// Files, folders or globs. Quote a glob, and it also covers files that do not exist yet
     #[arg(required = true, value_name = "PATH|GLOB")]
     paths: Vec<PathBuf>,
     /// Stop others every time, until the claim is released or expires
     #[arg(long)]
     exclusive: bool,
-    /// How long it lasts [default: the setting claims.ttl]
+    /// How long it lasts [default: claims.ttl]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     ttl: Option<Duration>,
     /// Who claims [default: the session whose shell this is, else your user name]
@@ -30,7 +29,7 @@ pub struct ClaimArgs {
     session: Option<String>,
 }
 
-pub fn run(context: &Context, args: &ClaimArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     let (cwd, writer) =
         (crate::current_dir()?, manual::acting_writer(context, args.session.as_deref())?);
     let wanted =

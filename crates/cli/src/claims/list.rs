@@ -1,6 +1,5 @@
 //! `mopup claims`.
 
-use clap::Args;
 use mopup_core::claims::{self, Hold, Posted};
 use mopup_core::text::{clean, count};
 use mopup_core::time::{Timestamp, rough};
@@ -13,15 +12,15 @@ use crate::output;
 const MOST_FILES: usize = 10;
 
 /// Show who is working on which files, in every repository
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup claims --json")]
-pub struct ClaimsArgs {
+pub struct Args {
     /// Print JSON, with every file
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut board = claims::all(context)?;
     board.retain(|Posted { claim, party, .. }| {
         party.standing.is_live() && (!claim.has_expired() || claim.live_holds().next().is_some())
@@ -31,7 +30,7 @@ pub fn run(context: &Context, args: &ClaimsArgs) -> Result<()> {
     });
     let others = context.or_warn(Machines::look(context)).flatten();
     if args.json {
-        let mut report = json!({"claims": board.iter().map(as_json).collect::<Vec<_>>()});
+        let mut report = json!({"claims": board.iter().map(to_json).collect::<Vec<_>>()});
         if let Some(view) = &others {
             report["machines"] = json!(view);
         }
@@ -87,10 +86,10 @@ pub(super) fn print_files(files: Vec<(String, &str, Timestamp)>) {
     }
 }
 
-fn as_json(Posted { claim, party, .. }: &Posted) -> Value {
+fn to_json(Posted { claim, party, .. }: &Posted) -> Value {
     let files = claim.files.latest_first().into_iter().filter(|_| !claim.has_expired());
     let files = files.map(|(path, mark)| json!({"path": paths::encode(&path), "at": mark.at, "inferred": mark.inferred}));
-    let holds = claim.live_holds().map(hold_as_json);
+    let holds = claim.live_holds().map(hold_to_json);
     json!({
         "session": party.writer.session,
         "agent": party.writer.agent,
@@ -104,6 +103,6 @@ fn as_json(Posted { claim, party, .. }: &Posted) -> Value {
     })
 }
 
-pub(super) fn hold_as_json(hold: &Hold) -> Value {
+pub(super) fn hold_to_json(hold: &Hold) -> Value {
     json!({"pattern": hold.to_string(), "exclusive": hold.exclusive, "expires": hold.expires})
 }

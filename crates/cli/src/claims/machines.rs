@@ -10,14 +10,14 @@ use mopup_core::{Context, Result, paths};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::list::{hold_as_json, print_files, print_hold};
+use super::list::{hold_to_json, print_files, print_hold};
 use crate::output::short_path;
 
 pub struct Machines(View);
 
 impl Serialize for Machines {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        as_json(&self.0).serialize(serializer)
+        to_json(&self.0).serialize(serializer)
     }
 }
 
@@ -109,12 +109,12 @@ fn title(context: &Context, repository: &Repository) -> String {
     format!("{}: {state}{ignored}", short_path(context, &repository.root))
 }
 
-fn as_json(view: &View) -> Value {
+fn to_json(view: &View) -> Value {
     let writer = |Presence { who, since, expires, files, holds }: &Presence| {
         json!({
             "machine": who.machine, "session": who.session, "agent": who.agent, "name": who.name,
             "since": since, "expires": expires, "files": files,
-            "holds": holds.iter().map(hold_as_json).collect::<Vec<_>>(),
+            "holds": holds.iter().map(hold_to_json).collect::<Vec<_>>(),
         })
     };
     let repository = |repository: &Repository| {

@@ -1,4 +1,4 @@
-//! Commands that read and change the board.
+//! Commands that read and change claims.
 
 mod claim;
 mod list;
@@ -9,14 +9,13 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 use mopup_core::claims::compare;
-use mopup_core::journal::Entry;
 use mopup_core::{Context, Result};
 
 #[derive(Subcommand)]
 pub enum Command {
-    Claims(list::ClaimsArgs),
-    Claim(claim::ClaimArgs),
-    Release(release::ReleaseArgs),
+    Claims(list::Args),
+    Claim(claim::Args),
+    Release(release::Args),
     /// Finds what finished commands wrote. The claim poster starts this.
     #[command(hide = true)]
     CompareCheckouts {
@@ -40,8 +39,7 @@ impl Command {
     }
 }
 
-/// Nobody reads a detached worker's stderr.
 fn log_faults(context: &Context, result: Result<()>) {
     context.or_warn(result);
-    context.take_warnings().into_iter().for_each(|line| context.log(Entry::new("fault", line)));
+    crate::log_warnings(context, None);
 }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::journal::Entry;
@@ -12,11 +11,11 @@ use mopup_core::text::{list_paths, quote, quote_path};
 use mopup_core::{Context, Result};
 
 /// Take files off a session's claim, which lifts the denials that rest on them
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup release --session 6a439f0e src/")]
-pub struct ReleaseArgs {
+pub struct Args {
     /// Files, folders or globs [default: everything that the session has claimed or written]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "PATH|GLOB")]
     paths: Vec<PathBuf>,
     /// Whose claim [default: the session whose shell this is, else your user name]
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
@@ -26,7 +25,7 @@ pub struct ReleaseArgs {
     machine: Option<String>,
 }
 
-pub fn run(context: &Context, args: &ReleaseArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     let cwd = crate::current_dir()?;
     let wanted = args.paths.iter().map(|path| Wanted::parse(context, &cwd, path, false, None));
     let wanted = wanted.collect::<Result<Vec<_>>>()?;

@@ -1,19 +1,19 @@
 //! `mopup completions`.
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 /// Print the script that completes mopup's commands and flags in a shell
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Examples:
   mopup completions bash > ~/.local/share/bash-completion/completions/mopup
   mopup completions zsh > \"${fpath[1]}/_mopup\"
   mopup completions fish > ~/.config/fish/completions/mopup.fish")]
-pub struct CompletionsArgs {
+pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &CompletionsArgs) {
+pub fn run(args: &Args) {
     // Into memory, since the generator panics when its reader has gone.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut public(&crate::Cli::command()), "mopup", &mut script);

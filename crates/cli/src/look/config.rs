@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use clap::Args;
 use console::style;
 use mopup_core::checkout::Checkout;
 use mopup_core::settings::{Key, Loaded, Source};
@@ -16,25 +15,25 @@ use crate::output::{self, short_path};
 const ALIGNED_UP_TO: usize = 40;
 
 /// Show each setting as it applies here, and where it came from
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup -C ~/src/app config")]
-pub struct ConfigArgs {
+pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(context: &Context, args: &ConfigArgs) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let in_repository =
         Checkout::containing(&crate::current_dir()?).map(|checkout| context.settings_in(&checkout));
     let settings = in_repository.as_deref().unwrap_or_else(|| context.settings());
     if args.json {
-        output::json(&as_json(context, settings))?;
+        output::json(&to_json(context, settings))?;
     } else {
         print(context, settings);
     }
     let is_broken = settings.problems.iter().any(|problem| problem.is_error);
-    Ok(if is_broken { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(crate::exit_code(is_broken))
 }
 
 fn print(context: &Context, settings: &Loaded) {
@@ -55,7 +54,7 @@ fn print(context: &Context, settings: &Loaded) {
     }
 }
 
-fn as_json(context: &Context, settings: &Loaded) -> Value {
+fn to_json(context: &Context, settings: &Loaded) -> Value {
     let setting = |key: &Key| {
         let shown = (key.show)(settings);
         let typed = toml::de::ValueDeserializer::parse(&shown)

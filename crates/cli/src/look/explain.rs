@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
 use console::style;
 use mopup_core::claims::{Board, File, Posted};
 use mopup_core::hook::Denial;
-use mopup_core::settings::Key;
 use mopup_core::text::{clean, count, quote, quote_path};
 use mopup_core::time::{Timestamp, rough};
 use mopup_core::{Context, Result, gate, paths};
@@ -17,9 +15,9 @@ use super::prose;
 use crate::output::{self, short_path};
 
 /// Say who claims a file and what the gate would answer, or why a process is ended or kept
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mopup explain src/lib.rs\n  mopup explain 4242")]
-pub struct ExplainArgs {
+pub struct Args {
     /// A number is a pid; write ./42 for a file of that name
     #[arg(value_name = "PID|PATH", value_hint = clap::ValueHint::AnyPath)]
     subject: PathBuf,
@@ -51,7 +49,7 @@ struct Claimant {
     sentence: String,
 }
 
-pub fn run(context: &Context, args: &ExplainArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     if let Some(pid) = args.subject.to_str().and_then(|text| text.parse().ok()) {
         return crate::processes::explain_pid(context, pid, args.json);
     }
@@ -63,8 +61,7 @@ pub fn run(context: &Context, args: &ExplainArgs) -> Result<()> {
         board.iter().flat_map(|posted| claimants(posted, &file, is_ignored)).collect();
     let effect = claimants.iter().map(|claimant| claimant.effect).max().unwrap_or(Effect::Passes);
     let denial = gate::judge_file(context, &file)?;
-    let policy = Key::all().find(|key| key.name == "policy").map(|key| (key.show)(&settings));
-    let policy = policy.unwrap_or_default().replace('"', "");
+    let policy = settings.policy;
     let checkout = file.area.checkout.as_ref();
     let branch = checkout.and_then(|checkout| checkout.branch().ok()?);
     if args.json {

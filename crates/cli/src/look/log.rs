@@ -1,6 +1,5 @@
 //! `mopup log`.
 
-use clap::Args;
 use console::style;
 use mopup_core::journal::{self, Entry};
 use mopup_core::text::{clean, size};
@@ -14,9 +13,9 @@ use crate::output;
 const SHOWN_BY_DEFAULT: usize = 50;
 
 /// Show what mopup did and why, oldest first
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup log --since 2h --kind denied")]
-pub struct LogArgs {
+pub struct Args {
     #[command(flatten)]
     period: Period,
     /// Only entries of this kind, such as denied or fault; may be repeated
@@ -36,7 +35,7 @@ pub struct LogArgs {
     json: bool,
 }
 
-pub fn run(context: &Context, args: &LogArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     let journal = journal::read(context)?;
     let named = sessions_named(context, args.session.as_deref())?;
     let is_of_session = |entry: &Entry| match (&args.session, &entry.session) {

@@ -22,13 +22,13 @@ pub enum Command {
     /// Show what is going on, and what to do about it
     #[command(after_help = "Example:\n  mopup status --watch")]
     Status(StatusFlags),
-    Explain(explain::ExplainArgs),
-    Log(log::LogArgs),
-    Stats(stats::StatsArgs),
-    Doctor(doctor::DoctorArgs),
-    Repair(repair::RepairArgs),
-    Config(config::ConfigArgs),
-    Completions(completions::CompletionsArgs),
+    Explain(explain::Args),
+    Log(log::Args),
+    Stats(stats::Args),
+    Doctor(doctor::Args),
+    Repair(repair::Args),
+    Config(config::Args),
+    Completions(completions::Args),
     /// Runs doctor's slow checks for the next session to hear of. A pass starts this.
     #[command(hide = true)]
     Checkup,

@@ -1,10 +1,9 @@
 //! `--since` and `--until`, for the commands that read the journal.
 
 use chrono::{DateTime, Local, NaiveDateTime};
-use clap::Args;
 use mopup_core::time::{Timestamp, parse_duration};
 
-#[derive(Args)]
+#[derive(clap::Args)]
 pub struct Period {
     /// From this time on: 2h, 3d, 2026-03-01 or "2026-03-01 14:05"
     #[arg(long, value_name = "WHEN", value_parser = parse_time)]

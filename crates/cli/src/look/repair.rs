@@ -2,24 +2,24 @@
 
 use std::process::ExitCode;
 
-use clap::Args;
 use console::style;
 use mopup_cleanup::repair::{self, Done, Finding};
 use mopup_core::health::{Checkup, Place};
 use mopup_core::text::{count, quote_path};
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Error, Result};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::prose;
 use crate::output;
 
-/// Mend what an interrupted git command or a crash left here, and in Claude's config folder
-#[derive(Args)]
+/// Repair what an interrupted git command or a crash left here, and in Claude's config folder
+#[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  mopup repair        # show the plan\n  mopup repair --yes  # carry it out"
 )]
-pub struct RepairArgs {
+pub struct Args {
     /// Carry out the plan
     #[arg(long, short)]
     yes: bool,
@@ -28,13 +28,23 @@ pub struct RepairArgs {
     json: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum State {
+    Planned,
+    Done,
+    Failed,
+    /// It has no remedy.
+    Left,
+}
+
 struct Step {
     finding: Finding,
     /// `None` if it was not tried.
     outcome: Option<Result<Done>>,
 }
 
-pub fn run(context: &Context, args: &RepairArgs) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let folder = crate::current_dir()?;
     let place = Place::of(context, &folder);
     if place.checkouts.is_empty() {
@@ -52,7 +62,7 @@ pub fn run(context: &Context, args: &RepairArgs) -> Result<ExitCode> {
         let step = |finding| Step { finding, outcome: outcomes.next().flatten() };
         let here: Vec<_> = found.findings.into_iter().map(step).collect();
         if args.yes {
-            let left = here.iter().filter(|step| step.state() != "done");
+            let left = here.iter().filter(|step| step.state() != State::Done);
             let left: Vec<_> = left.map(|step| step.finding.fault.clone()).collect();
             context.or_warn(Checkup::of_checkout(context, checkout).renew(context, began, &left));
         }
@@ -60,24 +70,24 @@ pub fn run(context: &Context, args: &RepairArgs) -> Result<ExitCode> {
         notes.extend(found.notes);
     }
     if args.json {
-        let steps: Vec<_> = steps.iter().map(Step::as_json).collect();
+        let steps: Vec<_> = steps.iter().map(Step::to_json).collect();
         output::json(&json!({"dry_run": !args.yes, "steps": steps, "notes": notes}))?;
     } else {
         steps.iter().for_each(|step| step.print(context));
         notes.iter().for_each(|note| prose::print(prose::note(context, note)));
         conclude(&steps);
     }
-    let has_failed = steps.iter().any(|step| step.state() == "failed");
-    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let has_failed = steps.iter().any(|step| step.state() == State::Failed);
+    Ok(crate::exit_code(has_failed))
 }
 
 impl Step {
-    fn state(&self) -> &'static str {
+    fn state(&self) -> State {
         match (&self.finding.remedy, &self.outcome) {
-            (Err(_), _) => "left",
-            (_, None) => "planned",
-            (_, Some(Ok(_))) => "done",
-            (_, Some(Err(_))) => "failed",
+            (Err(_), _) => State::Left,
+            (_, None) => State::Planned,
+            (_, Some(Ok(_))) => State::Done,
+            (_, Some(Err(_))) => State::Failed,
         }
     }
 
@@ -94,7 +104,7 @@ impl Step {
         self.finding.remedy.as_ref().ok().map(repair::Remedy::describe)
     }
 
-    fn as_json(&self) -> Value {
+    fn to_json(&self) -> Value {
         let fault = &self.finding.fault;
         json!({
             "code": fault.code, "path": fault.path, "problem": fault.problem, "state": self.state(),
@@ -108,12 +118,12 @@ impl Step {
         let way_back =
             self.rescue().map(|id| format!("; `mopup restore {id}` brings back what was there"));
         let (mark, line) = match self.state() {
-            "planned" => (style("•").yellow(), format!("would {action}")),
-            "done" => {
+            State::Planned => (style("•").yellow(), format!("would {action}")),
+            State::Done => {
                 (style("✓").green(), format!("done: {action}{}", way_back.unwrap_or_default()))
             }
-            "failed" => (style("✗").red(), format!("could not {action}: {why_not}")),
-            _ => (style("✗").red(), format!("left alone: {why_not}")),
+            State::Failed => (style("✗").red(), format!("could not {action}: {why_not}")),
+            State::Left => (style("✗").red(), format!("left alone: {why_not}")),
         };
         prose::print(prose::item(context, mark, &self.finding.fault.problem));
         prose::print(prose::next_step(context, &line));
@@ -122,16 +132,15 @@ impl Step {
 
 fn conclude(steps: &[Step]) {
     let number = |state| steps.iter().filter(|step| step.state() == state).count();
-    let gap = if steps.is_empty() { "" } else { "\n" };
-    match (number("planned"), number("done")) {
+    match (number(State::Planned), number(State::Done)) {
         (0, 0) if steps.is_empty() => say!("Nothing to repair."),
-        (0, 0) => say!("{gap}Nothing was changed."),
-        (0, done) => say!("{gap}Mended {}.", count(done, "fault")),
+        (0, 0) => say!("\nNothing was changed."),
+        (0, done) => say!("\nRepaired {}.", count(done, "fault")),
         (planned, _) => {
-            say!("{gap}This was a dry run. To mend {}, add --yes.", count(planned, "fault"))
+            say!("\nThis was a dry run. To repair {}, add --yes.", count(planned, "fault"))
         }
     }
-    if let left @ 1.. = number("left") + number("failed") {
+    if let left @ 1.. = number(State::Left) + number(State::Failed) {
         say!("{} left: `mopup doctor` gives the cure for each.", count(left, "fault"));
     }
 }

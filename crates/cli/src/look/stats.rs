@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use clap::Args;
 use console::style;
 use mopup_core::journal::{self, Entry};
 use mopup_core::text::{clean, count, size};
@@ -18,9 +17,9 @@ const DESTRUCTIVE_RULES: &[&str] =
     &["forced-removal", "git", "kill", "occupied", "rescue", "stash"];
 
 /// Add up what mopup has freed, stopped and saved
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup stats --since 7d")]
-pub struct StatsArgs {
+pub struct Args {
     #[command(flatten)]
     period: Period,
     /// Print JSON
@@ -79,7 +78,7 @@ impl Stats {
     }
 }
 
-pub fn run(context: &Context, args: &StatsArgs) -> Result<()> {
+pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut stats = Stats::default();
     let journal = journal::read(context)?;
     journal.iter().filter(|entry| args.period.holds(entry.at)).for_each(|entry| stats.add(entry));

@@ -45,7 +45,7 @@ pub fn explain_pid(context: &Context, pid: u32, json: bool) -> Result<()> {
         rough(finding.age)
     );
     finding.evidence.iter().for_each(|line| say!("  - {line}"));
-    say!("");
+    say!();
     let rows = finding.members.iter().map(|member| {
         let memory = member.memory_bytes.map_or("?".to_owned(), size);
         vec![member.pid.to_string(), member.what.clone(), memory, report::ports(&member.ports)]

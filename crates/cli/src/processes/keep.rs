@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let failures = args.pids.iter().filter_map(|&pid| change(context, pid, args.undo).err());
     let failed = failures.inspect(output::error).count();
-    Ok(ExitCode::from(u8::from(failed > 0)))
+    Ok(crate::exit_code(failed > 0))
 }
 
 fn change(context: &Context, pid: u32, undo: bool) -> Result<()> {

@@ -13,6 +13,7 @@ use clap::Subcommand;
 pub use explain::explain_pid;
 use mopup_core::{Context, Result};
 pub use reap::print_plan;
+pub use report::total;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         pass::run_until_settled(None, |context, report| {
             has_failed |= !watch::print(context, report)
         })?;
-        return Ok(ExitCode::from(u8::from(has_failed)));
+        return Ok(crate::exit_code(has_failed));
     }
     let focus = match args.session_pid {
         Some(pid) => Focus::Client(pid),
@@ -70,7 +70,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         }
     }
     let has_survivor = outcomes.iter().flatten().any(|outcome| !outcome.has_died());
-    Ok(ExitCode::from(u8::from(has_survivor)))
+    Ok(crate::exit_code(has_survivor))
 }
 
 fn command_for(args: &Args) -> String {

@@ -57,7 +57,7 @@ fn outcome_of<'a>(finding: &Finding, outcomes: &'a [Outcome]) -> Option<&'a Outc
 }
 
 /// The number of trees with that verdict, and their memory.
-fn total(findings: &[Finding], verdict: Verdict) -> (usize, u64) {
+pub fn total(findings: &[Finding], verdict: Verdict) -> (usize, u64) {
     let trees = findings.iter().filter(|finding| finding.verdict() == verdict);
     (trees.clone().count(), trees.map(Finding::memory_bytes).sum())
 }
@@ -114,7 +114,7 @@ pub(super) fn table(findings: &[Finding], outcomes: &[Outcome]) {
     };
     let header = ["VERDICT", "PID", "WHAT", "OWNER", "AGE", "MEMORY", "PORTS", "REASON"];
     output::table(&header, &findings.iter().map(row).collect::<Vec<_>>());
-    say!("");
+    say!();
 }
 
 pub(super) fn owner(owner: Option<&OwnerName>) -> String {

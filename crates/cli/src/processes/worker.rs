@@ -28,7 +28,7 @@ enum Job {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let result = work(context, args);
-    log_warnings(context);
+    crate::log_warnings(context, None);
     result.inspect_err(|error| context.log(Entry::new("fault", error.to_string())))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -41,12 +41,5 @@ fn work(context: &Context, args: &Args) -> Result<()> {
         (Job::AfterExit, Some(client)) => pass::after_exit(context, client),
         _ => {}
     }
-    pass::run_until_settled(client.as_ref(), |context, _| log_warnings(context))
-}
-
-fn log_warnings(context: &Context) {
-    context
-        .take_warnings()
-        .into_iter()
-        .for_each(|warning| context.log(Entry::new("fault", warning)));
+    pass::run_until_settled(client.as_ref(), |context, _| crate::log_warnings(context, None))
 }

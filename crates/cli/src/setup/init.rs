@@ -16,7 +16,9 @@ use mopup_install::{Choices, Scope, Setup, others, zclean};
 use super::{commit, describe, policy_parser, require_repository};
 use crate::output::short_path;
 
+/// Register the hooks with an agent program, write a config and schedule the automatic pass
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  mopup init --policy worktrees --strict")]
 pub struct Args {
     /// The agent program to register with. Run init once for each
     #[arg(long, value_parser = client_parser(), default_value = "claude")]
@@ -34,13 +36,13 @@ pub struct Args {
     #[arg(long)]
     no_strict: bool,
     /// Schedule no pass, and remove an earlier one
-    #[arg(long, group = "second_layer")]
+    #[arg(long, group = "scheduling")]
     no_schedule: bool,
     /// Schedule a pass with a timer (the default, unless you chose otherwise before)
-    #[arg(long, group = "second_layer")]
+    #[arg(long, group = "scheduling")]
     schedule: bool,
     /// Run `mopup watch` as a service, in place of the timer
-    #[arg(long, group = "second_layer")]
+    #[arg(long, group = "scheduling")]
     watch: bool,
     /// Show what would change, and change nothing
     #[arg(long)]
@@ -71,7 +73,7 @@ fn client_parser() -> impl TypedValueParser<Value = Product> {
         .map(|name| Product::named(&name).unwrap_or_default())
 }
 
-pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     if args.project && !args.client.is_claude() {
         return Err(Error::Usage(format!(
             "{} has no settings that stay on this machine and apply to one repository; leave out --project",
@@ -105,10 +107,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
     let strict = setup.plan_init(&scope, choices)?;
     commit(context, &mut setup)?;
 
-    let settings_file = match args.client {
-        Product::Claude => scope.settings_file(context),
-        product => others::settings_file(context, product),
-    };
+    let settings_file = scope.settings_file_for(context, args.client);
     say!("Hooks:    five, in {}", short_path(context, &settings_file));
     if strict {
         say!("Strict:   a guard that cannot run blocks the call (undo with --no-strict)");
@@ -129,7 +128,7 @@ pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
             quote(&entry)
         ));
     }
-    second_layer(context, &setup, &every)?;
+    apply_schedule(context, &setup, &every)?;
     match args.client {
         Product::Claude => warn_of_traps(context, &scope),
         product => {
@@ -165,13 +164,13 @@ fn ask(context: &Context, present: Policy, choices: &mut Choices) -> dialoguer::
 }
 
 /// The hooks work without a scheduler, so its absence does not fail the install.
-fn second_layer(context: &Context, setup: &Setup, every: &str) -> Result<()> {
+fn apply_schedule(context: &Context, setup: &Setup, every: &str) -> Result<()> {
     let scheduler = Scheduler::for_user(context);
     let Some(mode) = setup.schedule().mode() else {
         if let (Ok(scheduler), false) = (scheduler, setup.is_rehearsal()) {
             scheduler.remove()?;
         }
-        say!("Schedule: none (`mopup init --schedule` adds a regular pass)");
+        say!("Schedule: none (`mopup init --schedule` adds one)");
         return Ok(());
     };
     let job = match Job::new(context, mode) {

@@ -17,23 +17,17 @@ use crate::output::short_path;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Register the hooks with an agent program, write a config and schedule a regular pass
-    #[command(after_help = "Example: mopup init --policy worktrees --strict")]
     Init(init::Args),
-    /// Undo what `init` and `policy` did, and list what remains
-    #[command(after_help = "Example: mopup uninstall --dry-run")]
     Uninstall(uninstall::Args),
-    /// Show or set the worktree policy of this repository
-    #[command(after_help = "Example: mopup policy one-folder")]
     Policy(policy::Args),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         match self {
-            Self::Init(args) => init::run(context, args),
-            Self::Uninstall(args) => uninstall::run(context, args),
-            Self::Policy(args) => policy::run(context, args),
+            Self::Init(args) => init::run(context, &args),
+            Self::Uninstall(args) => uninstall::run(context, &args),
+            Self::Policy(args) => policy::run(context, &args),
         }
     }
 }

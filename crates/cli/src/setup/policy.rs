@@ -10,7 +10,9 @@ use serde_json::json;
 use super::{commit, describe, policy_parser, require_repository};
 use crate::output;
 
+/// Show or set the worktree policy of this repository
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  mopup policy one-folder")]
 pub struct Args {
     /// The policy to set; without it, show the one in force here
     #[arg(value_parser = policy_parser(), ignore_case = true)]
@@ -26,10 +28,10 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     match args.policy {
-        Some(policy) => set(context, policy, &args)?,
-        None => show(context, &args)?,
+        Some(policy) => set(context, policy, args)?,
+        None => show(context, args)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -11,14 +11,16 @@ use mopup_install::{Setup, registrations};
 use super::print_changes;
 use crate::output::{self, short_path};
 
+/// Undo what `init`, `policy` and `pre-commit --install` did, and list what remains
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  mopup uninstall --dry-run")]
 pub struct Args {
     /// Show what would change, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
 
-pub fn run(context: &Context, args: Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let folder = crate::current_dir()?;
     let report = Setup::begin(context, args.dry_run)?.uninstall(&folder);
     print_changes(context, &report.changes, args.dry_run);

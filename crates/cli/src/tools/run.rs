@@ -10,7 +10,6 @@ use mopup_cleanup::pass;
 use mopup_cleanup::run::Run;
 use mopup_core::claims::manual::Wanted;
 use mopup_core::hook::Product;
-use mopup_core::journal::Entry;
 use mopup_core::ledger::RUN_SESSION;
 use mopup_core::program::Program;
 use mopup_core::text::quote_path;
@@ -27,7 +26,7 @@ const NOT_FOUND: u8 = 127;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mopup run --claim 'migrations/**' --exclusive -- aider")]
 pub struct Args {
-    /// A file, folder or glob to hold while it runs, besides what changes meanwhile
+    /// A file, folder or glob to claim while it runs, besides what changes meanwhile
     #[arg(long, value_name = "PATH|GLOB")]
     claim: Vec<PathBuf>,
     /// Stop others from writing those every time, not just once
@@ -74,11 +73,7 @@ fn begin(args: &Args) -> Result<Run> {
 
 /// Nobody reads its output, so its faults go to the journal.
 pub fn watch(session: &str) -> Result<ExitCode> {
-    let log_warnings = |context: &Context| {
-        for warning in context.take_warnings() {
-            context.log(Entry::new("fault", warning).session(session));
-        }
-    };
+    let log_warnings = |context: &Context| crate::log_warnings(context, Some(session));
     let context = Context::from_env()?.under(Product::Run);
     context.or_warn(Run::load(&context, session).and_then(|run| run.watch(&context)));
     context.or_warn(pass::run_until_settled(None, |context, _| log_warnings(context)));

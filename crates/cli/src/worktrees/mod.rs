@@ -36,5 +36,5 @@ impl Command {
 /// Does each of `items`. One that fails is reported, and the rest go on.
 fn each<T>(items: impl IntoIterator<Item = T>, act: impl FnMut(T) -> Result<()>) -> ExitCode {
     let failures = items.into_iter().map(act).filter_map(Result::err);
-    ExitCode::from(u8::from(failures.inspect(crate::output::error).count() > 0))
+    crate::exit_code(failures.inspect(crate::output::error).count() > 0)
 }

@@ -107,7 +107,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
     let has_failed = report.repositories.iter().any(|repository| repository.error.is_some())
         || report.rows().any(|row| row.verdict == Fate::Failed);
-    Ok(ExitCode::from(u8::from(has_failed)))
+    Ok(crate::exit_code(has_failed))
 }
 
 /// The git folders of all known repositories, with `here` first.
@@ -216,7 +216,7 @@ fn print(context: &Context, report: &Report, args: &Args) {
         if !rows.is_empty() {
             say!("{}", style(root).bold());
             output::table(&["VERDICT", "NAME", "SIZE", "REASON"], &rows);
-            say!("");
+            say!();
         }
     }
     let gone: Vec<_> =

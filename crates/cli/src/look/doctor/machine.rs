@@ -21,12 +21,11 @@ pub fn scheduler(context: &Context, is_optional: bool) -> Section {
         let fault = Fault::new("scheduler", format!("{problem}, so {COST}"), "run `mopup init`");
         Section::new("scheduler", "", vec![fault])
     };
-    let note =
-        |note: String| Section { notes: vec![note], ..Section::new("scheduler", "", vec![]) };
+    let note = |note| Section::note("scheduler", note);
     match schedule::status(context) {
         Status::Running(Mode::Timer) => Section::new("scheduler", "the timer is running", vec![]),
         Status::Running(Mode::Watch) => Section::new("scheduler", "mopup watch is running", vec![]),
-        Status::Stopped(_) => fault("the scheduled pass is installed but not running"),
+        Status::Stopped => fault("the scheduled pass is installed but not running"),
         Status::NotInstalled if !is_optional => fault("no scheduled pass is installed"),
         Status::NotInstalled | Status::Declined => note(format!("no pass is scheduled, so {COST}")),
         Status::Unknown(error) => note(format!("whether a pass is scheduled is unknown: {error}")),
@@ -34,6 +33,7 @@ pub fn scheduler(context: &Context, is_optional: bool) -> Section {
 }
 
 pub fn settings_faults(context: &Context, place: &Place) -> Vec<Fault> {
+    // Problems are known only of the settings that have been read.
     context.settings();
     place.checkouts.iter().take(1).for_each(|checkout| _ = context.settings_in(checkout));
     let fault = |problem: mopup_core::settings::Problem| {

@@ -8,7 +8,6 @@ mod trial;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::Args;
 use console::style;
 pub(super) use machine::{settings_faults, unheard_sessions};
 use mopup_cleanup::repair;
@@ -27,9 +26,9 @@ use crate::output;
 const OBJECTS_DEADLINE: Duration = MINUTE;
 
 /// Look for silent traps: broken hooks, stale git locks, half-finished git commands
-#[derive(Args)]
+#[derive(clap::Args)]
 #[command(after_help = "Exits 1 if it finds a fault.\n\nExample:\n  mopup -C ~/src/app doctor")]
-pub struct DoctorArgs {
+pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -49,9 +48,13 @@ impl Section {
     fn new(name: &'static str, summary: impl Into<String>, faults: Vec<Fault>) -> Self {
         Self { name, summary: summary.into(), faults, notes: Vec::new() }
     }
+
+    fn note(name: &'static str, note: impl Into<String>) -> Self {
+        Self { notes: vec![note.into()], ..Self::new(name, "", Vec::new()) }
+    }
 }
 
-pub fn run(context: &Context, args: &DoctorArgs) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let place = Place::of(context, &crate::current_dir()?);
     let mut sections = Vec::new();
     let mut report = |section: Section| {
@@ -91,7 +94,7 @@ pub fn run(context: &Context, args: &DoctorArgs) -> Result<ExitCode> {
         0 => say!("\nNo faults."),
         found => say!("\n{}", style(format!("{} found.", count(found, "fault"))).bold()),
     }
-    Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(crate::exit_code(!faults.is_empty()))
 }
 
 fn print(context: &Context, section: &Section) {
@@ -123,24 +126,27 @@ fn own_setup(context: &Context, place: &Place, has_git: bool) -> Vec<Section> {
 }
 
 /// Examines a checkout, and keeps the faults for the next session. Objects that were found sound
-/// within `objects_last` are not read again.
-fn repository(context: &Context, checkout: &Checkout, objects_last: Duration) -> Section {
+/// within `objects_trusted_for` are not read again.
+fn repository(context: &Context, checkout: &Checkout, objects_trusted_for: Duration) -> Section {
     let began = Timestamp::now();
     let found = repair::examine(context, checkout);
-    let summary =
-        format!("nothing is locked, half-done or damaged in {}", quote_path(&checkout.root));
+    let nothing_is = |what| format!("nothing is {what} in {}", quote_path(&checkout.root));
+    let summary = nothing_is("locked, half-done or damaged");
     let faults = found.findings.into_iter().map(|finding| finding.fault).collect();
     let mut section = Section { notes: found.notes, ..Section::new("repository", summary, faults) };
     let _ = Checkup::of_checkout(context, checkout).renew(context, began, &section.faults);
     let shared = Checkup::of_objects(context, checkout);
-    if objects_last.is_zero() || !shared.at.is_within(objects_last) || shared.has_faults() {
+    if objects_trusted_for.is_zero()
+        || !shared.at.is_within(objects_trusted_for)
+        || shared.has_faults()
+    {
         let damage = repair::check_objects(checkout, OBJECTS_DEADLINE).unwrap_or_else(|error| {
             let root = shell_word(&checkout.root);
             section.notes.push(format!(
                 "whether the objects are sound is unknown after {}, so run `git -C {root} fsck`: {error}",
                 rough(began.elapsed())
             ));
-            section.summary = section.summary.replace(", half-done or damaged", " or half-done");
+            section.summary = nothing_is("locked or half-done");
             None
         });
         let _ = shared.renew(context, began, damage.as_slice());
@@ -155,7 +161,7 @@ pub fn checkup(context: &Context) {
         let store = context.store();
         let place_in_line = match store.lock("checkup-waiting", Duration::ZERO) {
             Err(Error::Locked(_)) => return Ok(()),
-            place => place?,
+            lock => lock?,
         };
         let _running = store.lock("checkup", 30 * MINUTE)?;
         drop(place_in_line);

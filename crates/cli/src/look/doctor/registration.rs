@@ -153,8 +153,8 @@ impl Registrations {
 
     pub fn check(&self, context: &Context) -> Section {
         if self.is_empty() && self.has_other_clients {
-            let notes = vec!["Claude Code has no hooks of mopup's; `mopup init` adds them".into()];
-            return Section { notes, ..Section::new("registration", "", Vec::new()) };
+            let note = "Claude Code has no hooks of mopup's; `mopup init` adds them";
+            return Section::note("registration", note);
         }
         let summary = format!("mopup's hooks are registered once, at version {VERSION}");
         let mut section = Section::new("registration", summary, self.faults());

@@ -95,7 +95,7 @@ pub struct Repository {
 
 impl Report {
     /// A part that cannot be read becomes a fault, and the rest is shown.
-    pub fn gather(context: &Context) -> Result<Self> {
+    pub fn gather(context: &Context) -> Self {
         let mut faults = Vec::new();
         let live = or_fault(ledger::live_sessions(context), "the sessions", &mut faults)
             .unwrap_or_default();
@@ -138,7 +138,7 @@ impl Report {
         faults.extend(doctor::settings_faults(context, &here));
         faults.extend(places.iter().flat_map(|place| place.known_faults(context)));
         faults.extend(unheard);
-        Ok(Self {
+        Self {
             sessions,
             helpers: helpers(households.iter().flatten()),
             abandoned: plan.as_ref().map(|plan| trees(plan, Verdict::Abandoned)),
@@ -146,7 +146,7 @@ impl Report {
             repositories: repositories(surveys, &places),
             faults: without_repeats(faults),
             machines,
-        })
+        }
     }
 }
 
@@ -234,8 +234,8 @@ fn helpers<'a>(households: impl Iterator<Item = &'a Household>) -> Vec<Helpers> 
 }
 
 fn trees(plan: &Plan, verdict: Verdict) -> Trees {
-    let found = plan.findings.iter().filter(|finding| finding.verdict() == verdict);
-    Trees { trees: found.clone().count(), memory_bytes: found.map(|it| it.memory_bytes()).sum() }
+    let (trees, memory_bytes) = crate::processes::total(&plan.findings, verdict);
+    Trees { trees, memory_bytes }
 }
 
 /// Those that have worktrees or stranded work.

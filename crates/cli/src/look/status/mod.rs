@@ -6,7 +6,6 @@ mod screen;
 use std::io::Write;
 use std::time::Duration;
 
-use clap::Args;
 use console::Term;
 use mopup_core::{Context, Result};
 
@@ -15,7 +14,7 @@ use crate::output;
 
 const REFRESH: Duration = Duration::from_secs(2);
 
-#[derive(Args, Default, PartialEq, Eq)]
+#[derive(clap::Args, Default, PartialEq, Eq)]
 pub struct StatusFlags {
     /// Keep the status on the screen, up to date, until Ctrl-C
     #[arg(long, conflicts_with = "json")]
@@ -30,19 +29,19 @@ pub struct StatusFlags {
 
 pub fn run(context: &Context, flags: &StatusFlags) -> Result<()> {
     if flags.json {
-        return output::json(&Report::gather(context)?);
+        return output::json(&Report::gather(context));
     }
     if flags.watch {
         return watch(flags);
     }
-    frame(context, flags)?.iter().for_each(|line| say!("{line}"));
+    frame(context, flags).iter().for_each(|line| say!("{line}"));
     Ok(())
 }
 
-fn frame(context: &Context, flags: &StatusFlags) -> Result<Vec<String>> {
+fn frame(context: &Context, flags: &StatusFlags) -> Vec<String> {
     // One row is left for the prompt.
     let rows = Term::stdout().size_checked().map(|(rows, _)| usize::from(rows).saturating_sub(1));
-    Ok(screen::lines(context, &Report::gather(context)?, rows.filter(|_| !flags.all)))
+    screen::lines(context, &Report::gather(context), rows.filter(|_| !flags.all))
 }
 
 /// It sets no terminal mode, so there is none to undo however it is ended.
@@ -54,8 +53,7 @@ fn watch(flags: &StatusFlags) -> Result<()> {
     let _ = terminal.is_term().then(|| terminal.clear_screen());
     loop {
         // Afresh, so that a change to the settings shows.
-        let lines = frame(&Context::from_env()?, flags)
-            .unwrap_or_else(|error| vec![format!("mopup: {error}")]);
+        let lines = frame(&Context::from_env()?, flags);
         let text = match terminal.is_term() {
             true => format!(
                 "{HOME}{CLEAR_LINE}{}\n{CLEAR_BELOW}",

@@ -18,7 +18,7 @@ const TASK_WIDTH: usize = 46;
 
 /// How many of each are listed.
 #[derive(Clone, Copy)]
-struct Room {
+struct Limits {
     sessions: usize,
     others: usize,
     faults: usize,
@@ -28,19 +28,23 @@ struct Room {
 pub fn lines(context: &Context, report: &Report, rows: Option<usize>) -> Vec<String> {
     let screen = Screen { context, report };
     let Some(rows) = rows else {
-        return screen.lines(Room { sessions: usize::MAX, others: usize::MAX, faults: usize::MAX });
+        return screen.lines(Limits {
+            sessions: usize::MAX,
+            others: usize::MAX,
+            faults: usize::MAX,
+        });
     };
-    let mut room = Room { sessions: report.sessions.len(), others: 6, faults: 3 };
+    let mut limits = Limits { sessions: report.sessions.len(), others: 6, faults: 3 };
     loop {
-        let lines = screen.lines(room);
-        match room {
+        let lines = screen.lines(limits);
+        match limits {
             _ if lines.len() <= rows => return lines,
-            Room { sessions: 9.., .. } => room.sessions -= 1,
-            Room { faults: 2.., .. } => room.faults -= 1,
-            Room { others: 3.., .. } => room.others -= 1,
-            Room { sessions: 4.., .. } => room.sessions -= 1,
-            Room { others: 2.., .. } => room.others -= 1,
-            Room { faults: 1, .. } => room.faults = 0,
+            Limits { sessions: 9.., .. } => limits.sessions -= 1,
+            Limits { faults: 2.., .. } => limits.faults -= 1,
+            Limits { others: 3.., .. } => limits.others -= 1,
+            Limits { sessions: 4.., .. } => limits.sessions -= 1,
+            Limits { others: 2.., .. } => limits.others -= 1,
+            Limits { faults: 1, .. } => limits.faults = 0,
             _ => return lines,
         }
     }
@@ -52,25 +56,25 @@ struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    fn lines(&self, room: Room) -> Vec<String> {
+    fn lines(&self, limits: Limits) -> Vec<String> {
         let Report { sessions, helpers, repositories, machines, .. } = self.report;
         let (session, helper) = (|it| self.session(it), |it| self.helpers(it));
         let header = ["SESSION", "FOLDER", "BRANCH", "STATE", "   IDLE", "  MEMORY", "FILES"];
-        let listed = table(&header, sessions.iter().map(session), room.sessions);
+        let listed = table(&header, sessions.iter().map(session), limits.sessions);
         let parts = [
             [vec![self.headline()], listed].concat(),
             table(
                 &["THEIR HELPERS", "  MEMORY", "PROGRAMS"],
                 helpers.iter().map(helper),
-                room.others,
+                limits.others,
             ),
             table(
                 &["REPOSITORY", "WORKTREES", "REMOVABLE", "STRANDED", "IN REVIEW", "AS OF"],
                 repositories.iter().map(|it| self.repository(it)),
-                room.others,
+                limits.others,
             ),
-            machines.iter().flat_map(|it| it.summary(self.context, room.others)).collect(),
-            self.to_do(room),
+            machines.iter().flat_map(|it| it.summary(self.context, limits.others)).collect(),
+            self.to_do(limits),
         ];
         let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         parts.join(&String::new())
@@ -152,14 +156,14 @@ impl Screen<'_> {
         ]
     }
 
-    fn to_do(&self, room: Room) -> Vec<String> {
+    fn to_do(&self, limits: Limits) -> Vec<String> {
         let faults = &self.report.faults;
         let mut lines = self.tasks();
         lines.extend(
-            faults.iter().take(room.faults).flat_map(|fault| prose::fault(self.context, fault)),
+            faults.iter().take(limits.faults).flat_map(|fault| prose::fault(self.context, fault)),
         );
-        if let more @ 1.. = faults.len().saturating_sub(room.faults) {
-            let noun = if room.faults == 0 { "fault" } else { "more fault" };
+        if let more @ 1.. = faults.len().saturating_sub(limits.faults) {
+            let noun = if limits.faults == 0 { "fault" } else { "more fault" };
             lines.push(task(&count(more, noun), "mopup status --all"));
         }
         match lines.is_empty() {

@@ -34,18 +34,6 @@ pub(super) struct Card {
     pub commands: Vec<String>,
 }
 
-impl Choice {
-    pub(super) fn word(self) -> &'static str {
-        match self {
-            Self::Land => "land",
-            Self::Abandon => "abandon",
-            Self::Keep => "keep",
-            Self::Snooze => "snooze",
-            Self::Diff => "diff",
-        }
-    }
-}
-
 impl Card {
     pub fn of(context: &Context, entry: &Entry) -> Self {
         let item = &entry.item;

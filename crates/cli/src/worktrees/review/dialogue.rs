@@ -16,13 +16,13 @@ pub(super) fn run(context: &Context, entries: &[Entry], span: Duration) -> Resul
             if ask(&question, &['y', 'n'])? != Some('y') {
                 return Ok(());
             }
-            say!("");
+            say!();
         }
         Card::of(context, entry).print(context, place + 1, entries.len());
         if !settle(context, entry, span)? {
             return Ok(());
         }
-        say!("");
+        say!();
     }
     say!("That was all.");
     Ok(())

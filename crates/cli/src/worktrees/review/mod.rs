@@ -65,6 +65,18 @@ enum Choice {
     Diff,
 }
 
+impl Choice {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Land => "land",
+            Self::Abandon => "abandon",
+            Self::Keep => "keep",
+            Self::Snooze => "snooze",
+            Self::Diff => "diff",
+        }
+    }
+}
+
 /// An item, and the repository that it is in unless it is a process.
 struct Entry {
     item: Item,
@@ -107,13 +119,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             let card = Card::of(context, entry);
             card.print(context, number + 1, entries.len());
             card.commands.iter().for_each(|command| say!("    {command}"));
-            say!("");
+            say!();
         }
         if entries.len() > PAGE {
             say!("{} more after these.", entries.len() - PAGE);
         }
     }
-    Ok(ExitCode::from(u8::from(!is_whole)))
+    Ok(crate::exit_code(!is_whole))
 }
 
 /// Every item, decided or not, and whether everything could be looked at.
