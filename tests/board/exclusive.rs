@@ -28,6 +28,22 @@ fn an_exclusive_claim_blocks_other_machines_until_it_is_released() {
 
 #[test]
 #[ignore = "needs redis-server"]
+fn explain_tells_of_other_machines_claims_as_the_checker_judges_them() {
+    let (_server, desk, laptop) = pair();
+    desk.start("docs").write("b", "theirs");
+    desk.mopup(&["claim", "--exclusive", "--session", "api", "db/"]).ok();
+    laptop.wait_to_see(&["b", "db/**"]);
+    (laptop.mopup(&["explain", "db/up.sql"]).ok())
+        .says(r#"session "api" on machine "desk" claimed "db/**" exclusively"#)
+        .says("is denied every time");
+    let report = laptop.mopup(&["explain", "b", "--json"]).ok().json();
+    assert_eq!(report["claims"][0]["machine"], "desk");
+    assert_eq!(report["effect"], "passes");
+    laptop.mopup(&["explain", "a"]).ok().says("Nobody claims it");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
 fn a_claim_that_loses_takes_nothing_and_keeps_what_was_held() {
     let (_server, desk, laptop) = pair();
     laptop.mopup(&["claim", "b"]).ok();

@@ -35,6 +35,8 @@ pub struct Presence {
 
 #[derive(Clone, Debug)]
 pub struct Repository {
+    /// As `Area::repository_key` gives it.
+    pub key: String,
     /// One of its checkouts on this machine.
     pub root: PathBuf,
     /// False while it has neither a remote nor a commit.
@@ -73,6 +75,7 @@ impl View {
                 root: followed.root,
                 ignored: copy.ignored(),
                 writers: presences(&copy.others(&local::lifts(context, &key)?)),
+                key,
             });
         }
         repositories.sort_by(|one, other| one.root.cmp(&other.root));

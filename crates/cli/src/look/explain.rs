@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use console::style;
-use mopup_core::claims::{Board, File, Posted};
+use mopup_board::Presence;
+use mopup_core::claims::{Board, File, Hold, Posted};
 use mopup_core::hook::Denial;
+use mopup_core::remote::{fold, fold_hold};
 use mopup_core::text::{clean, count, quote, quote_path};
 use mopup_core::time::{Timestamp, rough};
 use mopup_core::{Context, Result, gate, paths};
@@ -35,14 +37,28 @@ enum Effect {
     Denied,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum How {
+    Exclusive,
+    Claimed,
+    Wrote,
+    Writing,
+    Inferred,
+    WroteInside,
+}
+
 #[derive(Serialize)]
 struct Claimant {
+    /// Only for another machine, of whose writers neither standing nor checkout is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    machine: Option<String>,
     session: String,
     agent: Option<String>,
     name: Option<String>,
-    standing: mopup_core::ledger::Standing,
+    standing: Option<mopup_core::ledger::Standing>,
     checkout: Option<String>,
-    how: &'static str,
+    how: How,
     at: Timestamp,
     effect: Effect,
     #[serde(skip)]
@@ -57,8 +73,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let settings = file.area.settings(context);
     let is_ignored = file.never_collides(&settings);
     let board = Board::of(context, &file.area).claims()?;
-    let claimants: Vec<_> =
+    let mut claimants: Vec<_> =
         board.iter().flat_map(|posted| claimants(posted, &file, is_ignored)).collect();
+    let remote = context.or_warn(on_other_machines(context, &file)).unwrap_or_default();
+    claimants.extend(remote.iter().flat_map(|writer| remote_claimants(writer, &file)));
     let effect = claimants.iter().map(|claimant| claimant.effect).max().unwrap_or(Effect::Passes);
     let denial = gate::judge_file(context, &file)?;
     let policy = settings.policy;
@@ -111,17 +129,18 @@ fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
     let Posted { claim, party, is_here, .. } = posted;
     let is_live = party.standing.is_live();
     let claimant = |how, at: Timestamp, did: String| Claimant {
+        machine: None,
         session: party.writer.session.clone(),
         agent: party.writer.agent.clone(),
         name: party.name.clone(),
-        standing: party.standing,
+        standing: Some(party.standing),
         checkout: Some(paths::encode(&claim.root)).filter(|root| !root.is_empty()),
         how,
         at,
         effect: match how {
             _ if !is_live || !is_here => Effect::Passes,
-            "exclusive" => Effect::Denied,
-            _ if is_ignored || how == "wrote-inside" => Effect::Passes,
+            How::Exclusive => Effect::Denied,
+            _ if is_ignored || how == How::WroteInside => Effect::Passes,
             _ => Effect::StoppedOnce,
         },
         sentence: match (is_live, is_here) {
@@ -132,35 +151,69 @@ fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
     };
     let mut found = Vec::new();
     for hold in claim.live_holds().filter(|hold| is_live && hold.matcher()(&file.key)) {
-        let (how, manner) =
-            if hold.exclusive { ("exclusive", " exclusively") } else { ("claimed", "") };
-        let left = rough(hold.expires.since(Timestamp::now()));
-        let did = format!(
-            "claimed {}{manner} {}, with {left} left",
-            quote(&hold.to_string()),
-            hold.since.ago()
-        );
+        let (how, did) = describe(hold);
         found.push(claimant(how, hold.since, did));
     }
     found.extend(claim.mark(&file.key).map(|mark| match mark.inferred {
         true => claimant(
-            "inferred",
+            How::Inferred,
             mark.at,
             format!("ran a command while it changed, {}", mark.at.ago()),
         ),
-        false => claimant("wrote", mark.at, format!("wrote it {}", mark.at.ago())),
+        false => claimant(How::Wrote, mark.at, format!("wrote it {}", mark.at.ago())),
     }));
     let reserved =
         claim.reserved.get(&file.key).filter(|reserved| is_live && reserved.stands(party));
     found.extend(
-        reserved.map(|reserved| claimant("writing", reserved.at, "is writing it now".into())),
+        reserved.map(|reserved| claimant(How::Writing, reserved.at, "is writing it now".into())),
     );
     let mut inside = claim.files.latest_first();
     inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
     if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
         let did =
             format!("wrote {} in it, the last {}", count(inside.len(), "file"), latest.at.ago());
-        found.push(claimant("wrote-inside", latest.at, did));
+        found.push(claimant(How::WroteInside, latest.at, did));
     }
     found
+}
+
+fn describe(hold: &Hold) -> (How, String) {
+    let (how, manner) =
+        if hold.exclusive { (How::Exclusive, " exclusively") } else { (How::Claimed, "") };
+    let (what, left) = (quote(&hold.to_string()), rough(hold.expires.since(Timestamp::now())));
+    (how, format!("claimed {what}{manner} {}, with {left} left", hold.since.ago()))
+}
+
+/// The writers that other machines have in the file's repository.
+fn on_other_machines(context: &Context, file: &File) -> Result<Vec<Presence>> {
+    let Some(checkout) = &file.area.checkout else { return Ok(Vec::new()) };
+    let Some(view) = mopup_board::look(context, &checkout.root)? else { return Ok(Vec::new()) };
+    if let Some(problem) = view.problem {
+        context.warn(format!("{problem}, so other machines may have claims that are not shown"));
+    }
+    let key = file.area.repository_key();
+    let repository = view.repositories.into_iter().find(|repository| repository.key == key);
+    Ok(repository.map(|repository| repository.writers).unwrap_or_default())
+}
+
+/// Of another machine's claims only an exclusive one stops a write.
+fn remote_claimants(Presence { who, files, holds, .. }: &Presence, file: &File) -> Vec<Claimant> {
+    let claimant = |(how, did): (How, String), at| Claimant {
+        machine: Some(who.machine.clone()),
+        session: who.session.clone(),
+        agent: who.agent.clone(),
+        name: who.name.clone(),
+        standing: None,
+        checkout: None,
+        how,
+        at,
+        effect: if how == How::Exclusive { Effect::Denied } else { Effect::Passes },
+        sentence: format!("{} {did}", who.label()),
+    };
+    let key = fold(&file.key);
+    let held = holds.iter().filter(|hold| fold_hold(hold).matcher()(&key));
+    let written = files.iter().filter(|written| fold(&written.path) == key).map(|written| {
+        claimant((How::Wrote, format!("wrote it {}", written.at.ago())), written.at)
+    });
+    held.map(|hold| claimant(describe(hold), hold.since)).chain(written).collect()
 }
