@@ -148,6 +148,19 @@ fn our_hooks_must_be_registered_once_and_for_every_tool() {
 }
 
 #[test]
+fn a_projects_own_plugins_do_not_hide_the_users() {
+    let world = World::new();
+    let repo = installed(&world);
+    edit_user_settings(&world, |settings| {
+        settings["enabledPlugins"] = json!({"mopup@mopup": true})
+    });
+    repo.write(".claude/settings.json", r#"{"enabledPlugins": {"other@market": true}}"#);
+    repo.mopup(&["doctor"]).exits(1).says("and by the plugin");
+    repo.write(".claude/settings.json", r#"{"enabledPlugins": {"mopup@mopup": false}}"#);
+    assert_eq!(faults(&repo), NONE);
+}
+
+#[test]
 fn a_guard_that_does_not_deny_or_is_of_another_version_is_a_fault() {
     let world = World::new();
     let repo = installed(&world);
@@ -205,6 +218,16 @@ fn a_live_session_from_which_no_hook_was_heard_is_a_fault() {
     assert_eq!(faults(&repo), ["unheard-session"]);
     session.start().ok();
     assert_eq!(faults(&repo), NONE);
+}
+
+#[test]
+fn sessions_that_cannot_be_listed_are_not_said_to_be_heard() {
+    let world = World::new();
+    let repo = installed(&world);
+    repo.mopup(&["doctor"]).says("heard from every live session");
+    let folder = user_settings(&world).with_file_name("sessions");
+    std::os::unix::fs::symlink(&folder, &folder).unwrap();
+    repo.mopup(&["doctor"]).says("the live sessions are unknown").never_says("heard from every");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mopup_core::Context;
 use mopup_core::health::{Fault, Place};
-use mopup_core::ledger::{Party, Session};
+use mopup_core::ledger::{self, Party, Session};
 use mopup_core::store::LOCK_DEADLINE;
 use mopup_core::text::{quote_path, shell_word};
 use mopup_install::schedule::{self, Mode, Status};
@@ -70,6 +70,16 @@ pub fn state_faults(context: &Context) -> Vec<Fault> {
         Fault::new("state-unwritable", problem, cure).at(state)
     };
     cause.map(fault).into_iter().collect()
+}
+
+pub fn sessions(context: &Context) -> Section {
+    match ledger::live_sessions(context) {
+        Ok(live) => {
+            let summary = format!("hooks are heard from every live session ({})", live.len());
+            Section::new("sessions", summary, unheard_sessions(context, &live))
+        }
+        Err(error) => Section::note("sessions", format!("the live sessions are unknown: {error}")),
+    }
 }
 
 /// The sessions that only their client's status file tells of.

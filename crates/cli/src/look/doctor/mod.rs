@@ -16,7 +16,7 @@ use mopup_core::health::{Checkup, Fault, Place};
 use mopup_core::journal::Entry;
 use mopup_core::text::{count, quote_path, shell_word};
 use mopup_core::time::{DAY, MINUTE, Timestamp, rough};
-use mopup_core::{Context, Error, Result, ledger};
+use mopup_core::{Context, Error, Result};
 pub(super) use registration::Registrations;
 use serde_json::json;
 
@@ -70,9 +70,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     report(Section::new("hooks", summary, hook_faults));
     own_setup(context, &place, has_git).into_iter().for_each(&mut report);
     others::sections(context).into_iter().for_each(&mut report);
-    let live = ledger::live_sessions(context).unwrap_or_default();
-    let summary = format!("hooks are heard from every live session ({})", live.len());
-    report(Section::new("sessions", summary, unheard_sessions(context, &live)));
+    report(machine::sessions(context));
     let faults = [settings_faults(context, &place), machine::state_faults(context), missing_git];
     let summary = "the config is sound, the state folder is writable, and git is there";
     let mut machine = Section::new("machine", summary, faults.concat());

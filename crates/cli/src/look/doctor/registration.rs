@@ -51,6 +51,16 @@ fn required() -> impl Iterator<Item = &'static Registration> {
     HOOKS.iter().filter(|wanted| wanted.role != Role::Worktrees)
 }
 
+/// The client merges `enabledPlugins` name by name, so a project's list hides none of the user's.
+fn has_plugin(context: &Context, project: &Path) -> bool {
+    let settings = ClientSettings::load(&context.dirs.claude, Some(project));
+    let listed = settings.get("/enabledPlugins").and_then(|it| it.as_object());
+    let names = listed.into_iter().flat_map(|plugins| plugins.keys().map(String::as_str));
+    let is_enabled =
+        |name| settings.get(&format!("/enabledPlugins/{name}")).is_some_and(|it| it == true);
+    names.filter(|name| name.starts_with("mopup@")).chain(["mopup@mopup"]).any(is_enabled)
+}
+
 impl Registrations {
     /// A file that cannot be read registers nothing, and is a fault of its own.
     pub fn find(context: &Context, project: &Path) -> Self {
@@ -67,10 +77,7 @@ impl Registrations {
                 program: found.program,
             }));
         }
-        let settings = ClientSettings::load(&context.dirs.claude, Some(project));
-        let mut plugins =
-            settings.get("/enabledPlugins").and_then(|it| it.as_object()).into_iter().flatten();
-        if plugins.any(|(name, enabled)| name.starts_with("mopup@") && enabled == true) {
+        if has_plugin(context, project) {
             entries.extend(required().map(|wanted| Entry {
                 file: None,
                 event: wanted.event.to_owned(),
