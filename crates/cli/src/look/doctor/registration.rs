@@ -51,7 +51,7 @@ fn required() -> impl Iterator<Item = &'static Registration> {
     HOOKS.iter().filter(|wanted| wanted.role != Role::Worktrees)
 }
 
-/// The client merges `enabledPlugins` name by name, so a project's list hides none of the user's.
+/// The client merges `enabledPlugins` name by name, so the usual name is looked up in every file.
 fn has_plugin(context: &Context, project: &Path) -> bool {
     let settings = ClientSettings::load(&context.dirs.claude, Some(project));
     let listed = settings.get("/enabledPlugins").and_then(|it| it.as_object());
