@@ -32,3 +32,24 @@ pub struct Links {
     /// It is connected to an X11 or Wayland display. False where the system has no such connections.
     pub has_display: bool,
 }
+
+impl Links {
+    /// The holders of one connection's other end. If none is known, it has a client with no name.
+    pub(crate) fn add_clients(&mut self, holders: impl IntoIterator<Item = u32>) {
+        let before = self.clients.len();
+        self.clients.extend(holders);
+        self.unnamed_client |= self.clients.len() == before;
+    }
+
+    /// In order, each once, and without the process itself.
+    pub(crate) fn tidied(mut self, pid: u32) -> Self {
+        for pids in [&mut self.clients, &mut self.readers] {
+            pids.retain(|&other| other != pid);
+            pids.sort_unstable();
+            pids.dedup();
+        }
+        self.ports.sort_unstable();
+        self.ports.dedup();
+        self
+    }
+}

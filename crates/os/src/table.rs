@@ -79,10 +79,20 @@ impl Table {
 
     /// Parents before their children, without the process itself.
     pub fn descendants(&self, pid: u32) -> Vec<&Process> {
-        let mut found: Vec<&Process> = self.children(pid).collect();
+        self.subtree(pid).into_iter().skip(1).collect()
+    }
+
+    /// The process and its descendants, parents first. Empty if it is not in the table.
+    pub fn subtree(&self, pid: u32) -> Vec<&Process> {
+        self.subtree_where(pid, |_| true)
+    }
+
+    /// The same, without the descendants that `belongs` refuses and whatever is below those.
+    pub fn subtree_where(&self, pid: u32, belongs: impl Fn(&Process) -> bool) -> Vec<&Process> {
+        let mut found = Vec::from_iter(self.get(pid));
         let mut next = 0;
         while let Some(&process) = found.get(next) {
-            found.extend(self.children(process.pid));
+            found.extend(self.children(process.pid).filter(|child| belongs(child)));
             next += 1;
         }
         found

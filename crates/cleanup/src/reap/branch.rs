@@ -15,9 +15,9 @@ pub fn hold_on(
     table: &Table,
     root: &Process,
 ) -> Result<Option<&'static str>> {
-    let family: Vec<&Process> = table.descendants(root.pid).into_iter().chain([root]).collect();
+    let subtree = table.subtree(root.pid);
     let marked = keep::marked(context)?;
-    let mut line = family.iter().copied().chain(table.ancestors(root.pid));
+    let mut line = subtree.iter().copied().chain(table.ancestors(root.pid));
     if line.any(|process| marked.contains(&table.id(process))) {
         return Ok(Some("it is marked by `mopup keep`"));
     }
@@ -26,7 +26,7 @@ pub fn hold_on(
         let command = signatures.read(context.system.argv(process.pid).unwrap_or_default(), "");
         settings.reap.protect.iter().any(|text| command.contains(text))
     };
-    Ok(family.iter().any(is_protected).then_some("it matches reap.protect"))
+    Ok(subtree.iter().any(is_protected).then_some("it matches reap.protect"))
 }
 
 /// Ends `root` and what is below it, but for shared daemons and jobs that were meant to outlive it.
@@ -47,15 +47,10 @@ pub fn end_branch(
             && !is_nohup
             && !signatures.read(argv, &process.name).kind.is_some_and(Kind::is_guarded)
     };
-    let mut members: Vec<&Process> = table.find(root).into_iter().collect();
-    let mut next = 0;
-    while let Some(parent) = members.get(next).map(|member| member.pid) {
-        members.extend(table.children(parent).filter(|child| may_end(child)));
-        next += 1;
-    }
+    let members = table.find(root).map(|root| table.subtree_where(root.pid, may_end));
     let target = |process: &&Process| {
         Some(Target { id: table.id(process), argv: system.argv(process.pid)? })
     };
-    let targets = members.iter().filter_map(target).collect();
+    let targets = members.iter().flatten().filter_map(target).collect();
     Ok(terminate(system, &table, &[targets], &may_end).concat())
 }

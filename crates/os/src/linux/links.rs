@@ -25,14 +25,11 @@ impl Machine {
     fn links(&self, pid: u32) -> Option<Links> {
         let ends = ends(pid)?;
         let mut links = Links::default();
-        let sockets: Vec<(u32, u64)> = ends
-            .iter()
-            .filter_map(
-                |&(number, end)| {
-                    if let End::Socket(inode) = end { Some((number, inode)) } else { None }
-                },
-            )
-            .collect();
+        let socket = |&(number, end): &(u32, End)| match end {
+            End::Socket(inode) => Some((number, inode)),
+            _ => None,
+        };
+        let sockets: Vec<_> = ends.iter().filter_map(socket).collect();
         if !sockets.is_empty() {
             if super::read_link(pid, "ns/net") != fs::read_link("/proc/self/ns/net").ok() {
                 return None;
@@ -59,12 +56,7 @@ impl Machine {
                 _ => {}
             }
         }
-        for pids in [&mut links.clients, &mut links.readers] {
-            pids.retain(|&other| other != pid);
-            pids.sort_unstable();
-            pids.dedup();
-        }
-        Some(links)
+        Some(links.tidied(pid))
     }
 
     fn follow_unix(&self, held: &[(u32, u64)], links: &mut Links) -> Option<()> {
@@ -94,8 +86,7 @@ impl Machine {
             .filter_map(|(_, inode)| all.get(inode))
             .partition(|socket| socket.is_listening);
         links.ports = listening.iter().map(|socket| socket.local.port()).collect();
-        links.ports.sort_unstable();
-        links.ports.dedup();
+
         for socket in connected {
             // A worker may serve connections on a port that its parent listens on.
             if all
@@ -112,9 +103,7 @@ impl Machine {
     }
 
     fn add_client(&self, other_end: Option<End>, links: &mut Links) {
-        let holders = other_end.map(|end| self.holders(end)).unwrap_or_default();
-        links.unnamed_client |= holders.is_empty();
-        links.clients.extend(holders);
+        links.add_clients(other_end.into_iter().flat_map(|end| self.holders(end)).copied());
     }
 
     fn holders(&self, end: End) -> &[u32] {

@@ -86,8 +86,8 @@ impl<'a> Gatherer<'a> {
     }
 
     fn add_process(&self, row: &mut Row, process: &Process) {
-        let family = self.table.descendants(process.pid).into_iter().chain([process]);
-        let sizes = family.filter_map(|member| self.context.system.memory(member.pid));
+        let subtree = self.table.subtree(process.pid).into_iter();
+        let sizes = subtree.filter_map(|member| self.context.system.memory(member.pid));
         row.memory_bytes = sizes.reduce(u64::saturating_add);
         row.process = Some(self.table.id(process));
         let held = reap::hold_on(self.context, self.settings, self.table, process);

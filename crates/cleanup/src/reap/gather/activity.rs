@@ -21,8 +21,7 @@ struct Sample {
 
 /// Answers for each of `tops` and everything below it.
 pub fn watch(system: &System, table: &Table, tops: &[u32]) -> HashMap<u32, Answer> {
-    let watched =
-        tops.iter().flat_map(|&top| table.descendants(top).into_iter().chain(table.get(top)));
+    let watched = tops.iter().flat_map(|&top| table.subtree(top));
     let sample = |seen: &Process| {
         let process = system
             .process(seen.pid)

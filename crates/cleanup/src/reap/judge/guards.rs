@@ -49,8 +49,7 @@ impl Judge<'_> {
     pub(super) fn check_not_held(&self, tree: &Tree) -> Guard {
         let facts = self.facts;
         let top = tree.members[0];
-        let below =
-            || facts.table.descendants(top).into_iter().map(|process| process.pid).chain([top]);
+        let below = || facts.table.subtree(top).into_iter().map(|process| process.pid);
         let above = facts.table.ancestors(top).map(|process| process.pid);
         if below().chain(above).any(|pid| facts.marked.contains(&pid)) {
             return Err(Reason::Marked);

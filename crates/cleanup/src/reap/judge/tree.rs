@@ -33,14 +33,10 @@ impl Judge<'_> {
 
     /// A kept process and all below it that is not judged by itself.
     pub(super) fn branch(&self, top: u32) -> Vec<u32> {
-        let mut members = vec![top];
-        let mut next = 0;
-        while let Some(&parent) = members.get(next) {
-            let children = self.present_children(parent).map(|child| child.pid);
-            members.extend(children.filter(|pid| !self.roots.contains(pid)));
-            next += 1;
-        }
-        members
+        let belongs = |below: &Process| {
+            self.facts.details.contains_key(&below.pid) && !self.roots.contains(&below.pid)
+        };
+        self.facts.table.subtree_where(top, belongs).iter().map(|member| member.pid).collect()
     }
 
     fn present_children(&self, pid: u32) -> impl Iterator<Item = &Process> {
