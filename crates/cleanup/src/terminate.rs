@@ -8,15 +8,13 @@ use std::time::{Duration, Instant};
 
 use mopup_core::processes::Tags;
 use mopup_os::{Answer, Delivery, Process, ProcessId, Signal, System, Table, Target};
-use serde::Serialize;
 
 /// How long TERM is given to work.
 const PATIENCE: Duration = Duration::from_secs(3);
 const KILL_PATIENCE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(25);
 
-#[derive(Serialize, Clone, Debug, PartialEq, Eq)]
-#[serde(tag = "fate", content = "cause", rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fate {
     /// It exited after TERM.
     Exited,
@@ -30,16 +28,22 @@ pub enum Fate {
     Survived,
 }
 
-impl Fate {
-    pub fn is_dead(&self) -> bool {
-        matches!(self, Self::Exited | Self::Killed | Self::Gone)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Ending {
     pub id: ProcessId,
     pub fate: Fate,
+}
+
+impl Ending {
+    /// Why the process is not gone, if it is not.
+    pub fn problem(&self) -> Option<String> {
+        let pid = self.id.pid;
+        match &self.fate {
+            Fate::Exited | Fate::Killed | Fate::Gone => None,
+            Fate::Spared(cause) => Some(format!("{pid} was left alone: {cause}")),
+            Fate::Survived => Some(format!("{pid} is still running")),
+        }
+    }
 }
 
 /// Ends each of `trees`, whose parents must come before their children so that no wrapper gets to

@@ -15,7 +15,7 @@ use super::prompt::Prompt;
 use super::tmux::{EXIT, Keys, Pane};
 use super::{Handle, Life, Reason, Row, State, gather};
 use crate::reap::{self, Trigger};
-use crate::terminate::Fate;
+use crate::terminate::Ending;
 
 const ECHO_PATIENCE: Duration = Duration::from_secs(5);
 const EXIT_PATIENCE: Duration = Duration::from_secs(10);
@@ -158,17 +158,8 @@ fn end_task(
 }
 
 fn signal(context: &Context, settings: &Settings, root: &ProcessId, is_client: bool) -> Result<()> {
-    for ending in reap::end_branch(context, settings, root, is_client)? {
-        let pid = ending.id.pid;
-        match ending.fate {
-            Fate::Spared(cause) => {
-                return Err(Error::Failed(format!("{pid} was left alone: {cause}")));
-            }
-            Fate::Survived => return Err(Error::Failed(format!("{pid} outlived KILL"))),
-            Fate::Exited | Fate::Killed | Fate::Gone => {}
-        }
-    }
-    Ok(())
+    let endings = reap::end_branch(context, settings, root, is_client)?;
+    endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))
 }
 
 /// Why a teammate is still there after it was to be asked to exit.

@@ -19,7 +19,8 @@ use mopup_core::worktrees::git::is_ancestor;
 use mopup_core::worktrees::{Contents, KnownRepository, key};
 use mopup_core::{Context, Error, Result, git, paths};
 
-use crate::sweep::{Folder, Hold, Plan, Repository, Work, operation_in, standings};
+use crate::git_words::FAST_FORWARD_ONLY;
+use crate::sweep::{Folder, Plan, Repository, Work, operation_in, standings};
 
 const MOST_NAMED: usize = 10;
 
@@ -40,7 +41,7 @@ pub fn candidates(plan: &Plan) -> Vec<Work> {
     let waiting = plan.folders.iter().filter(|examined| {
         let facts = &examined.facts;
         facts.standing.is_some_and(|standing| standing.cover.is_none())
-            && !matches!(facts.hold, Some(Hold::Session(_)))
+            && !facts.has_session()
             && !examined.folder.is_clone()
     });
     let mut folders: Vec<_> = waiting.map(|examined| examined.folder.clone()).collect();
@@ -130,8 +131,7 @@ impl<'a> Landing<'a> {
 
         let reason = format!("landed {} on {}", quote(self.work.name()), quote(self.default));
         let mut entry = Entry::new("landed", reason).with("commits", standing.ahead);
-        entry.session =
-            self.work.folder().and_then(Folder::owner).map(|owner| owner.session.clone());
+        entry.session = self.work.folder().and_then(Folder::owner_session);
         let entry = entry
             .with("before", self.before)
             .with("tip", &merged)
@@ -246,10 +246,7 @@ impl<'a> Landing<'a> {
                 quote(self.default)
             )));
         }
-        // Options in the user's config must not turn this into a squash or a stash.
         let git = git::git(&checkout.root).env("GIT_REFLOG_ACTION", action).deadline(10 * MINUTE);
-        let options =
-            ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet"];
-        git.arg("merge").args(options).arg(merged).stdout().map(drop)
+        git.arg("merge").args(FAST_FORWARD_ONLY).arg(merged).stdout().map(drop)
     }
 }

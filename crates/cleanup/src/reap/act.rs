@@ -26,7 +26,7 @@ pub struct Outcome<'a> {
 
 impl Outcome<'_> {
     pub fn has_died(&self) -> bool {
-        !self.endings.is_empty() && self.endings.iter().all(|ending| ending.fate.is_dead())
+        !self.endings.is_empty() && self.endings.iter().all(|ending| ending.problem().is_none())
     }
 
     /// Those that a signal ended.
@@ -48,16 +48,14 @@ impl Outcome<'_> {
         if self.endings.is_empty() {
             return Some("it came into use after it was judged".to_owned());
         }
-        self.endings.iter().find_map(|ending| match &ending.fate {
-            Fate::Spared(cause) => Some(format!("{} was left alone: {cause}", ending.id.pid)),
-            Fate::Survived => Some(format!("{} is still running", ending.id.pid)),
-            _ => None,
-        })
+        self.endings.iter().find_map(Ending::problem)
     }
 }
 
 impl Plan {
-    /// Ends the findings that `choose` picks; a kept one is never ended. Hold [`crate::pass::lock`] from before the plan was made.
+    /// Ends the findings that `choose` picks; a kept one is never ended.
+    ///
+    /// Hold [`crate::pass::lock`] from before the plan was made.
     pub fn carry_out(
         &self,
         context: &Context,
@@ -164,7 +162,7 @@ impl Plan {
         context.system.argv(process.pid).is_some_and(|argv| {
             let command = self.signatures.read(argv, &process.name);
             !command.kind.is_some_and(|kind| kind.is_guarded() && kind != Kind::Client)
-                && !settings.reap.protect.iter().any(|text| command.contains(text))
+                && !command.is_protected(settings)
         })
     }
 }

@@ -24,7 +24,7 @@ pub fn hold_on(
     let signatures = Signatures::new(&settings.reap.signatures);
     let is_protected = |process: &&Process| {
         let command = signatures.read(context.system.argv(process.pid).unwrap_or_default(), "");
-        settings.reap.protect.iter().any(|text| command.contains(text))
+        command.is_protected(settings)
     };
     Ok(subtree.iter().any(is_protected).then_some("it matches reap.protect"))
 }

@@ -3,6 +3,7 @@
 //! Where an option makes it unclear which word is the script, nothing is named.
 
 use mopup_core::processes::Kind;
+use mopup_core::settings::Settings;
 
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "fish"];
 /// Programs that only start another and wait for it.
@@ -97,8 +98,10 @@ impl Command {
         self.is_wrapper || self.is_shell
     }
 
-    pub fn contains(&self, text: &str) -> bool {
-        !text.is_empty() && self.argv.join(" ").contains(text)
+    /// Whether it holds one of the texts of `reap.protect`.
+    pub fn is_protected(&self, settings: &Settings) -> bool {
+        let holds = |text: &String| !text.is_empty() && self.argv.join(" ").contains(text);
+        settings.reap.protect.iter().any(holds)
     }
 }
 

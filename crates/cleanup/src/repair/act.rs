@@ -18,6 +18,7 @@ use super::fast_forward::{FastForward, State};
 use super::neighbours::{Neighbours, calling_session};
 use super::truncated::{self, Truncated, looking};
 use super::{Action, Examination, strays};
+use crate::git_words::FAST_FORWARD_ONLY;
 use crate::restore::shelf;
 
 /// Killing git in the middle of a write is what caused the trouble.
@@ -185,9 +186,7 @@ impl Repairer<'_> {
         };
         let entries: Vec<_> = found.leftovers.iter().flat_map(entry).collect();
         self.changing().args(["update-index", "-z", "--index-info"]).stdin(entries).stdout()?;
-        let options =
-            ["--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", "--quiet"];
-        let merge = self.changing().arg("merge").args(options).arg(&found.target);
+        let merge = self.changing().arg("merge").args(FAST_FORWARD_ONLY).arg(&found.target);
         self.write_from_index(unfinished.iter().map(|file| &file.path))
             .and_then(|()| merge.env("GIT_REFLOG_ACTION", "mopup repair").stdout())
             .map_err(|error| {

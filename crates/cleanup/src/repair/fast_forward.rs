@@ -17,12 +17,12 @@ use mopup_core::{Context, Result, git};
 
 use super::neighbours::Neighbours;
 use super::truncated::{Difference, differences, looking};
+use crate::git_words::SUBMODULE;
 
 /// git's first mark follows ORIG_HEAD within this time.
 const FIRST_MARK: Duration = MINUTE;
 /// A write that was cut short ends at a block's end. An edit that drops the last lines hardly does.
 const BLOCK_BYTES: u64 = 512;
-const SUBMODULE: &str = "160000";
 const PATHS_PER_CALL: usize = 100;
 
 #[derive(Clone, Debug)]

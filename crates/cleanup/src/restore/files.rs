@@ -19,10 +19,8 @@ use mopup_core::worktrees::git::{filtered, in_checkout};
 use mopup_core::{Context, Error, IoResultExt, Result, paths};
 
 use super::{Restored, beside, open, shelf, suffix};
+use crate::git_words::{LINK, SUBMODULE};
 use crate::sweep::{Repository, branch};
-
-const LINK: &str = "120000";
-const SUBMODULE: &str = "160000";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Entry {

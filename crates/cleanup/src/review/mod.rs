@@ -15,7 +15,7 @@ pub use processes::{end_processes, process_items};
 pub use summary::{Summary, diff};
 
 use crate::reap::Finding;
-use crate::sweep::{Examined, Hold, Plan, Reason, Verdict, Work};
+use crate::sweep::{Examined, Plan, Reason, Verdict, Work};
 
 const ID_LENGTH: usize = 8;
 
@@ -96,7 +96,7 @@ fn needs_a_person(examined: &Examined) -> bool {
         Verdict::Remove(_)
         | Verdict::Keep(Reason::OnDefaultBranch | Reason::TooYoung(_) | Reason::ChangedMeanwhile)
         | Verdict::Keep(Reason::Held(_)) => false,
-        _ if matches!(examined.facts.hold, Some(Hold::Session(_))) => false,
+        _ if examined.facts.has_session() => false,
         Verdict::Keep(Reason::OutOfSight) => examined.stranded().is_some(),
         Verdict::Keep(_) => true,
     }

@@ -9,7 +9,6 @@ use mopup_core::worktrees::{KnownRepository, Registration, Survey};
 use mopup_core::{Context, Result};
 
 use super::examine::{Ask, Examined, Plan};
-use super::holds::Hold;
 use super::{Outcome, Repository, Work, recover};
 use crate::pass::Pass;
 use crate::{land, restore, review};
@@ -99,8 +98,7 @@ fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool)
 
 /// Its session has ended, and no other has taken it up.
 fn awaits_landing(examined: &Examined) -> bool {
-    examined.folder.registration.awaits_landing
-        && !matches!(examined.facts.hold, Some(Hold::Session(_)))
+    examined.folder.registration.awaits_landing && !examined.facts.has_session()
 }
 
 /// There is one try. Work that cannot be landed stays stranded, and the journal says why.
@@ -119,7 +117,7 @@ fn land_left_work(
     }
     let note = |kind, reason: String| {
         let mut entry = Entry::new(kind, reason).with_path("path", &folder.root);
-        entry.session = folder.owner().map(|owner| owner.session.clone());
+        entry.session = folder.owner_session();
         context.log(entry);
     };
     let standing = examined.facts.standing;

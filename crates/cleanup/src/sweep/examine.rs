@@ -216,7 +216,7 @@ impl Examined {
         let walk = self.walk.insert(walk(&checkout.root)?);
         facts.operation = operation_in(&checkout.git_dir)?;
         let is_settled = facts.is_on_default_branch
-            || matches!(facts.hold, Some(Hold::Session(_)))
+            || facts.has_session()
             || facts.standing.is_some_and(|standing| standing.stranded() > 0);
         if is_thorough || !is_settled {
             facts.inside = Some(Inside::of(context, repository, checkout, walk)?);

@@ -64,6 +64,10 @@ impl Folder {
         self.registration.owner.as_ref()
     }
 
+    pub(crate) fn owner_session(&self) -> Option<String> {
+        self.owner().map(|owner| owner.session.clone())
+    }
+
     pub fn require_checkout(&self) -> Result<&Checkout> {
         self.checkout.as_ref().ok_or_else(|| {
             Error::Failed(format!(

@@ -7,7 +7,7 @@ use mopup_core::{Context, Result, paths};
 
 use super::Repository;
 use super::examine::{Ask, Examined, Plan};
-use super::holds::{Hold, Sessions};
+use super::holds::Sessions;
 use crate::review;
 
 /// Brings the survey up to date after something was landed, abandoned or decided.
@@ -88,14 +88,14 @@ impl Examined {
         let (folder, facts) = (&self.folder, &self.facts);
         let commits = facts.standing.map_or(0, |standing| standing.stranded());
         let files = facts.inside.as_ref().map_or(0, |inside| inside.contents.uncommitted().count());
-        let is_in_hand = facts.is_on_default_branch || matches!(facts.hold, Some(Hold::Session(_)));
+        let is_in_hand = facts.is_on_default_branch || facts.has_session();
         (commits + files > 0 && !is_in_hand).then(|| Stranded {
             name: folder.name.clone(),
             path: folder.checkout.as_ref().map(|checkout| paths::encode(&checkout.root)),
             tip: folder.head.commit.clone().unwrap_or_default(),
             commits,
             files,
-            session: folder.owner().map(|owner| owner.session.clone()),
+            session: folder.owner_session(),
         })
     }
 }

@@ -56,6 +56,13 @@ pub struct Facts {
     pub inside: Option<Inside>,
 }
 
+impl Facts {
+    /// Whether a live session works in it, or made it and has not finished it.
+    pub fn has_session(&self) -> bool {
+        matches!(self.hold, Some(Hold::Session(_)))
+    }
+}
+
 pub fn judge(facts: &Facts, min_age: Duration) -> Verdict {
     let keep = Verdict::Keep;
     if let Some(reason) = untouchable(facts) {

@@ -58,7 +58,7 @@ pub(super) fn save(
         stage: Stage::Checking,
     };
     let mut rescue = Rescue::new(context, &folder.root, reason, Saved::Worktree(saved));
-    rescue.session = folder.owner().map(|owner| owner.session.clone());
+    rescue.session = folder.owner_session();
     let mut import = Import::default();
     if !contents.changed.is_empty() {
         staged_files(checkout, 5 * MINUTE)?.iter().for_each(|file| import.add_staged(file));

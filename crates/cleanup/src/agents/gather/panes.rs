@@ -7,7 +7,6 @@ use mopup_core::Result;
 use mopup_core::agents::{Flags, How, Teammate};
 use mopup_core::ledger::Session;
 use mopup_core::processes::is_tool_shell;
-use mopup_core::text::shell_word;
 use mopup_core::time::Timestamp;
 use mopup_os::{Answer, Process};
 
@@ -16,6 +15,7 @@ use crate::agents::state::Signs;
 use crate::agents::team::Team;
 use crate::agents::tmux::Pane;
 use crate::agents::{Handle, Life, Parent, Reason, Row};
+use crate::resume;
 
 impl Gatherer<'_> {
     pub(super) fn add_panes(&mut self, only: Option<&str>) -> Result<()> {
@@ -128,12 +128,10 @@ impl Gatherer<'_> {
         Ok(signs)
     }
 
-    /// Without its session's id, the client offers a list of the folder's conversations.
     fn resume(&self, teammate: &Teammate, session: Option<&Session>) -> Option<String> {
         let running = || self.context.system.cwd(self.table.find(&teammate.process)?.pid);
         let folder = session.map(|session| session.cwd.clone()).or_else(running)?;
-        let id = teammate.session.as_ref().map(|id| format!(" {}", shell_word(id)));
-        Some(format!("cd {} && claude --resume{}", shell_word(folder), id.unwrap_or_default()))
+        Some(resume::command(Some(&folder), teammate.session.as_deref()))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Puts a verdict together with what a person needs in order to check it.
 
-use mopup_core::processes::{Intent, Role};
-use mopup_core::text::{clean, cut, shell_word};
+use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::text::{clean, cut};
 use mopup_os::{Answer, Input, Process, Terminal};
 
 use super::{Case, Judge, Reason, Verdict};
 use crate::reap::facts::{Life, Owner};
 use crate::reap::verdict::{Finding, Member, OwnerName};
+use crate::resume;
 
 impl Judge<'_> {
     pub(super) fn describe(&self, case: Case) -> Option<Finding> {
@@ -28,7 +29,7 @@ impl Judge<'_> {
                 | Reason::OtherProduct(_)
                 | Reason::NoSignature
                 | Reason::Service(_)
-                | Reason::Guarded(mopup_core::processes::Kind::Mopup)
+                | Reason::Guarded(Kind::Mopup)
         );
         let is_suspect = self.roots.contains(&root.pid) || owner.is_some();
         Some(Finding {
@@ -73,13 +74,7 @@ impl Judge<'_> {
     fn resume(&self, pid: u32) -> Option<String> {
         let session =
             self.facts.sessions.get(&pid).filter(|session| session.product.is_claude())?;
-        let resume = format!("claude --resume {}", shell_word(session.id.as_ref()?));
-        Some(
-            session
-                .cwd
-                .as_ref()
-                .map_or(resume.clone(), |cwd| format!("cd {} && {resume}", shell_word(cwd))),
-        )
+        Some(resume::command(session.cwd.as_deref(), Some(session.id.as_ref()?)))
     }
 
     fn evidence(&self, root: &Process, owner: Option<&Owner>) -> Vec<String> {

@@ -55,9 +55,7 @@ impl Judge<'_> {
             return Err(Reason::Marked);
         }
         let mut commands = below().filter_map(|pid| facts.commands.get(&pid));
-        if commands
-            .any(|command| self.settings.reap.protect.iter().any(|text| command.contains(text)))
-        {
+        if commands.any(|command| command.is_protected(self.settings)) {
             return Err(Reason::Protected);
         }
         Ok(())
