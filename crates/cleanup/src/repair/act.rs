@@ -15,8 +15,9 @@ use mopup_core::time::{HOUR, MINUTE};
 use mopup_core::{Context, Error, IoResultExt, Result, paths};
 
 use super::fast_forward::{FastForward, State};
+use super::look::{Difference, looking};
 use super::neighbours::{Neighbours, calling_session};
-use super::truncated::{self, Truncated, looking};
+use super::truncated::{self, Truncated};
 use super::{Action, Examination, strays};
 use crate::git_words::FAST_FORWARD_ONLY;
 use crate::restore::shelf;
@@ -180,7 +181,7 @@ impl Repairer<'_> {
         self.require_no_git_at_work()?;
         found.stamps.iter().try_for_each(|(path, stamp)| require_unchanged(path, stamp))?;
 
-        let entry = |(file, _): &(truncated::Difference, State)| {
+        let entry = |(file, _): &(Difference, State)| {
             let head = format!("{} {}\t", file.new.mode, file.new.id);
             [head.as_bytes(), file.path.as_os_str().as_encoded_bytes(), b"\0"].concat()
         };

@@ -15,8 +15,8 @@ use mopup_core::text::{count, list_paths, quote, quote_path};
 use mopup_core::time::MINUTE;
 use mopup_core::{Context, Result, git};
 
+use super::look::{Difference, differences, looking};
 use super::neighbours::Neighbours;
-use super::truncated::{Difference, differences, looking};
 use crate::git_words::SUBMODULE;
 
 /// git's first mark follows ORIG_HEAD within this time.

@@ -5,6 +5,7 @@
 
 mod act;
 mod fast_forward;
+mod look;
 mod neighbours;
 mod objects;
 mod schedule;

@@ -8,7 +8,7 @@ use mopup_core::checkout::Checkout;
 use mopup_core::health::Fault;
 use mopup_core::text::{count, cut, quote_path, shell_word};
 
-use super::truncated::looking;
+use super::look::looking;
 
 /// fsck also objects to the spelling of old commits, which harms nobody.
 const DAMAGE: &[&str] = &[

@@ -7,7 +7,7 @@ use mopup_core::checkout::Checkout;
 use mopup_core::{Context, Result, git, paths};
 use walkdir::{DirEntry, WalkDir};
 
-use super::truncated::looking;
+use super::look::looking;
 
 /// Deep enough for `apps/web/tmp/pids/server.pid`.
 const DEEPEST: usize = 5;

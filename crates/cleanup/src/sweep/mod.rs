@@ -3,6 +3,7 @@
 
 mod automatic;
 pub(crate) mod branch;
+mod discover;
 mod examine;
 mod folder;
 mod github;
@@ -16,12 +17,14 @@ mod survey;
 mod verdict;
 mod walk;
 mod way_back;
+mod work;
 
 use std::path::Path;
 
 pub(crate) use automatic::run as automatic;
+pub use discover::all_repositories;
 pub use examine::{Ask, Examined, Plan, Progress};
-pub use folder::{Folder, Work};
+pub use folder::Folder;
 pub use history::{Cover, Standing, standings};
 pub use holds::{Caller, Hold};
 pub use inside::operation_in;
@@ -32,9 +35,10 @@ use mopup_core::worktrees::Registration;
 use mopup_core::{Context, Error, Result, paths};
 use remove::{Intent, remove};
 pub use remove::{Outcome, recover};
-pub use repository::{Repository, all_repositories};
+pub use repository::Repository;
 pub use survey::refresh_survey;
 pub use verdict::{Reason, Verdict};
+pub use work::Work;
 
 /// A folder that a sweep set out to remove.
 #[derive(Debug)]

@@ -7,9 +7,9 @@ use bstr::ByteSlice;
 use mopup_core::checkout::Checkout;
 use mopup_core::program::Program;
 use mopup_core::text::quote_path;
+use mopup_core::worktrees::Registration;
 use mopup_core::worktrees::git::in_repository;
-use mopup_core::worktrees::{KnownRepository, Registration};
-use mopup_core::{Context, Error, Result, env, paths, store};
+use mopup_core::{Context, Error, Result, paths, store};
 
 use super::Folder;
 
@@ -194,26 +194,4 @@ fn main_checkout(common_dir: &Path) -> Option<Checkout> {
     let beside = common_dir.parent().and_then(Checkout::at);
     let beside = beside.filter(|checkout| checkout.git_dir == common_dir);
     beside.unwrap_or_else(|| git_folder(&common_dir.join("worktrees"), common_dir)).main()
-}
-
-/// The common git folders of all repositories that are known and within reach: those that mopup has
-/// seen, and those of the worktrees that Codex and Cursor keep in their own folders.
-pub fn all_repositories(context: &Context) -> Result<Vec<PathBuf>> {
-    let known = KnownRepository::all(context)?.into_iter().map(|known| known.common_dir);
-    let mut found: BTreeSet<_> = known.filter(|dir| dir.join("HEAD").exists()).collect();
-    let codex = env::path("CODEX_HOME").unwrap_or_else(|| context.dirs.home.join(".codex"));
-    for tool in [codex, context.dirs.home.join(".cursor")] {
-        find_worktrees(&paths::resolve(&tool.join("worktrees")), 3, &mut found);
-    }
-    Ok(found.into_iter().collect())
-}
-
-fn find_worktrees(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
-    if let Some(checkout) = Checkout::at(folder) {
-        found.extend(checkout.is_linked().then_some(checkout.common_dir));
-    } else if depth > 0 && !folder.is_symlink() {
-        for entry in store::entries(folder).unwrap_or_default() {
-            find_worktrees(&entry, depth - 1, found);
-        }
-    }
 }
