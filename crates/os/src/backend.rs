@@ -58,7 +58,7 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// The bytes that its exit would free, swap included.
-    fn memory(&self, pid: u32) -> Option<u64>;
+    fn memory_bytes(&self, pid: u32) -> Option<u64>;
 
     /// A counter that grows while it writes.
     fn bytes_written(&self, pid: u32) -> Option<u64>;

@@ -1,3 +1,5 @@
+//! Why a probe or a signal failed.
+
 use std::io;
 use std::path::PathBuf;
 

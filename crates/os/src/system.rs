@@ -176,8 +176,8 @@ impl System {
     }
 
     /// The bytes that its exit would free: on Linux its share of resident and swapped memory.
-    pub fn memory(&self, pid: u32) -> Option<u64> {
-        self.backend().ok()?.memory(pid)
+    pub fn memory_bytes(&self, pid: u32) -> Option<u64> {
+        self.backend().ok()?.memory_bytes(pid)
     }
 
     /// A counter that grows while it writes.

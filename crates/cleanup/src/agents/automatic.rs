@@ -26,7 +26,7 @@ pub fn run(pass: &Pass) -> Result<()> {
     Alarm::clear(context)?;
     let settings = context.require_settings()?;
     let roster = Roster::take(context, settings)?;
-    context.or_warn(snapshot(context, &roster));
+    context.or_warn(log_estates(context, &roster));
     roster.agents.iter().for_each(|row| _ = context.or_warn(note_ending(context, row)));
 
     let mut staying: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
@@ -84,7 +84,7 @@ fn next_look(row: &Row) -> Option<Timestamp> {
 }
 
 /// Journals, once for each dead client, what it still had on its books.
-fn snapshot(context: &Context, roster: &Roster) -> Result<()> {
+fn log_estates(context: &Context, roster: &Roster) -> Result<()> {
     let mut estates: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
     let is_open = |row: &&Row| row.ended.is_none() && !matches!(row.handle, Handle::None);
     for row in roster.agents.iter().filter(is_open) {

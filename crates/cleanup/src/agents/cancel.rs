@@ -158,7 +158,7 @@ fn end_task(
 }
 
 fn signal(context: &Context, settings: &Settings, root: &ProcessId, is_client: bool) -> Result<()> {
-    let endings = reap::end_branch(context, settings, root, is_client)?;
+    let endings = reap::end_subtree(context, settings, root, is_client)?;
     endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))
 }
 

@@ -10,7 +10,7 @@ use mopup_os::System;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::reap::{Claim, claude_dir_of};
+use crate::reap::{LeadId, claude_dir_of};
 
 /// The client rewrites its files in place, so one that looks torn is read again.
 const TRIES: usize = 3;
@@ -60,9 +60,9 @@ pub struct Member {
 }
 
 impl Config {
-    pub fn lead(&self) -> Claim {
+    pub fn lead(&self) -> LeadId {
         let LeadProcess { pid, proc_start, pid_space } = &self.lead_process;
-        Claim::Written { pid: *pid, proc_start: proc_start.clone(), pid_space: pid_space.clone() }
+        LeadId::Written { pid: *pid, proc_start: proc_start.clone(), pid_space: pid_space.clone() }
     }
 
     pub fn member(&self, name: &str) -> Option<&Member> {

@@ -43,7 +43,7 @@ impl Plan {
         let mut household = Household {
             has_lost_window: self.facts.sessions.get(&client.pid).is_some_and(is_windowless),
             processes: 1,
-            memory_bytes: context.system.memory(client.pid),
+            memory_bytes: context.system.memory_bytes(client.pid),
             helpers: Vec::new(),
         };
         let mut waiting: Vec<(&Process, Option<usize>)> =
@@ -62,7 +62,7 @@ impl Plan {
                 helper = Some(household.helpers.len());
                 household.helpers.push(Helper { pid, kind, what: command.label, memory_bytes: 0 });
             }
-            let bytes = context.system.memory(pid).unwrap_or(0);
+            let bytes = context.system.memory_bytes(pid).unwrap_or(0);
             helper.into_iter().for_each(|index| household.helpers[index].memory_bytes += bytes);
             household.memory_bytes = household.memory_bytes.map(|sum| sum + bytes);
             household.processes += 1;

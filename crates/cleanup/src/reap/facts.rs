@@ -90,7 +90,7 @@ pub struct Details {
     pub in_scope: bool,
     pub terminal: Terminal,
     pub service: Service,
-    pub memory: Option<u64>,
+    pub memory_bytes: Option<u64>,
     pub links: Option<Links>,
     /// What the Bash command that launched it said.
     pub intent: Option<Intent>,

@@ -11,7 +11,7 @@ use super::gather::{Clients, Owners};
 
 /// Who is said to lead a team.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Claim {
+pub enum LeadId {
     /// In a team file's words. `pid_space` is `<host>#<PID namespace>`.
     Written {
         pid: u32,
@@ -33,7 +33,7 @@ pub struct Leads<'a> {
     context: &'a Context,
     table: &'a Table,
     clients: Clients,
-    known: HashMap<(Claim, String), Lead>,
+    known: HashMap<(LeadId, String), Lead>,
 }
 
 impl<'a> Leads<'a> {
@@ -51,17 +51,17 @@ impl<'a> Leads<'a> {
     }
 
     /// The lead that once ran `session`, or else the live client that took over from it.
-    pub fn find(&mut self, claim: &Claim, session: &str) -> Lead {
-        let key = (claim.clone(), session.to_owned());
+    pub fn find(&mut self, lead_id: &LeadId, session: &str) -> Lead {
+        let key = (lead_id.clone(), session.to_owned());
         if !self.known.contains_key(&key) {
-            self.known.insert(key.clone(), self.judge(claim, &key.1));
+            self.known.insert(key.clone(), self.judge(lead_id, &key.1));
         }
         self.known[&key].clone()
     }
 
-    fn judge(&self, claim: &Claim, session: &String) -> Lead {
+    fn judge(&self, lead_id: &LeadId, session: &String) -> Lead {
         let mut owners = Owners::new(self.context, self.table, &self.clients);
-        let index = self.locate(claim, session, &mut owners);
+        let index = self.locate(lead_id, session, &mut owners);
         let lead = owners.finish().0.swap_remove(index);
         let pid = match lead.life {
             Life::Alive => Some(lead.pid),
@@ -94,18 +94,18 @@ impl<'a> Leads<'a> {
         heir.map(|(pid, _)| *pid)
     }
 
-    fn locate(&self, claim: &Claim, session: &String, owners: &mut Owners) -> usize {
+    fn locate(&self, lead_id: &LeadId, session: &String, owners: &mut Owners) -> usize {
         let (system, table) = (&self.context.system, self.table);
-        let (pid, is_out_of_sight) = match claim {
-            Claim::Recorded(id) => (id.pid, system.is_alive(id) == Answer::Unknown),
-            Claim::Written { pid, pid_space, .. } => {
+        let (pid, is_out_of_sight) = match lead_id {
+            LeadId::Recorded(id) => (id.pid, system.is_alive(id) == Answer::Unknown),
+            LeadId::Written { pid, pid_space, .. } => {
                 let space = pid_space.as_ref().and_then(|space| space.split_once('#'));
                 (*pid, space.is_some_and(|(_, namespace)| !table.domain().ends_with(namespace)))
             }
         };
-        let is_lead = |id: &ProcessId| match claim {
-            Claim::Recorded(lead) => Answer::from(lead == id),
-            Claim::Written { proc_start, .. } => system.matches_status_file(id, proc_start, None),
+        let is_lead = |id: &ProcessId| match lead_id {
+            LeadId::Recorded(lead) => Answer::from(lead == id),
+            LeadId::Written { proc_start, .. } => system.matches_status_file(id, proc_start, None),
         };
         match table.get(pid).map(|process| (process, is_lead(&table.id(process)))) {
             _ if is_out_of_sight => owners.obscure(pid),

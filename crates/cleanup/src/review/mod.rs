@@ -51,7 +51,7 @@ fn id_of(parts: &[String]) -> String {
     store::key(parts)[..ID_LENGTH].to_owned()
 }
 
-/// Whether it is undecided, or has changed since it was decided.
+/// Whether it is undecided, or has changed since it was decided. Asking keeps a decision from expiring.
 pub fn is_waiting(context: &Context, item: &Item) -> bool {
     context.or_warn(decisions::is_decided(context, item)) != Some(true)
 }

@@ -10,7 +10,7 @@ use mopup_core::worktrees::{Registration, born, folder_of};
 use mopup_core::{Context, Error, Result};
 
 use super::Repository;
-use super::repository::git_folder;
+use super::repository::git_dir_as_checkout;
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -34,7 +34,7 @@ impl Folder {
         let root = root.ok_or_else(|| {
             Error::Failed(format!("{} is no worktree or registered clone", quote_path(git_dir)))
         })?;
-        let record = git_folder(git_dir, &repository.common_dir);
+        let record = git_dir_as_checkout(git_dir, &repository.common_dir);
         let head = match record.branch()? {
             Some(branch) => {
                 Head { commit: repository.branches.get(&branch).cloned(), branch: Some(branch) }

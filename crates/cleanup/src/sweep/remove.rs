@@ -24,7 +24,7 @@ use super::examine::{Ask, Examined};
 use super::history::Standing;
 use super::holds::{self, Caller, Sessions};
 use super::inside::operation_in;
-use super::repository::git_folder;
+use super::repository::git_dir_as_checkout;
 use super::verdict::{Reason, Verdict, forbids_abandoning};
 use super::walk::walk;
 use super::{Folder, Repository, branch, way_back};
@@ -211,7 +211,7 @@ impl Removal {
             return Ok(Some(Reason::Held(hold)));
         }
         let common_dir = if self.is_clone() { &git_dir } else { &self.saved.repository };
-        let is_same = git_folder(&git_dir, common_dir).head()? == before.folder.head
+        let is_same = git_dir_as_checkout(&git_dir, common_dir).head()? == before.folder.head
             && operation_in(&git_dir)?.is_none()
             && index_stamp(&git_dir) == index
             && Some(walk(&self.aside)?.fingerprint)

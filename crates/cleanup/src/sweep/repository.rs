@@ -49,7 +49,7 @@ impl Repository {
             common_dir: common_dir.to_owned(),
             is_clone: registration.flatten().is_some_and(|record| record.is_clone),
             main,
-            default: git_folder(common_dir, common_dir).default_branch()?,
+            default: git_dir_as_checkout(common_dir, common_dir).default_branch()?,
             targets: Vec::new(),
             upstream: None,
             branches: BTreeMap::new(),
@@ -181,7 +181,7 @@ impl Repository {
 }
 
 /// A git folder taken as a checkout, to read its HEAD where its working folder may be gone.
-pub(crate) fn git_folder(git_dir: &Path, common_dir: &Path) -> Checkout {
+pub(crate) fn git_dir_as_checkout(git_dir: &Path, common_dir: &Path) -> Checkout {
     Checkout {
         root: git_dir.to_owned(),
         git_dir: git_dir.to_owned(),
@@ -193,5 +193,5 @@ fn main_checkout(common_dir: &Path) -> Option<Checkout> {
     // Seen from a linked worktree, which need not exist, `main` looks where the repository says.
     let beside = common_dir.parent().and_then(Checkout::at);
     let beside = beside.filter(|checkout| checkout.git_dir == common_dir);
-    beside.unwrap_or_else(|| git_folder(&common_dir.join("worktrees"), common_dir)).main()
+    beside.unwrap_or_else(|| git_dir_as_checkout(&common_dir.join("worktrees"), common_dir)).main()
 }

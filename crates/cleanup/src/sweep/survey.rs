@@ -32,14 +32,14 @@ impl Plan {
         {
             let is_in_hand = match main.filter(|_| on_main.as_ref() == Some(name)) {
                 Some(main) => Sessions::load(context, None)?.is_anyone_in(&main.root),
-                None => self.has_detached_head() && self.repository.being_rebased(name)?.is_some(),
+                None => self.may_be_rebasing() && self.repository.being_rebased(name)?.is_some(),
             };
             stranded.extend((!is_in_hand).then_some((name.as_str(), standing.stranded())));
         }
         Ok(stranded)
     }
 
-    fn has_detached_head(&self) -> bool {
+    fn may_be_rebasing(&self) -> bool {
         let main = self.repository.main.as_ref();
         main.is_some_and(|main| matches!(main.branch(), Ok(None)))
             || self.folders.iter().any(|examined| examined.facts.operation.is_some())

@@ -124,7 +124,7 @@ impl Backend for Linux {
             || descriptors::are_from_nohup(pid)
     }
 
-    fn memory(&self, pid: u32) -> Option<u64> {
+    fn memory_bytes(&self, pid: u32) -> Option<u64> {
         let rollup = read_text(pid, "smaps_rollup")?;
         Some((number(&rollup, "Pss:")? + number(&rollup, "SwapPss:").unwrap_or(0)) * 1024)
     }

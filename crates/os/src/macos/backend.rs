@@ -116,7 +116,7 @@ impl Backend for MacOs {
     }
 
     /// The figure that Activity Monitor shows, which includes compressed and swapped pages.
-    fn memory(&self, pid: u32) -> Option<u64> {
+    fn memory_bytes(&self, pid: u32) -> Option<u64> {
         kernel::usage(pid).map(|usage| usage.ri_phys_footprint)
     }
 

@@ -223,7 +223,7 @@ impl Backend for Simulated {
         self.row(pid).is_some_and(|row| row.nohup)
     }
 
-    fn memory(&self, pid: u32) -> Option<u64> {
+    fn memory_bytes(&self, pid: u32) -> Option<u64> {
         Some(self.row(pid)?.memory_mb?.saturating_mul(1_000_000))
     }
 

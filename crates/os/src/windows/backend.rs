@@ -117,7 +117,7 @@ impl Backend for Windows {
         output().is_some_and(|path| path.ends_with("nohup.out"))
     }
 
-    fn memory(&self, pid: u32) -> Option<u64> {
+    fn memory_bytes(&self, pid: u32) -> Option<u64> {
         Handle::try_open(pid, 0)?.private_bytes()
     }
 

@@ -41,7 +41,7 @@ fn its_command_line_folder_and_environment_are_read() {
 #[test]
 fn its_memory_and_cpu_time_are_counted() {
     let (large, busy) = (Child::start("grow"), Child::start("spin"));
-    let bytes = large.system.memory(large.pid).unwrap();
+    let bytes = large.system.memory_bytes(large.pid).unwrap();
     assert!((BALLAST_BYTES..BALLAST_BYTES * 8).contains(&(bytes as usize)), "{bytes}");
     assert!(large.system.bytes_written(large.pid).is_some());
     let cpu = || busy.system.process(busy.pid).unwrap().unwrap().cpu;

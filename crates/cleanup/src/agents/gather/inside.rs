@@ -26,7 +26,7 @@ impl Gatherer<'_> {
             let latest = records.into_iter().max_by_key(|agent| (agent.last_event, agent.turn));
             agents.extend(latest.map(|agent| (agent, writers)));
         }
-        // Subagents first, for the same reason.
+        // Subagents first, since a teammate may be waiting on those too.
         agents.sort_by_key(|(agent, _)| agent.membership.is_some());
         for (agent, writers) in agents {
             let parent = self.parent(&agent.session, agent.client.as_ref());

@@ -12,7 +12,7 @@ use mopup_os::{Answer, Process, ProcessId, Table};
 
 use super::team::Team;
 use super::{Handle, Life, Parent, Reason, Roster, Row};
-use crate::reap::{self, Claim, Leads};
+use crate::reap::{self, LeadId, Leads};
 
 struct Gatherer<'a> {
     context: &'a Context,
@@ -50,8 +50,8 @@ impl<'a> Gatherer<'a> {
         self.teams.iter().find(|team| team.name == name)
     }
 
-    fn lead(&mut self, claim: &Claim, session: &str) -> Parent {
-        let lead = self.leads.find(claim, session);
+    fn lead(&mut self, lead_id: &LeadId, session: &str) -> Parent {
+        let lead = self.leads.find(lead_id, session);
         Parent {
             session: lead.session_id.unwrap_or_else(|| session.to_owned()),
             name: lead.name,
@@ -68,7 +68,7 @@ impl<'a> Gatherer<'a> {
     /// A session without a client lasts until its SessionEnd.
     fn parent(&mut self, session: &str, client: Option<&ProcessId>) -> Parent {
         if let Some(client) = client {
-            return self.lead(&Claim::Recorded(client.clone()), session);
+            return self.lead(&LeadId::Recorded(client.clone()), session);
         }
         let life = match self.context.or_warn(Session::load(self.context, session)).flatten() {
             None => Life::Unknown,
@@ -87,10 +87,10 @@ impl<'a> Gatherer<'a> {
 
     fn add_process(&self, row: &mut Row, process: &Process) {
         let subtree = self.table.subtree(process.pid).into_iter();
-        let sizes = subtree.filter_map(|member| self.context.system.memory(member.pid));
+        let sizes = subtree.filter_map(|member| self.context.system.memory_bytes(member.pid));
         row.memory_bytes = sizes.reduce(u64::saturating_add);
         row.process = Some(self.table.id(process));
-        let held = reap::hold_on(self.context, self.settings, self.table, process);
+        let held = reap::reason_to_keep(self.context, self.settings, self.table, process);
         row.held =
             self.context.or_warn(held).unwrap_or(Some("the marks of `mopup keep` cannot be read"));
     }

@@ -200,7 +200,7 @@ impl Gatherer<'_> {
             in_scope: system.in_scope(pid),
             terminal: system.terminal(pid),
             service: system.service(pid),
-            memory: system.memory(pid),
+            memory_bytes: system.memory_bytes(pid),
             links: None,
             intent: None,
             looks_nohup: system.looks_nohup(pid),

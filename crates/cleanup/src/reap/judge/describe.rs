@@ -66,7 +66,7 @@ impl Judge<'_> {
             pid,
             what: self.facts.label(pid),
             kind: self.facts.kind(pid),
-            memory_bytes: self.facts.details.get(&pid).and_then(|details| details.memory),
+            memory_bytes: self.facts.details.get(&pid).and_then(|details| details.memory_bytes),
             ports: self.facts.links(pid).map(|links| links.ports.clone()).unwrap_or_default(),
         }
     }

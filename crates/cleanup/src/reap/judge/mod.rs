@@ -30,7 +30,7 @@ struct Judge<'a> {
     roots: HashSet<u32>,
     own_ancestry: HashSet<u32>,
     /// Processes that already belong to a finding.
-    claimed: HashSet<u32>,
+    placed: HashSet<u32>,
 }
 
 struct Case {
@@ -49,15 +49,15 @@ pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Find
         .chain([facts.own_pid])
         .collect();
     let roots = facts.roots.iter().copied().collect();
-    let mut judge = Judge { facts, settings, roots, own_ancestry, claimed: HashSet::new() };
+    let mut judge = Judge { facts, settings, roots, own_ancestry, placed: HashSet::new() };
     let mut cases = Vec::new();
     for root in facts.roots.iter().filter_map(|&pid| facts.table.get(pid)) {
-        if judge.claimed.contains(&root.pid) || !facts.details.contains_key(&root.pid) {
+        if judge.placed.contains(&root.pid) || !facts.details.contains_key(&root.pid) {
             continue;
         }
         let kept = match judge.rule(root) {
             Ok((reason, Tree { members, spared })) => {
-                judge.claimed.extend(&members);
+                judge.placed.extend(&members);
                 cases.push(Case { root: root.pid, reason, members });
                 spared.into_iter().filter(|(pid, _)| !judge.roots.contains(pid)).collect()
             }
@@ -65,14 +65,14 @@ pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Find
         };
         for (root, reason) in kept {
             let members = judge.branch(root);
-            judge.claimed.extend(&members);
+            judge.placed.extend(&members);
             cases.push(Case { root, reason, members });
         }
     }
     while judge.spare_one_in_use(&mut cases) {}
     for process in bystanders
         .iter()
-        .filter(|pid| !judge.claimed.contains(pid))
+        .filter(|pid| !judge.placed.contains(pid))
         .filter_map(|&pid| facts.table.get(pid))
     {
         cases.push(Case {

@@ -35,7 +35,8 @@ impl Judge<'_> {
         if details.is_from_vs_code && root.age < reap.editor_grace {
             return Err(Reason::WithinGrace { setting: "reap.editor_grace" });
         }
-        let memory: u64 = tree.members.iter().filter_map(|pid| facts.details[pid].memory).sum();
+        let memory: u64 =
+            tree.members.iter().filter_map(|pid| facts.details[pid].memory_bytes).sum();
         let is_young_build =
             matches!(kind, Kind::Build | Kind::AgentScript) && root.age < reap.build_grace;
         if is_young_build && memory <= reap.memory.0 {

@@ -78,7 +78,7 @@ impl Judge<'_> {
         let mut tree = self.tree(client);
         for wrapper in self.wrappers(client) {
             self.check_may_be_signalled(wrapper)?;
-            if self.claimed.contains(&wrapper) {
+            if self.placed.contains(&wrapper) {
                 return Err(Reason::LiveParent { pid: wrapper });
             }
             tree.members.insert(0, wrapper);

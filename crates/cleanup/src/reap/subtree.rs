@@ -1,4 +1,4 @@
-//! What goes with a process that is cancelled by name, and what the user has asked to keep.
+//! A process that is cancelled by name, with what is below it. No verdict is asked for.
 
 use mopup_core::processes::{Kind, keep};
 use mopup_core::settings::Settings;
@@ -9,7 +9,7 @@ use super::signatures::Signatures;
 use crate::terminate::{Ending, terminate};
 
 /// Why the user wants `root` or something below it kept, if they do.
-pub fn hold_on(
+pub fn reason_to_keep(
     context: &Context,
     settings: &Settings,
     table: &Table,
@@ -31,7 +31,7 @@ pub fn hold_on(
 
 /// Ends `root` and what is below it, but for shared daemons and jobs that were meant to outlive it.
 /// A client starts each command in a session of its own, so for one of those `is_client` is true.
-pub fn end_branch(
+pub fn end_subtree(
     context: &Context,
     settings: &Settings,
     root: &ProcessId,
