@@ -11,4 +11,4 @@ mod resume;
 pub mod review;
 pub mod run;
 pub mod sweep;
-pub mod terminate;
+mod terminate;

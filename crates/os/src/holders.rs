@@ -3,12 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use crate::{Answer, Error, System};
 
-#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
     Cwd,
     Executable,
@@ -16,16 +13,15 @@ pub enum Hold {
     MappedFile,
 }
 
-#[derive(Serialize, Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Holder {
     pub pid: u32,
     pub name: String,
     pub how: Hold,
-    pub path: PathBuf,
 }
 
 /// A process whose files could not be listed. It may hold any folder that it has the rights to enter.
-#[derive(Serialize, Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
     pub pid: u32,
     pub name: String,
@@ -70,7 +66,7 @@ impl System {
                 {
                     let holders = &mut found.by_folder[index];
                     if holders.last().is_none_or(|last| last.pid != pid) {
-                        holders.push(Holder { pid, name: name.clone(), how, path: path.clone() });
+                        holders.push(Holder { pid, name: name.clone(), how });
                     }
                 }
             }

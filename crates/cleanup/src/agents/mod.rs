@@ -57,7 +57,7 @@ pub struct Row {
     /// The command that brings a pane teammate's conversation back.
     pub resume: Option<String>,
     /// Why the user wants it kept.
-    pub held: Option<&'static str>,
+    pub(crate) held: Option<&'static str>,
     handle: Handle,
 }
 

@@ -63,7 +63,7 @@ impl Signs {
 }
 
 impl Reason {
-    pub fn state(&self) -> State {
+    pub(crate) fn state(&self) -> State {
         match self {
             Self::Idle { .. } => State::Idle,
             Self::Unknown(_) => State::Unknown,

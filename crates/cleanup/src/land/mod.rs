@@ -49,7 +49,7 @@ pub fn candidates(plan: &Plan) -> Vec<Work> {
     folders.into_iter().map(|folder| Work::Folder(Box::new(folder))).collect()
 }
 
-pub fn uncommitted_in(
+pub(crate) fn uncommitted_in(
     context: &Context,
     repository: &Repository,
     folder: &Folder,

@@ -37,7 +37,7 @@ const STEPS: &[(&str, Step)] = &[
 const LAUNCHERS: &str = "launchers";
 const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
 
-pub struct Pass<'a> {
+pub(crate) struct Pass<'a> {
     pub context: &'a Context,
     /// The clients that asked for this pass.
     pub launched_by: Vec<ProcessId>,

@@ -21,7 +21,7 @@ pub enum Trigger {
 pub struct Outcome<'a> {
     pub finding: &'a Finding,
     /// Empty if the last look before acting found a reason to keep the tree.
-    pub endings: Vec<Ending>,
+    pub(crate) endings: Vec<Ending>,
 }
 
 impl Outcome<'_> {
@@ -30,8 +30,12 @@ impl Outcome<'_> {
     }
 
     /// Those that a signal ended.
-    pub fn ended(&self) -> impl Iterator<Item = &Ending> {
+    fn ended(&self) -> impl Iterator<Item = &Ending> {
         self.endings.iter().filter(|ending| matches!(ending.fate, Fate::Exited | Fate::Killed))
+    }
+
+    pub fn ended_count(&self) -> usize {
+        self.ended().count()
     }
 
     pub fn freed_bytes(&self) -> u64 {
@@ -115,7 +119,7 @@ impl Plan {
         for outcome in outcomes.iter().filter(|outcome| !outcome.endings.is_empty()) {
             let entry = entry("ended", outcome.finding, trigger)
                 .with("died", outcome.has_died())
-                .with("processes", outcome.ended().count())
+                .with("processes", outcome.ended_count())
                 .with(
                     "killed",
                     outcome.endings.iter().filter(|ending| ending.fate == Fate::Killed).count(),

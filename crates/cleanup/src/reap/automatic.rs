@@ -36,7 +36,7 @@ pub fn run(pass: &Pass) -> Result<()> {
         Notice::update(context, |notice| notice.held_back = Some(trees))?;
     } else {
         for outcome in plan.carry_out(context, Trigger::Automatic, is_due)? {
-            let (name, processes) = (&outcome.finding.what, outcome.ended().count());
+            let (name, processes) = (&outcome.finding.what, outcome.ended_count());
             if processes > 0 {
                 pass.say(format!(
                     "ended {name} ({}): {}",

@@ -91,7 +91,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn verdict(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         match self {
             Self::HelperOfDeadClient
             | Self::ShellOfDeadClient
@@ -113,7 +113,7 @@ impl Reason {
         matches!(self, Self::WindowlessButBusy { .. } | Self::OtherSource { .. })
     }
 
-    pub fn idle(&self) -> Option<Duration> {
+    pub(crate) fn idle(&self) -> Option<Duration> {
         match self {
             Self::Windowless { idle } => Some(*idle),
             _ => None,
@@ -246,7 +246,7 @@ pub struct Finding {
     /// For a session: the command that takes up its conversation again.
     pub resume: Option<String>,
     /// Whether a person would want to see it: it is more than a live client's or a stranger's process.
-    pub is_leftover: bool,
+    pub(crate) is_leftover: bool,
 }
 
 #[derive(Serialize, Clone, Debug)]
@@ -281,7 +281,7 @@ impl Finding {
         ports.into_iter().collect()
     }
 
-    pub fn contains(&self, pid: u32) -> bool {
+    pub(crate) fn contains(&self, pid: u32) -> bool {
         self.members.iter().any(|member| member.pid == pid)
     }
 }

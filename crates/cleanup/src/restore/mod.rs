@@ -2,7 +2,7 @@
 //! until that expires.
 
 mod files;
-pub mod shelf;
+pub(crate) mod shelf;
 mod worktree;
 
 use std::fs;
@@ -33,7 +33,7 @@ pub struct Restored {
 }
 
 /// The rescue whose id begins with `id`.
-pub fn find(context: &Context, id: &str) -> Result<Rescue> {
+fn find(context: &Context, id: &str) -> Result<Rescue> {
     let mut all = Rescue::all(context)?;
     let is_exact = all.iter().any(|rescue| rescue.id == id);
     all.retain(|rescue| if is_exact { rescue.id == id } else { rescue.id.starts_with(id) });
@@ -160,7 +160,7 @@ pub(crate) fn discard(context: &Context, rescue: &Rescue) -> Result<()> {
 }
 
 /// Deletes the rescues that are older than `sweep.keep_rescues`.
-pub fn expire(context: &Context) -> Result<()> {
+pub(crate) fn expire(context: &Context) -> Result<()> {
     let keep = context.require_settings()?.sweep.keep_rescues;
     let is_due = |rescue: &Rescue| rescue.at.elapsed() > keep && !is_unfinished(rescue);
     for old in Rescue::all(context)?.into_iter().filter(is_due) {

@@ -7,7 +7,8 @@ mod summary;
 use std::fs;
 use std::time::Duration;
 
-pub use decisions::{expire, leave};
+pub(crate) use decisions::expire;
+pub use decisions::leave;
 use mopup_core::ledger::{Party, Writer};
 use mopup_core::text::count;
 use mopup_core::{Context, Result, paths, store};

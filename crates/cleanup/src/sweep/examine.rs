@@ -36,9 +36,9 @@ pub enum Ask {
 #[derive(Clone, Debug)]
 pub struct Examined {
     pub folder: Folder,
-    pub facts: Facts,
+    pub(crate) facts: Facts,
     /// `None` if the folder could not be walked.
-    pub walk: Option<Walk>,
+    pub(crate) walk: Option<Walk>,
     pub verdict: Verdict,
 }
 
@@ -46,11 +46,11 @@ pub struct Examined {
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub repository: Repository,
-    pub at: Timestamp,
+    pub(crate) at: Timestamp,
     pub folders: Vec<Examined>,
     /// Branches that are not covered, and that no linked worktree is on.
     pub branches: Vec<(String, Standing)>,
-    pub pull_requests: BTreeMap<String, u64>,
+    pub(crate) pull_requests: BTreeMap<String, u64>,
 }
 
 impl Plan {
@@ -228,7 +228,7 @@ impl Examined {
         self.walk.as_ref().map(|walk| walk.bytes)
     }
 
-    pub fn can_abandon(&self) -> bool {
+    pub(crate) fn can_abandon(&self) -> bool {
         self.folder.checkout.is_some() && forbids_abandoning(&self.facts).is_none()
     }
 

@@ -17,16 +17,16 @@ pub struct Folder {
     /// The last part of its path, or all of it where that is not unique.
     pub name: String,
     pub root: PathBuf,
-    pub git_dir: PathBuf,
+    pub(crate) git_dir: PathBuf,
     /// `None` if the folder is out of sight, or no longer points back at git's record of it.
-    pub checkout: Option<Checkout>,
+    pub(crate) checkout: Option<Checkout>,
     pub head: Head,
-    pub born: Option<Timestamp>,
-    pub registration: Registration,
+    pub(crate) born: Option<Timestamp>,
+    pub(crate) registration: Registration,
 }
 
 impl Folder {
-    pub fn open(context: &Context, repository: &Repository, git_dir: &Path) -> Result<Self> {
+    pub(crate) fn open(context: &Context, repository: &Repository, git_dir: &Path) -> Result<Self> {
         let root = match git_dir == repository.common_dir {
             true => Some(repository.root().to_owned()).filter(|_| repository.is_clone),
             false => folder_of(git_dir),
@@ -52,7 +52,7 @@ impl Folder {
         })
     }
 
-    pub fn is_clone(&self) -> bool {
+    pub(crate) fn is_clone(&self) -> bool {
         self.registration.is_clone
     }
 
@@ -68,7 +68,7 @@ impl Folder {
         self.owner().map(|owner| owner.session.clone())
     }
 
-    pub fn require_checkout(&self) -> Result<&Checkout> {
+    pub(crate) fn require_checkout(&self) -> Result<&Checkout> {
         self.checkout.as_ref().ok_or_else(|| {
             Error::Failed(format!(
                 "{} is out of sight or has lost its .git",

@@ -16,16 +16,16 @@ use super::Folder;
 #[derive(Clone, Debug)]
 pub struct Repository {
     pub common_dir: PathBuf,
-    pub main: Option<Checkout>,
+    pub(crate) main: Option<Checkout>,
     /// A clone that was registered as disposable.
     pub is_clone: bool,
     pub default: Option<String>,
     /// The tips of the default branch, local and upstream. A clone's own goes with it, and is left out.
-    pub targets: Vec<String>,
+    pub(crate) targets: Vec<String>,
     /// The tip of the default branch on its remote.
-    pub upstream: Option<String>,
-    pub branches: BTreeMap<String, String>,
-    pub remote_tips: BTreeSet<String>,
+    pub(crate) upstream: Option<String>,
+    pub(crate) branches: BTreeMap<String, String>,
+    pub(crate) remote_tips: BTreeSet<String>,
 }
 
 impl Repository {
@@ -88,7 +88,7 @@ impl Repository {
         Ok(())
     }
 
-    pub fn git(&self) -> Program {
+    pub(crate) fn git(&self) -> Program {
         in_repository(&self.common_dir)
     }
 
@@ -103,7 +103,7 @@ impl Repository {
     }
 
     /// Every linked worktree that git has a record of, and the clone itself if it is registered.
-    pub fn folders(&self, context: &Context) -> Result<Vec<Folder>> {
+    pub(crate) fn folders(&self, context: &Context) -> Result<Vec<Folder>> {
         let mut git_dirs = store::entries(&self.common_dir.join("worktrees"))?;
         git_dirs.retain(|git_dir| git_dir.is_dir());
         git_dirs.extend(self.is_clone.then(|| self.common_dir.clone()));
@@ -119,7 +119,7 @@ impl Repository {
     }
 
     /// The folder that has `branch` checked out, whether or not it is still there.
-    pub fn checked_out_at(&self, branch: &str) -> Result<Option<PathBuf>> {
+    pub(crate) fn checked_out_at(&self, branch: &str) -> Result<Option<PathBuf>> {
         let name = format!("refs/heads/{branch}");
         let ask = ["for-each-ref", "--format=%(refname) %(worktreepath)", &name];
         let listing = self.git().args(ask).stdout()?;
@@ -138,7 +138,7 @@ impl Repository {
     }
 
     /// The git folder of the checkout that is rebasing `branch`, and so has a detached HEAD for now.
-    pub fn being_rebased(&self, branch: &str) -> Result<Option<PathBuf>> {
+    pub(crate) fn being_rebased(&self, branch: &str) -> Result<Option<PathBuf>> {
         let is_at_it = |git_dir: &PathBuf| {
             let name = |kind| std::fs::read_to_string(git_dir.join(kind).join("head-name")).ok();
             let name = name("rebase-merge").or_else(|| name("rebase-apply"));
@@ -149,7 +149,7 @@ impl Repository {
     }
 
     /// The URL or path that it was cloned from.
-    pub fn origin(&self) -> Result<Option<PathBuf>> {
+    pub(crate) fn origin(&self) -> Result<Option<PathBuf>> {
         let ask = ["config", "-z", "--get-regexp", r"^remote\..*\.url$"];
         let listing = self.git().args(ask).accepting(&[0, 1])?.stdout;
         let remotes =
@@ -159,7 +159,7 @@ impl Repository {
     }
 
     /// Its origin, if that is a folder on this machine. The folder may be gone.
-    pub fn local_origin(&self) -> Result<Option<PathBuf>> {
+    pub(crate) fn local_origin(&self) -> Result<Option<PathBuf>> {
         let is_local = |origin: &PathBuf| origin.is_absolute() || origin.starts_with("..");
         Ok(self.origin()?.filter(is_local).map(|origin| paths::resolve(&self.root().join(origin))))
     }

@@ -24,7 +24,7 @@ pub fn refresh_survey(context: &Context, common_dir: &Path) {
 impl Plan {
     /// The branches with commits that exist nowhere else, and how many. One that a live session is
     /// on in the main checkout, or that is being rebased, is still in hand.
-    pub fn stranded_branches(&self, context: &Context) -> Result<Vec<(&str, usize)>> {
+    pub(crate) fn stranded_branches(&self, context: &Context) -> Result<Vec<(&str, usize)>> {
         let mut stranded = Vec::new();
         let main = self.repository.main.as_ref();
         let on_main = main.map(|main| main.branch()).transpose()?.flatten();
@@ -45,7 +45,7 @@ impl Plan {
             || self.folders.iter().any(|examined| examined.facts.operation.is_some())
     }
 
-    pub fn stranded(&self, context: &Context) -> Result<Vec<Stranded>> {
+    fn stranded(&self, context: &Context) -> Result<Vec<Stranded>> {
         let branch = |(name, commits): (&str, usize)| Stranded {
             name: name.to_owned(),
             path: None,

@@ -145,7 +145,7 @@ impl Verdict {
 }
 
 impl Reason {
-    pub fn code(&self) -> &'static str {
+    pub(crate) fn code(&self) -> &'static str {
         match self {
             Self::OnDefaultBranch => "default-branch",
             Self::OutOfSight => "out-of-sight",
@@ -171,7 +171,7 @@ impl Reason {
         }
     }
 
-    pub fn explain(&self, default: &str) -> String {
+    pub(crate) fn explain(&self, default: &str) -> String {
         let naming = |what: &str, paths| format!("{what}: {}", list_paths(paths, MOST_NAMED));
         match self {
             Self::OnDefaultBranch => format!("it is the worktree of {default}"),

@@ -89,7 +89,7 @@ impl Work {
         }
     }
 
-    pub fn tip(&self) -> Option<&str> {
+    pub(crate) fn tip(&self) -> Option<&str> {
         match self {
             Self::Folder(folder) => folder.head.commit.as_deref(),
             Self::Branch { tip, .. } => Some(tip),

@@ -156,7 +156,7 @@ pub(super) fn what_was_freed(findings: &[Finding], outcomes: &[Outcome]) {
             .for_each(|problem| output::warning(format!("{what} ({pid}): {problem}")));
         outcome.finding.resume.iter().for_each(|resume| say!("To resume {pid}: {resume}"));
     }
-    match outcomes.iter().map(|outcome| outcome.ended().count()).sum() {
+    match outcomes.iter().map(|outcome| outcome.ended_count()).sum() {
         0 => say!("Nothing was ended."),
         ended => say!(
             "Ended {} and freed {}.",

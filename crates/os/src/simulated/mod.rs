@@ -7,9 +7,9 @@
 //! ]}
 //! ```
 //!
-//! Signals are appended to [`signal_log`]. The table as it stands is the file with that log played
-//! over it, so several runs see one world, and a test may rewrite the file under a running pass.
-//! `format.rs` has every field and default.
+//! Signals are appended to a log beside the file. The table as it stands is the file with that log
+//! played over it, so several runs see one world, and a test may rewrite the file under a running
+//! pass. `format.rs` has every field and default.
 
 mod format;
 
@@ -31,9 +31,9 @@ use crate::{
 };
 
 /// The domain of a table that names none. It is also the `pidDomain` that a status file must have, if any.
-pub const DEFAULT_DOMAIN: &str = "boot/simulated";
+const DEFAULT_DOMAIN: &str = "boot/simulated";
 /// The start time of a row that gives none.
-pub const DEFAULT_START: u64 = 1000;
+const DEFAULT_START: u64 = 1000;
 
 /// One line of the signal log.
 #[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub struct Recorded {
 }
 
 /// The table's path with `.signals` appended.
-pub fn signal_log(table: &Path) -> PathBuf {
+fn signal_log(table: &Path) -> PathBuf {
     table.with_added_extension("signals")
 }
 

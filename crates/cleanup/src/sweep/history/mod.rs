@@ -36,7 +36,7 @@ pub struct Standing {
 
 impl Standing {
     /// The commits that exist nowhere else.
-    pub fn stranded(&self) -> usize {
+    pub(crate) fn stranded(&self) -> usize {
         if self.cover.is_some() { 0 } else { self.unpushed }
     }
 }
