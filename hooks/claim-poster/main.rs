@@ -36,7 +36,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     }
     context.or_warn(health::on_event(context, event, reply));
     context.or_warn(agents::on_event(context, event, &me));
-    context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, &me, reply));
+    context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, reply));
     context.or_warn(worktrees::on_event(context, event, &me, reply));
     Ok(())
 }

@@ -17,7 +17,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     }
     guard::before_call(context, event, &me, call, reply)?;
     if reply.denial().is_none() {
-        context.or_warn(processes::on_event(context, Hook::CollisionChecker, event, &me, reply));
+        context.or_warn(processes::on_event(context, Hook::CollisionChecker, event, reply));
         mail::deliver(context, &me.writer, reply)?;
     }
     Ok(())

@@ -10,7 +10,7 @@ fn main() -> ExitCode {
 }
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
-    let me = ledger::note(context, event)?;
-    context.or_warn(processes::on_event(context, Hook::ReaperLauncher, event, &me, reply));
+    ledger::note(context, event)?;
+    context.or_warn(processes::on_event(context, Hook::ReaperLauncher, event, reply));
     Ok(())
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{End, How, Identity, Sort};
 use crate::hook::{Event, Kind};
-use crate::ledger::{Client, Ending, Session};
+use crate::ledger::{Client, Session};
 use crate::time::Timestamp;
 use crate::{Context, Result};
 
@@ -138,9 +138,7 @@ impl Teammate {
         if is_new {
             context.log(teammate.flags.identity().started().with("pid", process.pid));
         }
-        if let Kind::SessionEnd { reason } = &event.kind
-            && !(Ending { at: now, reason: reason.clone() }).client_goes_on()
-        {
+        if event.kind.is_exit() {
             teammate.end(context, How::Gone)?;
         }
         Ok(Some(teammate))

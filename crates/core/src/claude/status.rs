@@ -30,7 +30,6 @@ pub struct Status {
     pub started_at: Option<Timestamp>,
     pub status_updated_at: Option<Timestamp>,
     pub job_id: Option<String>,
-    pub tmux: Option<String>,
     pub version: Option<String>,
 }
 

@@ -6,13 +6,15 @@ mod main_checkout;
 mod one_folder;
 mod removal;
 
-pub use one_folder::missing_client_settings;
+pub use one_folder::{judge_creation, missing_client_settings};
 pub use removal::worktree_to_remove;
 
 use crate::claims::File;
 use crate::hook::{Call, Denial, Event, Tool};
 use crate::shell::Command;
 use crate::{Context, Result};
+
+const HOW_TO_LIFT: &str = "A person can change the policy with `mopup policy either`.";
 
 /// Judges a tool call. `files` are those that it names, and `command` the one that it runs.
 pub fn judge(
@@ -42,14 +44,7 @@ pub fn judge(
     }
 }
 
-/// Judges a WorktreeCreate event.
-pub fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
-    one_folder::judge_creation(context, event)
-}
-
 /// Judges a write to one file, for `mopup explain`.
 pub fn judge_file(context: &Context, file: &File) -> Result<Option<Denial>> {
     main_checkout::judge_file(context, file, None)
 }
-
-const HOW_TO_LIFT: &str = "A person can change the policy with `mopup policy either`.";

@@ -43,7 +43,8 @@ pub(super) fn judge_tool(context: &Context, event: &Event, call: &Call) -> Optio
     }
 }
 
-pub(super) fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
+/// Judges a WorktreeCreate event.
+pub fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
     let checkout = ruled(context, &event.cwd)?;
     (!must_enter_worktree(context, event, &checkout))
         .then(|| denial("making a worktree", &checkout, STAY))

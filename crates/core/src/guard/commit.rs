@@ -6,7 +6,7 @@ use super::git_objections;
 use super::objection::Case;
 use crate::checkout::Checkout;
 use crate::claims::manual;
-use crate::hook::{Denial, Event, Kind, Reply};
+use crate::hook::{Denial, Reply};
 use crate::journal::Entry;
 use crate::ledger::Party;
 use crate::{Context, Result, env, git, paths};
@@ -14,17 +14,8 @@ use crate::{Context, Result, env, git, paths};
 /// Judges the commit of what is staged in `checkout`, by the session or person that runs this.
 pub fn before_commit(context: &Context, checkout: &Checkout) -> Result<Option<Denial>> {
     let me = Party::load(context, &manual::acting_writer(context, None)?)?;
-    let event =
-        Event::own("pre-commit", Kind::PostToolBatch, me.writer.clone(), checkout.root.clone());
     let mut case = Case::new(context, &me);
-    git_objections::object_to_commit(
-        context,
-        &event,
-        &me,
-        checkout,
-        || staged(checkout),
-        &mut case,
-    )?;
+    git_objections::object_to_commit(context, &me, checkout, || staged(checkout), &mut case)?;
     let denial = case.settle(&mut Reply::default())?;
     if let Some(Denial { rule, message }) = &denial {
         let entry = Entry::new("denied", message).session(&me.writer.session);

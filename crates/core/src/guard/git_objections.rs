@@ -1,7 +1,7 @@
 //! What speaks against a git operation in a checkout that others share.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mopup_shell::{Git, GitOp, Step};
 
@@ -42,7 +42,7 @@ pub fn object(
             .iter()
             .position(|scene| scene.planner.checkout == checkout)
             .unwrap_or_else(|| {
-                scenes.push(Scene::new(context, event, me, Planner::new(checkout)));
+                scenes.push(Scene::new(context, &event.cwd, me, checkout));
                 scenes.len() - 1
             });
         let scene = &mut scenes[index];
@@ -83,13 +83,12 @@ pub fn object(
 /// that the caller runs inside are no neighbours.
 pub fn object_to_commit(
     context: &Context,
-    event: &Event,
     me: &Party,
     checkout: &Checkout,
     staged: impl FnOnce() -> Result<Vec<PathBuf>>,
     case: &mut Case,
 ) -> Result<()> {
-    let mut scene = Scene::new(context, event, me, Planner::new(checkout.clone()));
+    let mut scene = Scene::new(context, &checkout.root, me, checkout.clone());
     let outer: Vec<_> = crate::ledger::enclosing_sessions(context).into_iter().skip(1).collect();
     scene.claims.retain(|posted| {
         posted.party.standing.is_live() && !outer.contains(&posted.party.session.id)
@@ -114,7 +113,7 @@ pub fn object_to_commit(
 /// One checkout and everyone's claims in its repository.
 struct Scene<'a> {
     context: &'a Context,
-    event: &'a Event,
+    cwd: &'a Path,
     me: &'a Party,
     area: Area,
     planner: Planner,
@@ -124,11 +123,11 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    fn new(context: &'a Context, event: &'a Event, me: &'a Party, planner: Planner) -> Self {
-        let area = Area::of(planner.checkout.clone());
+    fn new(context: &'a Context, cwd: &'a Path, me: &'a Party, checkout: Checkout) -> Self {
+        let (area, planner) = (Area::of(checkout.clone()), Planner::new(checkout));
         let mut claims = context.or_warn(Board::of(context, &area).claims()).unwrap_or_default();
         claims.sort_by_key(|posted| !posted.is_here);
-        Self { context, event, me, area, planner, claims, has_switched: false }
+        Self { context, cwd, me, area, planner, claims, has_switched: false }
     }
 
     fn claims_here(&self) -> &[Posted] {
@@ -234,7 +233,7 @@ impl<'a> Scene<'a> {
                 "YOUR_FILES".into()
             }
         };
-        let git = if paths::resolve(&self.event.cwd) == root {
+        let git = if paths::resolve(self.cwd) == root {
             "git".into()
         } else {
             format!("git -C {}", shell_word(root))

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use super::Product;
 use super::adapter::Adapter;
 use super::fields::{Fields, Shape};
-use crate::ledger::Writer;
+use crate::ledger::{Ending, Writer};
 use crate::paths::seen_from;
 
 const LONGEST_ID_BYTES: usize = 1_024;
@@ -17,23 +17,22 @@ const LONGEST_ID_BYTES: usize = 1_024;
 #[rustfmt::skip]
 pub(super) const PAYLOAD: Shape = Shape {
     keep: &[
-        "hook_event_name", "session_id", "cwd", "transcript_path", "agent_id", "agent_type", "model", "source",
-        "reason", "tool_name", "tool_use_id", "duration_ms", "is_interrupt", "name", "worktree_path",
-        "background_tasks", "session_crons", "teammate_name", "team_name", "error", "cursor_version", "timestamp",
+        "hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "model", "source", "reason", "tool_name",
+        "tool_use_id", "duration_ms", "is_interrupt", "name", "worktree_path", "background_tasks", "session_crons",
+        "teammate_name", "team_name", "error", "cursor_version", "timestamp",
     ],
     enter: &[
         ("tool_input", Shape {
             keep: &[
-                "file_path", "notebook_path", "command", "run_in_background", "name", "path", "action",
-                "discard_changes", "isolation", "script", "scriptPath", "subagent_type", "description", "model",
-                "task_id", "shell_id",
+                "file_path", "notebook_path", "command", "run_in_background", "action", "isolation", "script",
+                "scriptPath", "subagent_type", "description", "task_id", "shell_id",
             ],
             enter: &[],
         }),
         ("tool_response", Shape {
             keep: &[
-                "status", "interrupted", "backgroundTaskId", "taskId", "task_id", "worktreePath", "worktreeBranch",
-                "agentId", "resolvedModel", "name", "team_name", "tmux_pane_id",
+                "status", "interrupted", "backgroundTaskId", "taskId", "task_id", "agentId", "resolvedModel", "name",
+                "team_name", "tmux_pane_id",
             ],
             enter: &[("bashEditDiff", Shape { keep: &["changedFiles"], enter: &[] })],
         }),
@@ -87,7 +86,6 @@ pub struct BackgroundTask {
     /// `shell`, `monitor`, `subagent` or `teammate`.
     #[serde(rename = "type")]
     pub kind: String,
-    pub status: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -184,6 +182,11 @@ impl Event {
 }
 
 impl Kind {
+    /// Whether the client's process ends with this event.
+    pub(crate) fn is_exit(&self) -> bool {
+        matches!(self, Self::SessionEnd { reason } if !Ending::keeps_client(reason))
+    }
+
     fn adapt(
         adapter: &Adapter,
         name: &str,

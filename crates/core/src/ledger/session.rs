@@ -26,7 +26,11 @@ pub struct Ending {
 impl Ending {
     /// After `/clear` and `/resume` the process goes on under another session id.
     pub fn client_goes_on(&self) -> bool {
-        matches!(self.reason.as_str(), "clear" | "resume")
+        Self::keeps_client(&self.reason)
+    }
+
+    pub(crate) fn keeps_client(reason: &str) -> bool {
+        matches!(reason, "clear" | "resume")
     }
 }
 

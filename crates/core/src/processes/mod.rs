@@ -17,21 +17,14 @@ pub use record::{Descendant, RECORDS, Record, Role};
 pub use tags::{Source, Tags, is_tool_shell};
 
 use crate::hook::{self, Call, Event, Hook, Reply};
-use crate::ledger::{self, Ending, Party};
-use crate::time::Timestamp;
+use crate::ledger;
 use crate::{Context, Result, background, store};
 
 /// A busy client's descendants are recorded at least this often.
 const RECORD_EVERY: Duration = Duration::from_secs(60);
 
 /// Called by every hook but the gate, for each of its events.
-pub fn on_event(
-    context: &Context,
-    hook: Hook,
-    event: &Event,
-    _me: &Party,
-    reply: &mut Reply,
-) -> Result<()> {
+pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply) -> Result<()> {
     let client = || ledger::calling_client(context, &event.writer.session);
     match (hook, &event.kind) {
         (Hook::ReaperLauncher, hook::Kind::SessionStart { .. }) => {
@@ -42,14 +35,10 @@ pub fn on_event(
                 .for_each(|line| reply.tell_user(line));
             request_pass(context, client().as_ref())
         }
-        (_, hook::Kind::SessionEnd { reason }) => {
-            let ending = Ending { at: Timestamp::now(), reason: reason.clone() };
-            match client() {
-                _ if ending.client_goes_on() => Ok(()),
-                Some(client) => start_worker(context, "after-exit", Some(&client)),
-                None => request_pass(context, None),
-            }
-        }
+        (_, kind) if kind.is_exit() => match client() {
+            Some(client) => start_worker(context, "after-exit", Some(&client)),
+            None => request_pass(context, None),
+        },
         (_, hook::Kind::PreToolUse(call)) => {
             let launches = launch::launches(context, event, call);
             let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
