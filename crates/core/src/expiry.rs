@@ -21,10 +21,10 @@ const WEEK: Duration = DAY.saturating_mul(7);
 pub fn run(context: &Context) -> Result<()> {
     let store = context.store();
     let claimants = expire_claims(context)?;
-    let is_needed = |writer: &Writer| claimants.iter().any(|claimant| claimant == writer);
+    let is_needed = |writer: &Writer| claimants.contains(writer);
 
     for agent in Agent::all(context)? {
-        let writer = Writer { session: agent.session.clone(), agent: Some(agent.id.clone()) };
+        let writer = agent.writer();
         let party = Party::load(context, &writer)?;
         let is_running = agent.ended.is_none() && party.standing.is_live() && party.has_client();
         if !is_running && !is_needed(&writer) && agent.last_event.elapsed() > DAY {

@@ -1,7 +1,7 @@
 //! The one way to run git, and the questions that several features ask it.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use crate::program::Program;
@@ -26,6 +26,8 @@ const INHERITED: &[&str] = &[
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
 ];
+
+const MOST_PATHSPECS: usize = 100;
 
 /// No pathspec at all.
 pub const EVERYTHING: &[&str] = &[];
@@ -52,8 +54,15 @@ pub fn nul_separated(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<u
 }
 
 /// A pathspec that means `path` and nothing else, whatever characters it holds.
-pub fn literal(path: impl AsRef<OsStr>) -> std::ffi::OsString {
+pub fn literal(path: impl AsRef<OsStr>) -> OsString {
     [OsStr::new(":(literal)"), path.as_ref()].join(OsStr::new(""))
+}
+
+/// A [`literal`] for each of `paths`, or none if there are so many that asking about the whole
+/// checkout is quicker. The caller picks its own paths from the answer.
+pub(crate) fn literals_if_few(paths: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
+    let pathspecs: Vec<_> = paths.into_iter().take(MOST_PATHSPECS + 1).map(literal).collect();
+    if pathspecs.len() > MOST_PATHSPECS { Vec::new() } else { pathspecs }
 }
 
 /// One uncommitted file, as `git status` reports it.

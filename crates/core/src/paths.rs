@@ -6,8 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use bstr::{ByteSlice, ByteVec};
 use mopup_os::path::{canonicalize, native};
 
+pub(crate) const IS_WINDOWS: bool = std::path::MAIN_SEPARATOR == '\\';
+
 /// As many links as Linux follows before it gives up.
-const MAX_LINKS: u32 = 40;
+const MOST_LINKS: u32 = 40;
 
 /// What `path`, as an agent wrote it, names from `folder`. On Windows a plain join would take Git
 /// Bash's `/c/x` for `\c\x` on the drive of `folder`.
@@ -38,7 +40,7 @@ fn resolve_by_parts(path: &Path, links: &mut u32) -> PathBuf {
     match last {
         Component::ParentDir => _ = folder.pop(),
         Component::Normal(name) => match fs::read_link(folder.join(name)) {
-            Ok(target) if *links < MAX_LINKS => {
+            Ok(target) if *links < MOST_LINKS => {
                 *links += 1;
                 return resolve_by_parts(&native(&folder.join(target)), links);
             }

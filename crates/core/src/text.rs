@@ -4,8 +4,11 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-const NAME_LIMIT: usize = 60;
-const PATH_LIMIT: usize = 200;
+/// The byte-order mark with which some Windows programs begin UTF-8.
+pub(crate) const BOM: &[u8] = b"\xef\xbb\xbf";
+
+const LONGEST_NAME_CHARS: usize = 60;
+const LONGEST_PATH_CHARS: usize = 200;
 
 fn is_unsafe(character: char) -> bool {
     // Besides controls: line separators and the marks that reorder what a terminal shows.
@@ -32,12 +35,12 @@ pub fn cut(text: &str, limit: usize) -> String {
 
 /// A name, in double quotes.
 pub fn quote(name: &str) -> String {
-    quoted(name, NAME_LIMIT)
+    quoted(name, LONGEST_NAME_CHARS)
 }
 
 /// A path, in double quotes.
 pub fn quote_path(path: impl AsRef<Path>) -> String {
-    quoted(&path.as_ref().to_string_lossy(), PATH_LIMIT)
+    quoted(&path.as_ref().to_string_lossy(), LONGEST_PATH_CHARS)
 }
 
 fn quoted(text: &str, limit: usize) -> String {

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use crate::braces;
-use crate::shell::{STEP, Shell};
+use crate::shell::{STEP, Shell, cost};
 use crate::syntax::{Part, Word};
 use crate::value::Value;
 use crate::wildcard::{Wildcard, escape};
@@ -239,7 +239,7 @@ impl Shell<'_> {
                 None => vec![self.world.variable(name).into()],
             },
         };
-        self.spend(values.iter().map(|value| STEP + value.start().len()).sum());
+        self.spend(cost(&values));
         values
     }
 

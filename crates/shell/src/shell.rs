@@ -19,6 +19,11 @@ const BUDGET: usize = 4 << 20;
 /// What one command, loop round or folder entry counts for.
 pub(crate) const STEP: usize = 32;
 
+/// What a copy of `values` counts for.
+pub(crate) fn cost(values: &[Value]) -> usize {
+    values.iter().map(|value| STEP + value.start().len()).sum()
+}
+
 /// A `break`, `continue`, `return` or `exit` that is on its way out.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Leaving {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::{Search, Subject, Victims};
+use crate::{Search, Selector, Subject, Victims};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -22,6 +22,12 @@ pub(crate) enum Target {
     Holders(String),
     /// What a bare `lsof` lists: nobody in particular, until a filter names a path or a port.
     OpenFiles,
+}
+
+impl Target {
+    pub fn matching(selector: Selector) -> Self {
+        Self::Victims(Victims::Matching(selector))
+    }
 }
 
 impl Default for Value {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::{Checkout, Head};
+use mopup_core::checkout::{Checkout, Head, folder_of};
 use mopup_core::ledger::Writer;
 use mopup_core::text::quote_path;
 use mopup_core::time::Timestamp;
-use mopup_core::worktrees::{Registration, born, folder_of};
+use mopup_core::worktrees::{Registration, born};
 use mopup_core::{Context, Error, Result};
 
 use super::Repository;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
+use mopup_core::checkout::{Checkout, folder_of};
 use mopup_core::worktrees::git::in_repository;
-use mopup_core::worktrees::{Contents, KnownRepository, folder_of};
+use mopup_core::worktrees::{Contents, KnownRepository};
 use mopup_core::{Context, Result, paths, store};
 
 use super::Repository;

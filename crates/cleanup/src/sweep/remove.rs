@@ -12,12 +12,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use mopup_core::checkout::folder_of;
 use mopup_core::journal::{self, Entry};
 use mopup_core::rescue::{Rescue, Saved, SavedWorktree, Stage};
 use mopup_core::text::quote_path;
 use mopup_core::time::MINUTE;
 use mopup_core::worktrees::git::in_checkout;
-use mopup_core::worktrees::{KnownRepository, Registration, folder_of, lock_repository};
+use mopup_core::worktrees::{KnownRepository, Registration, lock_repository};
 use mopup_core::{Context, Error, IoResultExt, Result};
 
 use super::examine::{Ask, Examined};

@@ -11,7 +11,7 @@ use super::{End, How, Identity, Sort};
 use crate::hook::{BackgroundTask, Call, Event};
 use crate::ledger::{Agent, Client, Writer};
 use crate::time::Timestamp;
-use crate::{Context, Result, store, text};
+use crate::{Context, Result, processes, store, text};
 
 const CREWS: &str = "crews";
 const MOST_ENDED_TASKS: usize = 200;
@@ -80,14 +80,13 @@ impl Task {
             "Monitor" => (Sort::Monitor, event.response("taskId")?),
             _ => (Sort::Command, event.response("backgroundTaskId")?),
         };
-        let own = context.system.process(context.system.own_pid()).ok().flatten();
         Some(Self {
             id,
             sort,
             description: text::cut(&event.input::<String>("description").unwrap_or_default(), 60),
             launched_by: event.writer.clone(),
             started: Timestamp::now(),
-            born_by: own.map(|hook| hook.start),
+            born_by: processes::own_start(context),
             command: Fingerprint::of(&letters(command)),
             ended: None,
         })

@@ -96,8 +96,7 @@ impl Checkout {
     /// The repository's linked worktrees that are within reach.
     pub fn linked(&self) -> Vec<Self> {
         let open = |record: PathBuf| {
-            let dot_git = record.join(paths::from_bytes(&read_line(&record.join("gitdir"))?));
-            Self::at(&paths::resolve(dot_git.parent()?)).filter(|linked| linked.git_dir == record)
+            Self::at(&folder_of(&record)?).filter(|linked| linked.git_dir == record)
         };
         store::entries(&self.common_dir.join("worktrees"))
             .unwrap_or_default()
@@ -125,11 +124,12 @@ impl Checkout {
         let outermost = self.outermost();
         outermost.main().unwrap_or(outermost).root.join(REPOSITORY_FILE)
     }
+}
 
-    /// Names the repository in mopup's state.
-    pub fn repository_key(&self) -> String {
-        store::key(&[paths::encode(&self.common_dir)])
-    }
+/// Where git's record of a linked worktree says that its folder is.
+pub fn folder_of(git_dir: &Path) -> Option<PathBuf> {
+    let dot_git = git_dir.join(paths::from_bytes(&read_line(&git_dir.join("gitdir"))?));
+    Some(paths::resolve(dot_git.parent()?))
 }
 
 /// The content of a one-line file.

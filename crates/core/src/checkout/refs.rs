@@ -86,7 +86,7 @@ impl Checkout {
         own.branch()
     }
 
-    fn uses_reftable(&self) -> bool {
+    pub(crate) fn uses_reftable(&self) -> bool {
         self.common_dir.join("reftable").is_dir()
     }
 

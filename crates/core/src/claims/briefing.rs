@@ -10,8 +10,6 @@ use crate::{Context, Result, git, paths, remote};
 
 const MOST_NEIGHBOURS: usize = 12;
 const MOST_FILES: usize = 8;
-/// With more files than this, one status of the whole checkout is quicker than naming each.
-const MOST_PATHSPECS: usize = 100;
 
 /// Posts the writer's claim on the checkout at `cwd`, and returns its briefing, if there is anything to say.
 pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String>> {
@@ -121,10 +119,7 @@ fn leftover_lines(
         return Ok(Vec::new());
     }
     let written = gone.iter().flat_map(|posted| posted.claim.files.latest_first());
-    let mut pathspecs: Vec<_> = written.map(|(path, _)| git::literal(path)).collect();
-    if pathspecs.len() > MOST_PATHSPECS {
-        pathspecs.clear();
-    }
+    let pathspecs = git::literals_if_few(written.map(|(path, _)| path));
     let dirty = git::status(area.root(), &pathspecs)?;
     let mut lines = Vec::new();
     for posted in gone {

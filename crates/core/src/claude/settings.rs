@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::text::BOM;
+
 /// The user's, the project's and the project's local settings file. Later ones win.
 pub fn files(claude_dir: &Path, project: Option<&Path>) -> Vec<PathBuf> {
     let in_project = |name| project.map(|project| project.join(".claude").join(name));
@@ -24,7 +26,7 @@ impl ClientSettings {
     pub fn load(claude_dir: &Path, project: Option<&Path>) -> Self {
         let read = |path: PathBuf| {
             let bytes = if path.is_file() { std::fs::read(path).ok()? } else { return None };
-            serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).ok()
+            serde_json::from_slice(bytes.strip_prefix(BOM).unwrap_or(&bytes)).ok()
         };
         Self { layers: files(claude_dir, project).into_iter().filter_map(read).collect() }
     }

@@ -11,7 +11,7 @@ use crate::hook::{Denial, Event};
 use crate::settings::Policy;
 use crate::shell::Command;
 use crate::text::{quote, quote_path};
-use crate::{Context, Result, git, paths};
+use crate::{Context, Result, git, paths, worktrees};
 
 /// A main checkout that the policy protects at this moment.
 struct Protected {
@@ -142,7 +142,7 @@ fn new_worktree(effect: &Effect) -> Option<PathBuf> {
 
 /// A command may make a worktree inside the main checkout and go on to write in it.
 fn lies_in_new_worktree(file: &File, added: &[PathBuf]) -> bool {
-    let usual_place = file.area.root().join(".claude/worktrees");
+    let usual_place = file.area.root().join(worktrees::USUAL_PLACE);
     let path = file.path();
     let is_yet_to_come = |folder: &Path| folder.parent() == Some(&usual_place) && !folder.exists();
     added.iter().any(|folder| path.starts_with(folder))

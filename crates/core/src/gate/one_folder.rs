@@ -78,7 +78,7 @@ fn is_exempt(context: &Context, checkout: &Checkout, path: &Path) -> bool {
 }
 
 fn client_settings(context: &Context, checkout: &Checkout) -> ClientSettings {
-    let project = env::path("CLAUDE_PROJECT_DIR").unwrap_or_else(|| checkout.root.clone());
+    let project = env::path(ledger::CLAUDE_PROJECT).unwrap_or_else(|| checkout.root.clone());
     ClientSettings::load(&context.dirs.claude, Some(&project))
 }
 

@@ -73,6 +73,11 @@ pub struct Planner {
 
 const ALL: Pathspecs = Pathspecs { specs: Vec::new(), unresolved: false };
 
+/// False if nothing is known of what `paths` name. No pathspec at all names every file.
+fn names_known_files(paths: &Pathspecs) -> bool {
+    !paths.specs.is_empty() || !paths.unresolved
+}
+
 fn is_tracked(change: &Change) -> bool {
     !change.is_untracked()
 }
@@ -347,7 +352,7 @@ impl Planner {
         Ok(Hit {
             harm: Harm::Discard,
             files: files.collect(),
-            is_certain: !paths.specs.is_empty() || !paths.unresolved,
+            is_certain: names_known_files(paths),
         })
     }
 
@@ -402,10 +407,9 @@ impl Planner {
 
     /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.
     fn changes(&self, paths: &Pathspecs) -> Result<(Vec<Change>, bool)> {
-        let is_known = !paths.specs.is_empty() || !paths.unresolved;
         Ok(match git::status(&self.folder, &paths.specs) {
             Err(_) if !paths.specs.is_empty() => (git::status(&self.folder, EVERYTHING)?, false),
-            changes => (changes?, is_known),
+            changes => (changes?, names_known_files(paths)),
         })
     }
 }

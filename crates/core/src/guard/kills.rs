@@ -8,7 +8,7 @@ use mopup_shell::{Effect, Selector, Victims};
 use super::objection::{Case, Objection, Topic};
 use crate::claims::Area;
 use crate::hook::Event;
-use crate::ledger::{self, Party, Standing};
+use crate::ledger::{self, CLAUDE_PID, Party, Standing};
 use crate::shell::Command;
 use crate::text::quote;
 use crate::{Context, Result, paths};
@@ -199,8 +199,8 @@ impl<'a> Owners<'a> {
             let client = self
                 .context
                 .system
-                .env(process.pid, &["CLAUDE_PID"])?
-                .get("CLAUDE_PID")?
+                .env(process.pid, &[CLAUDE_PID])?
+                .get(CLAUDE_PID)?
                 .parse()
                 .ok()?;
             Some(client).filter(|pid| {

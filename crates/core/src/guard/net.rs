@@ -9,13 +9,10 @@ use super::nested::repositories_in;
 use super::objection::{Case, Objection, Topic};
 use crate::checkout::Checkout;
 use crate::claims::{Area, Board, by_area};
-use crate::git::{self, EVERYTHING};
 use crate::hook::{Denial, Event, Reply, twin};
 use crate::ledger::Party;
 use crate::shell::{Command, Written};
-use crate::{Context, Error, Result, gate, paths, rescue, store, worktrees};
-
-const MOST_PATHSPECS: usize = 100;
+use crate::{Context, Error, Result, gate, git, paths, rescue, store, worktrees};
 
 enum Loss {
     /// With `may_be_caches`, only those that cannot be rebuilt are worth saving.
@@ -101,16 +98,12 @@ impl Net {
                 removed.contains(&file.path())
                     || mark.is_none_or(|mark| file.changed() > Some(mark.at))
             });
-            let changes = match files.len() {
-                0 => continue,
-                1..=MOST_PATHSPECS => git::status(
-                    &checkout.root,
-                    &files.iter().map(|file| git::literal(&file.relative)).collect::<Vec<_>>(),
-                ),
-                _ => git::status(&checkout.root, EVERYTHING),
-            };
+            if files.is_empty() {
+                continue;
+            }
+            let pathspecs = git::literals_if_few(files.iter().map(|file| &file.relative));
             let keys: BTreeSet<_> = files.into_iter().map(|file| file.key).collect();
-            match changes {
+            match git::status(&checkout.root, &pathspecs) {
                 Ok(changes) => {
                     let dirty = changes
                         .into_iter()

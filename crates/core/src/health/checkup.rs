@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Fault;
 use crate::checkout::Checkout;
 use crate::time::{DAY, Timestamp};
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result, paths, store, worktrees};
 
 const CHECKUPS: &str = "checkups";
 /// A session start reads every fault that is kept. `mopup doctor` lists them all.
@@ -49,7 +49,7 @@ impl Checkup {
 
     /// Of the objects, which all checkouts of a repository share.
     pub fn of_objects(context: &Context, checkout: &Checkout) -> Self {
-        Self::load(context, &["objects", &checkout.repository_key()])
+        Self::load(context, &["objects", &worktrees::key(&checkout.common_dir)])
     }
 
     pub fn has_faults(&self) -> bool {

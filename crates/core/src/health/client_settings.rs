@@ -10,7 +10,7 @@ use super::Fault;
 use super::hook_files::{Flaw, Resolver};
 use crate::checkout::Checkout;
 use crate::hook::Hook;
-use crate::text::{cut, quote, quote_path, shell_word};
+use crate::text::{BOM, cut, quote, quote_path, shell_word};
 use crate::{Context, claude, paths};
 
 /// The settings files that apply in `project`, each once. Later ones win.
@@ -58,7 +58,7 @@ fn read(file: &Path) -> Result<Value, String> {
         return Err("is not a regular file".into());
     }
     let bytes = std::fs::read(file).map_err(unreadable)?;
-    let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii_end();
+    let text = bytes.strip_prefix(BOM).unwrap_or(&bytes).trim_ascii_end();
     match serde_json::from_slice(text) {
         _ if text.is_empty() => Ok(Value::Null),
         Ok(settings @ Value::Object(_)) => Ok(settings),

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Context, env};
+use crate::{Context, env, ledger, paths};
 
 const SEPARATORS: &[&str] = &["&&", "||", "|", ";", "&"];
 const WRAPPERS: &[&str] = &["env", "exec", "nohup", "time"];
@@ -54,8 +54,7 @@ pub(super) fn on_path(name: &str) -> Option<PathBuf> {
 
 /// Windows leaves a program's ending out of its name.
 fn spellings(path: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let is_windows = !std::env::consts::EXE_SUFFIX.is_empty();
-    let endings: &[&str] = if is_windows { &["exe", "cmd", "bat", ""] } else { &[""] };
+    let endings: &[&str] = if paths::IS_WINDOWS { &["exe", "cmd", "bat", ""] } else { &[""] };
     endings.iter().map(move |ending| path.with_added_extension(ending))
 }
 
@@ -199,7 +198,7 @@ impl<'a> Resolver<'a> {
                 None => after.split_at(after.find(|c| !is_in_name(c)).unwrap_or(after.len())),
             };
             let value = match name.split_once(":-").map_or(name, |(name, _default)| name) {
-                "CLAUDE_PROJECT_DIR" => self.project.to_str()?.to_owned(),
+                ledger::CLAUDE_PROJECT => self.project.to_str()?.to_owned(),
                 "CLAUDE_CONFIG_DIR" => env::text("CLAUDE_CONFIG_DIR")?,
                 "HOME" => home.to_owned(),
                 _ => return None,

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checkout::Checkout;
 use crate::hook::{Event, Kind, Product, Reply};
+use crate::ledger::CLAUDE_PROJECT;
 use crate::text::{count, shell_word};
 use crate::{Context, Result, env, mail, paths};
 
@@ -137,7 +138,7 @@ pub fn on_event(context: &Context, event: &Event, reply: &mut Reply) -> Result<(
 fn tell_faults(context: &Context, event: &Event, reply: &mut Reply) {
     let mut faults = Place::of(context, &event.cwd).known_faults(context);
     // After a compaction the session may have wandered from the folder whose settings it uses.
-    if let Some(project) = env::path("CLAUDE_PROJECT_DIR").filter(|project| *project != event.cwd) {
+    if let Some(project) = env::path(CLAUDE_PROJECT).filter(|project| *project != event.cwd) {
         faults =
             without_repeats([faults, Place::of(context, &project).known_faults(context)].concat());
     }

@@ -34,7 +34,7 @@ pub fn unfinished(checkout: &Checkout) -> Option<Operation> {
 /// Also finds the markers that a reftable keeps as refs, for which it has to start git.
 pub fn unfinished_asking_git(checkout: &Checkout) -> Option<Operation> {
     let is_ref = |name: &str| {
-        checkout.common_dir.join("reftable").is_dir()
+        checkout.uses_reftable()
             && !name.contains(char::is_lowercase)
             && crate::git::commit_of(&checkout.root, name).is_ok_and(|commit| commit.is_some())
     };

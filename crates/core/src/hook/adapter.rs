@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{Fields, Shape};
 use super::{Call, Outcome, Tool};
+use crate::ledger::CLAUDE_SESSION;
 use crate::{env, paths};
 
 pub(super) struct Adapter {
@@ -25,7 +26,7 @@ pub(super) struct Adapter {
 
 /// A command for the shell that these programs use: PowerShell on Windows, and else a POSIX one.
 pub(super) fn shell_call(id: String, command: String) -> Call {
-    let shell = if std::path::MAIN_SEPARATOR == '\\' { "PowerShell" } else { "Bash" };
+    let shell = if paths::IS_WINDOWS { "PowerShell" } else { "Bash" };
     Call { id, tool_name: shell.into(), tool: Tool::Shell { command } }
 }
 
@@ -39,9 +40,8 @@ pub(super) fn path_in(cwd: &Path, path: &str) -> Result<PathBuf, String> {
 /// Whether Cursor or Copilot sent this, having found the hook in Claude Code's settings. Their
 /// tools take other inputs under the same names, and Copilot stops a call on any exit code but 0.
 pub(super) fn is_from_borrower(fields: &Fields) -> bool {
-    let is_claudes = || {
-        env::text("CLAUDE_CODE_SESSION_ID").is_some_and(|id| fields.get("session_id") == Some(id))
-    };
+    let is_claudes =
+        || env::text(CLAUDE_SESSION).is_some_and(|id| fields.get("session_id") == Some(id));
     (fields.has("cursor_version") || fields.has("timestamp")) && !is_claudes()
 }
 

@@ -3,10 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
-
 use super::adapter::{Adapter, path_in, shell_call};
 use super::fields::{Fields, Shape};
+use super::reply::deny_permission;
 use super::{Call, Outcome, Tool};
 
 #[rustfmt::skip]
@@ -28,7 +27,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     call,
     // A patch that fails is not reported, and a command's exit code is not told.
     outcome: |_| Outcome::default(),
-    deny,
+    deny: |_, specific, reason| deny_permission(specific, reason),
 };
 
 const FILE_HEADERS: [&str; 4] =
@@ -63,9 +62,4 @@ fn patched_files(patch: &str, cwd: &Path) -> Result<Vec<PathBuf>, String> {
     paths.sort();
     paths.dedup();
     Ok(paths)
-}
-
-fn deny(_: &mut Map<String, Value>, specific: &mut Map<String, Value>, reason: &str) {
-    specific.insert("permissionDecision".into(), json!("deny"));
-    specific.insert("permissionDecisionReason".into(), json!(reason));
 }

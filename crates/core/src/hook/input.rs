@@ -6,10 +6,10 @@ use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
 use super::fields::{Fields, Shape};
+use crate::text::BOM;
 
 /// The PostToolUse event for a new 50 MB file holds its content twice.
 const LIMIT_MIB: u64 = 128;
-const BOM: &[u8] = b"\xef\xbb\xbf";
 
 pub(super) fn read(stream: impl Read, shape: Shape) -> Result<Fields, String> {
     let checked = Checked { stream, total: 0, has_content: false, unfinished: Vec::new() };

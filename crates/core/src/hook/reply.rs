@@ -107,8 +107,7 @@ impl Reply {
                     ]);
                 }
                 if event_name == "PreToolUse" {
-                    specific.insert("permissionDecision".into(), json!("deny"));
-                    specific.insert("permissionDecisionReason".into(), json!(reason));
+                    deny_permission(&mut specific, &reason);
                 }
             }
         }
@@ -144,6 +143,12 @@ impl Reply {
         }
         ExitCode::SUCCESS
     }
+}
+
+/// How Claude Code and Codex are told, in `hookSpecificOutput`, that a call must not run.
+pub(super) fn deny_permission(specific: &mut Map<String, Value>, reason: &str) {
+    specific.insert("permissionDecision".into(), json!("deny"));
+    specific.insert("permissionDecisionReason".into(), json!(reason));
 }
 
 fn signed(lines: &[String]) -> String {

@@ -10,7 +10,9 @@ use crate::{Context, env};
 pub const RUN_SESSION: &str = "MOPUP_SESSION";
 /// What Codex puts in the environment of its commands, but not of its hooks or MCP servers.
 pub const CODEX_SESSION: &str = "CODEX_SESSION_ID";
-const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
+pub(crate) const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
+pub(crate) const CLAUDE_PID: &str = "CLAUDE_PID";
+pub(crate) const CLAUDE_PROJECT: &str = "CLAUDE_PROJECT_DIR";
 
 const SHELLS: &[&str] =
     &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "pwsh", "powershell", "cmd"];
@@ -21,7 +23,7 @@ const MOST_ANCESTORS: usize = 64;
 pub fn calling_client(context: &Context, session: &str) -> Option<ProcessId> {
     let pid = match context.product {
         Product::Claude if env::text(CLAUDE_SESSION)? == session => {
-            env::text("CLAUDE_PID")?.parse().ok()?
+            env::text(CLAUDE_PID)?.parse().ok()?
         }
         Product::Codex => starter(context).filter(|it| it.name.starts_with("codex"))?.pid,
         Product::Gemini if env::text("GEMINI_SESSION_ID")? == session => {

@@ -8,6 +8,7 @@ mod party;
 mod session;
 
 pub use agent::{AGENTS, Agent, Membership};
+pub(crate) use caller::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION};
 pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;

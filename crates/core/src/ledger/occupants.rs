@@ -36,7 +36,7 @@ pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
     }
     Ok(sessions
         .into_iter()
-        .map(|session| Party::of(context, &Writer::main(&session.id.clone()), session, None))
+        .map(|session| Party::of(context, &Writer::main(&session.id), session, None))
         .collect())
 }
 
@@ -58,8 +58,7 @@ pub fn whereabouts(context: &Context) -> Result<Vec<Whereabouts>> {
     let sessions = live_sessions(context)?;
     let mut found = Vec::new();
     for agent in Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none()) {
-        let party =
-            Party::load(context, &Writer { session: agent.session, agent: Some(agent.id) })?;
+        let party = Party::load(context, &agent.writer())?;
         let is_listed = sessions.iter().any(|live| live.session.id == party.session.id);
         if party.standing.is_live() && (party.has_client() || is_listed) {
             found.push(at(&party, &agent.cwd, false));

@@ -91,7 +91,7 @@ fn marks(text: &str) -> impl Iterator<Item = u16> {
 }
 
 impl Record {
-    /// Notes one side of a call. `now` is the start time of the hook's own process.
+    /// Notes one side of a call: with `from` its start, and else its end.
     pub(super) fn note_call(
         &mut self,
         id: String,

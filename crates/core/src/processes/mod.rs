@@ -42,7 +42,7 @@ pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply)
         (_, hook::Kind::PreToolUse(call)) => {
             let launches = launch::launches(context, event, call);
             let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
-            let (id, from) = (store::key(&[&call.id]), now(context));
+            let (id, from) = (store::key(&[&call.id]), own_start(context));
             Record::update(context, &client, |record| record.note_call(id, launches, from, None))
         }
         (_, hook::Kind::PostToolUse(call, _)) => {
@@ -80,15 +80,15 @@ fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId)
                 store::key(&[&call.id]),
                 launches,
                 None,
-                now(context).filter(|_| !goes_on),
+                own_start(context).filter(|_| !goes_on),
             );
         }
     })?;
     start_worker(context, "record", Some(client))
 }
 
-/// The present, on the clock of process start times.
-fn now(context: &Context) -> Option<u64> {
+/// When this hook's process started: the present, on the clock of process start times.
+pub(crate) fn own_start(context: &Context) -> Option<u64> {
     Some(context.system.process(context.system.own_pid()).ok()??.start)
 }
 

@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 
 use mopup_os::System;
 
-use crate::ledger::{CODEX_SESSION, RUN_SESSION};
+use crate::ledger::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, RUN_SESSION};
 
-const PID: &str = "CLAUDE_PID";
-const SESSION: &str = "CLAUDE_CODE_SESSION_ID";
 const SOCKET: &str = "CLAUDE_CODE_MESSAGING_SOCKET";
-const PROJECT: &str = "CLAUDE_PROJECT_DIR";
 const LAUNCHED_BY: &str = "CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,8 +27,15 @@ pub enum Source {
 }
 
 impl Tags {
-    pub const VARIABLES: &[&str] =
-        &[PID, SESSION, SOCKET, PROJECT, LAUNCHED_BY, RUN_SESSION, CODEX_SESSION];
+    pub const VARIABLES: &[&str] = &[
+        CLAUDE_PID,
+        CLAUDE_SESSION,
+        SOCKET,
+        CLAUDE_PROJECT,
+        LAUNCHED_BY,
+        RUN_SESSION,
+        CODEX_SESSION,
+    ];
 
     /// Claude Code's tags. `None` if the process has none, or its environment cannot be read.
     pub fn read(system: &System, pid: u32) -> Option<Self> {
@@ -50,24 +54,24 @@ impl Tags {
     }
 
     fn of_claude(mut found: BTreeMap<String, String>) -> Option<Self> {
-        let named = found.get(PID).and_then(|pid| pid.parse().ok());
+        let named = found.get(CLAUDE_PID).and_then(|pid| pid.parse().ok());
         let by_socket = found
             .get(SOCKET)
             .and_then(|path| path.rsplit(['/', '\\']).next()?.strip_suffix(".sock")?.parse().ok());
         // An MCP server is given no CLAUDE_PID. If it has one, that is the client around its own.
         let is_server = match named {
-            None => found.contains_key(LAUNCHED_BY) || found.contains_key(PROJECT),
+            None => found.contains_key(LAUNCHED_BY) || found.contains_key(CLAUDE_PROJECT),
             Some(_) => found.contains_key(LAUNCHED_BY) && by_socket.is_some() && by_socket != named,
         };
         let (source, client) = if is_server {
             (Source::McpServer, by_socket)
         } else {
             (
-                if found.contains_key(PROJECT) { Source::Hook } else { Source::Tool },
+                if found.contains_key(CLAUDE_PROJECT) { Source::Hook } else { Source::Tool },
                 named.or(by_socket),
             )
         };
-        let session = found.remove(SESSION).filter(|id| !id.is_empty());
+        let session = found.remove(CLAUDE_SESSION).filter(|id| !id.is_empty());
         (client.is_some() || session.is_some()).then_some(Self { client, session, source })
     }
 }

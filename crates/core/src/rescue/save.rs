@@ -11,7 +11,7 @@ use crate::journal::Entry;
 use crate::text::{count, quote_path};
 use crate::time::{Timestamp, rough};
 use crate::worktrees::git::{in_checkout, in_repository};
-use crate::worktrees::irreplaceable_files;
+use crate::worktrees::{self, irreplaceable_files};
 use crate::{Context, Error, Result, git, paths, store};
 
 const DEADLINE: Duration = Duration::from_secs(15);
@@ -57,7 +57,7 @@ pub fn save_stash(
 ) -> Result<Option<Rescue>> {
     let saving = Saving { context, checkout, reason, session, began: Instant::now() };
     let Some(commit) = git::commit_of(&checkout.root, commit)? else { return Ok(None) };
-    let digest = store::key(&[&checkout.repository_key(), &commit]);
+    let digest = store::key(&[&worktrees::key(&checkout.common_dir), &commit]);
     let saved = Saved::Stash { repository: checkout.common_dir.clone(), commit: commit.clone() };
     saving.keep(saved, "a stash entry", digest, Import::default(), Some(commit)).map(Some)
 }

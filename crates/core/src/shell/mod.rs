@@ -11,7 +11,7 @@ pub use written::{Written, target_of};
 use crate::checkout::Checkout;
 use crate::git::git;
 use crate::hook::{Call, Event, Tool};
-use crate::{Context, env};
+use crate::{Context, env, paths};
 
 /// Each of these starts git or reads the whole process table.
 const MOST_COSTLY_EFFECTS: usize = 64;
@@ -104,7 +104,7 @@ impl World for Machine<'_> {
     }
 
     fn is_windows(&self) -> bool {
-        std::path::MAIN_SEPARATOR == '\\'
+        paths::IS_WINDOWS
     }
 
     /// Only what a hook and the tool's shell are sure to have in common.

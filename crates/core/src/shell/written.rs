@@ -10,9 +10,6 @@ use crate::claims::{Area, File};
 use crate::git::{self, git};
 use crate::{Result, paths};
 
-/// With more folders than this, listing the whole checkout is quicker than naming each.
-const MOST_PATHSPECS: usize = 100;
-
 /// A file that a command writes.
 pub struct Written {
     pub file: File,
@@ -96,10 +93,10 @@ impl Command<'_> {
         if folders.is_empty() {
             return Ok(Vec::new());
         }
-        let named = folders.iter().filter(|_| folders.len() <= MOST_PATHSPECS);
+        let named = folders.iter().map(|(folder, _)| Path::new(".").join(&folder.relative));
         let listing = git(area.root())
             .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"])
-            .args(named.map(|(folder, _)| git::literal(Path::new(".").join(&folder.relative))))
+            .args(git::literals_if_few(named))
             .stdout()?;
         let mut writes_in: HashMap<&Path, Vec<&Write>> = HashMap::new();
         folders

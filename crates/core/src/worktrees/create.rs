@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Registration, include};
+use super::{Registration, USUAL_PLACE, include};
 use crate::checkout::Checkout;
 use crate::claude::settings::ClientSettings;
 use crate::git::{commit_of, git};
@@ -47,7 +47,7 @@ pub fn make(
     validate(name)?;
     let main = from.main().unwrap_or_else(|| from.clone());
     let flat = name.replace('/', "+");
-    let root = paths::resolve(&main.root.join(".claude/worktrees")).join(&flat);
+    let root = paths::resolve(&main.root.join(USUAL_PLACE)).join(&flat);
     let open = || Checkout::at(&root).filter(|found| found.common_dir == from.common_dir);
     // A sweep holds this lock while it removes a worktree, and git's own `worktree add` can trip
     // over the half-written record of another.

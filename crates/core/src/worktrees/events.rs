@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use super::{KnownRepository, Registration, born, survey};
+use super::{KnownRepository, Registration, USUAL_PLACE, born, survey};
 use crate::checkout::Checkout;
 use crate::hook::{Event, Kind, Reply, Tool};
 use crate::ledger::{Party, Writer, calling_client};
@@ -85,7 +85,7 @@ fn is_made_for(checkout: &Checkout, writer: &Writer) -> bool {
 /// The client removes an unchanged worktree only if it made that worktree itself.
 fn subagent_stopped(context: &Context, here: Option<Checkout>, writer: &Writer) -> Result<()> {
     let (Some(here), Some(id)) = (here, &writer.agent) else { return Ok(()) };
-    let by_name = || Checkout::at(&here.main()?.root.join(format!(".claude/worktrees/agent-{id}")));
+    let by_name = || Checkout::at(&here.main()?.root.join(format!("{USUAL_PLACE}/agent-{id}")));
     let own = if is_made_for(&here, writer) { Some(here.clone()) } else { by_name() };
     let Some(checkout) = own.filter(|own| is_made_for(own, writer)) else { return Ok(()) };
     let Some(record) = Registration::load(context, &checkout)? else { return Ok(()) };

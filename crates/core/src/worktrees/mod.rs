@@ -19,11 +19,14 @@ pub use caches::may_be_handmade;
 pub use contents::{Contents, irreplaceable_files};
 pub use create::{Base, create, make};
 pub use events::{on_event, remove};
-pub use registry::{KnownRepository, Registration, born, folder_of, key};
+pub use registry::{KnownRepository, Registration, born, key};
 pub use survey::{Stranded, Survey};
 
 use crate::store::Lock;
 use crate::{Context, Result};
+
+/// Where Claude Code puts worktrees, below the main checkout.
+pub(crate) const USUAL_PLACE: &str = ".claude/worktrees";
 
 /// Held while one of the repository's worktrees is made, removed or restored.
 pub fn lock_repository(context: &Context, common_dir: &Path, deadline: Duration) -> Result<Lock> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, folder_of};
 use crate::ledger::Writer;
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
@@ -136,13 +136,6 @@ pub fn born(git_dir: &Path) -> Option<Timestamp> {
     let written = |name| fs::metadata(git_dir.join(name)).and_then(|found| found.modified());
     let created = |_| fs::metadata(git_dir).and_then(|found| found.created());
     written("commondir").or_else(created).or_else(|_| written("description")).ok().map(Into::into)
-}
-
-/// Where git's record of a linked worktree says that its folder is.
-pub fn folder_of(git_dir: &Path) -> Option<PathBuf> {
-    let line = fs::read(git_dir.join("gitdir")).ok()?;
-    let dot_git = git_dir.join(paths::from_bytes(line.trim_ascii_end()));
-    Some(paths::resolve(dot_git.parent()?))
 }
 
 /// Names a git folder in mopup's state.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::options::listed;
 use crate::search::Test;
-use crate::shell::{STEP, Shell};
+use crate::shell::{Shell, cost};
 use crate::value::Value;
 use crate::wildcard::Wildcard;
 use crate::{How, Search};
@@ -42,8 +42,7 @@ impl Shell<'_> {
         let Some((_, expression)) = Expression::read(args, 0) else { return self.unseen() };
         let mut output = Value::EMPTY;
         for (index, action) in expression.actions.iter().enumerate() {
-            let cost: usize = args.iter().map(|arg| STEP + arg.start().len()).sum();
-            if !self.spend(cost * starts.len()) {
+            if !self.spend(cost(args) * starts.len()) {
                 return Value::UNKNOWN;
             }
             let found = self.found(starts, args, index).unwrap_or_default();

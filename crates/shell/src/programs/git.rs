@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::copy::Transfer;
 use super::git_ops::operation;
 use crate::options::{Options, listed};
-use crate::shell::{STEP, Shell};
+use crate::shell::{Shell, cost};
 use crate::value::Value;
 use crate::{Effect, Git, GitOp, GitPlace, How, Pathspecs, Reach, paths};
 
@@ -116,8 +116,7 @@ impl Shell<'_> {
         else {
             return self.unseen();
         };
-        if !self.spend(alias.len() + args.iter().map(|arg| STEP + arg.start().len()).sum::<usize>())
-        {
+        if !self.spend(alias.len() + cost(args)) {
             return Value::UNKNOWN;
         }
         if let Some(script) = alias.strip_prefix('!') {

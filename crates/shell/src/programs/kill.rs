@@ -15,8 +15,7 @@ impl Shell<'_> {
             "kill" => self.kill(args),
             "pkill" => {
                 let (signal, args) = take_signal(args, "--signal");
-                let targets = pgrep_selector(&args)
-                    .map(|selector| Target::Victims(Victims::Matching(selector)));
+                let targets = pgrep_selector(&args).map(Target::matching);
                 self.signal(&signal, targets.as_slice(), false);
             }
             "killall" => self.killall(args),
@@ -87,7 +86,7 @@ impl Shell<'_> {
         if let Some(user) = options.value("u user") {
             base.users.extend(user.owned());
             if options.operands.is_empty() {
-                self.signal(&signal, &[Target::Victims(Victims::Matching(base.clone()))], false);
+                self.signal(&signal, &[Target::matching(base.clone())], false);
             }
         }
         for name in options.operands.iter().filter_map(|name| name.text()) {
@@ -97,12 +96,12 @@ impl Shell<'_> {
                 ..pattern(regex, Subject::Name)
             };
             let selector = Selector { patterns: vec![pattern], ..base.clone() };
-            self.signal(&signal, &[Target::Victims(Victims::Matching(selector))], false);
+            self.signal(&signal, &[Target::matching(selector)], false);
         }
     }
 
     fn taskkill(&mut self, args: &[Value]) {
-        let (mut victims, mut filter) = (Vec::new(), Selector::default());
+        let (mut victims, mut narrowed) = (Vec::new(), false);
         let (mut force, mut tree, mut args) = (false, false, args.iter());
         while let Some(arg) = args.next() {
             // Git Bash needs `//F` for `/F`.
@@ -120,14 +119,14 @@ impl Shell<'_> {
                     .strip_prefix("imagename eq ")
                 {
                     Some(name) => victims.push(windows_name(name)),
-                    None => filter.narrowed = true,
+                    None => narrowed = true,
                 },
                 _ => {}
             }
         }
         for mut victims in victims {
             if let Victims::Matching(selector) = &mut victims {
-                selector.narrowed = filter.narrowed;
+                selector.narrowed = narrowed;
             }
             self.signal(if force { "KILL" } else { "TERM" }, &[Target::Victims(victims)], tree);
         }

@@ -13,21 +13,20 @@ pub(super) const MAX_PATTERN_BYTES: usize = 1024;
 
 impl Shell<'_> {
     pub(super) fn listing(&mut self, name: &str, args: &[Value]) -> Option<Value> {
-        let matching = |selector| Target::Victims(Victims::Matching(selector));
         let named = |name: &&Value| {
             let patterns = vec![pattern(exact_name(name.text()?), Subject::Name)];
-            Some(matching(Selector { patterns, ..Selector::default() }))
+            Some(Target::matching(Selector { patterns, ..Selector::default() }))
         };
         Some(match name {
             "pgrep" => pgrep_selector(args)
-                .map_or(Value::UNKNOWN, |selector| Value::pids(vec![matching(selector)])),
+                .map_or(Value::UNKNOWN, |selector| Value::pids(vec![Target::matching(selector)])),
             "pidof" => {
                 Value::pids(Options::parse(args, "o").operands.iter().filter_map(named).collect())
             }
             "lsof" => self.lsof(args),
             "ps" => match ps(args) {
                 Some((selector, subject)) => {
-                    Value::Processes(Rc::new(vec![matching(selector)]), Some(subject))
+                    Value::Processes(Rc::new(vec![Target::matching(selector)]), Some(subject))
                 }
                 None => Value::UNKNOWN,
             },
@@ -60,10 +59,7 @@ impl Shell<'_> {
         }
         for prefix in options.values("c").into_iter().filter_map(Value::text) {
             let patterns = vec![pattern(format!("^{}", regex_lite::escape(prefix)), Subject::Name)];
-            targets.push(Target::Victims(Victims::Matching(Selector {
-                patterns,
-                ..Selector::default()
-            })));
+            targets.push(Target::matching(Selector { patterns, ..Selector::default() }));
         }
         if options.operands.is_empty() && targets.is_empty() && options.only("n P w i") {
             targets.push(Target::OpenFiles);

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use crate::options::Options;
-use crate::shell::{STEP, Shell};
+use crate::shell::{Shell, cost};
 use crate::value::Value;
 use crate::{Intent, powershell};
 
@@ -170,7 +170,7 @@ impl Shell<'_> {
 
     /// Runs a command line that another program put together. False if the budget is gone.
     pub(super) fn run_built(&mut self, argv: &[Value]) -> bool {
-        let affordable = self.spend(argv.iter().map(|arg| STEP + arg.start().len()).sum());
+        let affordable = self.spend(cost(argv));
         if affordable {
             self.subshell(|shell| shell.execute(argv));
         }
