@@ -266,7 +266,8 @@ fn tell(context: &Context, own: &Own, why: &Withheld) -> Result<()> {
             ("lift", format!("a person on machine {} lifted it.", quote(machine)))
         }
     };
-    if mail::is_news(context, &writer.session, &format!("{cause} {}", own.record.id.subject))? {
+    if mail::note_if_news(context, &writer.session, &format!("{cause} {}", own.record.id.subject))?
+    {
         let kind = if own.record.id.kind == Kind::Exclusive { "exclusive claim" } else { "claim" };
         let what = quote_path(held.hold.to_string());
         let message = format!("your {kind} on {what} does not count on other machines: {why}");

@@ -113,7 +113,7 @@ impl Run {
 
     fn claim_changes(&self, context: &Context, seen_until: &mut Timestamp) {
         let Some(checkout) = Checkout::containing(&self.session.cwd) else { return };
-        let compared = compare::now(context, &self.writer, &checkout, *seen_until);
+        let compared = compare::at_once(context, &self.writer, &checkout, *seen_until);
         *seen_until = context.or_warn(compared).unwrap_or(*seen_until);
     }
 }

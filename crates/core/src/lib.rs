@@ -1,6 +1,6 @@
 //! What mopup's hooks share: protocol, settings, ledger, journal, checkouts, claims and the gate.
 //!
-//! Nothing here ends a process or removes a user's folder. Slow work is handed to a detached
+//! Nothing here ends an agent's process or removes a user's folder. Slow work is handed to a detached
 //! `mopup` through [`background`].
 
 pub mod agents;

@@ -49,8 +49,8 @@ pub fn deliver(context: &Context, writer: &Writer, reply: &mut Reply) -> Result<
     Ok(())
 }
 
-/// True the first time that it is asked about `topic` for this session.
-pub fn is_news(context: &Context, session: &str, topic: &str) -> Result<bool> {
+/// Notes that the session is told of `topic`. False if it had been told already.
+pub fn note_if_news(context: &Context, session: &str, topic: &str) -> Result<bool> {
     let store = context.store();
     let (path, topic) = (store.record(TOLD, &store::key(&[session])), store::key(&[topic]));
     if store.read_or_set_aside::<Told>(&path)?.is_some_and(|told| told.topics.contains(&topic)) {

@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 64;
 /// Of each kind, so that many writes cannot crowd out a git operation.
 const MAX_EFFECTS: usize = 20_000;
 /// Work is counted in bytes of text that is parsed or copied.
-const BUDGET: usize = 4 << 20;
+const BUDGET_BYTES: usize = 4 << 20;
 /// What one command, loop round or folder entry counts for.
 pub(crate) const STEP: usize = 32;
 
@@ -98,7 +98,7 @@ impl<'a> Shell<'a> {
             missed_files: false,
             counts: HashMap::new(),
             depth: 0,
-            budget: BUDGET,
+            budget: BUDGET_BYTES,
         }
     }
 

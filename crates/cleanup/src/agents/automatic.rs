@@ -93,7 +93,7 @@ fn log_estates(context: &Context, roster: &Roster) -> Result<()> {
         }
     }
     for ((session, pid), rows) in estates {
-        if !mail::is_news(context, session, &format!("the agents left by {pid:?}"))? {
+        if !mail::note_if_news(context, session, &format!("the agents left by {pid:?}"))? {
             continue;
         }
         let running = rows.iter().filter(|row| row.state() != State::Ended).count();
@@ -135,7 +135,7 @@ fn tell_of_idle(context: &Context, lead: &str, idle: &[&Row]) -> Result<()> {
     let mut names = Vec::new();
     for row in idle {
         let spell = format!("{} idle after {:?}", row.identity.id, row.last_activity);
-        if mail::is_news(context, lead, &spell)? && names.len() < MOST_NAMES {
+        if mail::note_if_news(context, lead, &spell)? && names.len() < MOST_NAMES {
             let waited = rough(row.idle_for().unwrap_or_default());
             names.push(format!("{} ({waited})", quote(&row.identity.name)));
         }

@@ -8,7 +8,7 @@ use crate::ledger::{Party, Standing};
 use crate::text::{list_paths, quote_path};
 use crate::{Context, Result, git, paths, remote};
 
-const MOST_NEIGHBOURS: usize = 12;
+const MOST_LINES: usize = 12;
 const MOST_FILES: usize = 8;
 
 /// Posts the writer's claim on the checkout at `cwd`, and returns its briefing, if there is anything to say.
@@ -46,8 +46,8 @@ pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String
 
 /// The first few of `lines`, and how many more there are.
 pub fn shortened(mut lines: Vec<String>) -> String {
-    if lines.len() > MOST_NEIGHBOURS {
-        let more = lines.split_off(MOST_NEIGHBOURS).len();
+    if lines.len() > MOST_LINES {
+        let more = lines.split_off(MOST_LINES).len();
         lines.push(format!("- and {more} more; see `mopup claims`"));
     }
     lines.join("\n")

@@ -47,7 +47,7 @@ pub fn request(
 }
 
 /// The same, here and now. Returns the time up to which it has looked.
-pub fn now(
+pub fn at_once(
     context: &Context,
     writer: &Writer,
     checkout: &Checkout,

@@ -135,7 +135,7 @@ impl Net {
     ) -> Result<Option<Denial>> {
         for (checkout, loss) in &self.losses {
             match save(context, checkout, loss, &me.writer.session) {
-                Ok(Some(saved)) if twin::is_second(context, &saved.id, event) => {}
+                Ok(Some(saved)) if twin::arrives_second(context, &saved.id, event) => {}
                 Ok(Some(saved)) => reply.tell_model(format!(
                     "the uncommitted work that this call discards was saved first; `mopup restore {}` brings it back.",
                     saved.id

@@ -25,7 +25,7 @@ impl Topic {
     }
 
     /// Notes the warning on the claim. False if it was there already.
-    pub fn is_news(&self, claim: &mut Claim, me: &Party) -> bool {
+    pub fn note_if_news(&self, claim: &mut Claim, me: &Party) -> bool {
         let is_news = !claim
             .warned
             .get(&self.name)
@@ -154,7 +154,7 @@ fn lasting<'a>(objections: impl IntoIterator<Item = &'a Objection>) -> Option<De
 
 fn stops(objection: &Objection, claim: &mut Claim, me: &Party) -> bool {
     // Every topic is noted, so that one warning covers them all.
-    let news = objection.topics.iter().filter(|topic| topic.is_news(claim, me)).count();
+    let news = objection.topics.iter().filter(|topic| topic.note_if_news(claim, me)).count();
     news > 0 || objection.topics.iter().any(|topic| !claim.warned[&topic.name].was_seen(me))
 }
 

@@ -161,7 +161,7 @@ pub fn heads_up(
     for other in elsewhere.filter(|other| other.claim.root.is_dir()) {
         let is_news = |file: &&File| {
             other.claim.mark(&file.key).is_some()
-                && Topic::new("elsewhere", &file.key, []).is_news(mine, me)
+                && Topic::new("elsewhere", &file.key, []).note_if_news(mine, me)
         };
         let shared: Vec<_> = files.iter().filter(is_news).map(|file| &file.relative).collect();
         if !shared.is_empty() {
@@ -173,7 +173,7 @@ pub fn heads_up(
         }
     }
     for (file, (who, verb)) in files.iter().filter_map(|file| Some((file, remote.sharer(file)?))) {
-        if Topic::new("remote", &file.key, []).is_news(mine, me) {
+        if Topic::new("remote", &file.key, []).note_if_news(mine, me) {
             lines.push(format!("{who} has also {verb} {}.", quote_path(&file.relative)));
         }
     }

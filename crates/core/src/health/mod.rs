@@ -143,7 +143,7 @@ fn tell_faults(context: &Context, event: &Event, reply: &mut Reply) {
             without_repeats([faults, Place::of(context, &project).known_faults(context)].concat());
     }
     faults.retain(|fault| {
-        mail::is_news(context, &event.writer.session, &fault.topic()).unwrap_or(true)
+        mail::note_if_news(context, &event.writer.session, &fault.topic()).unwrap_or(true)
     });
     let line = |fault: &Fault| format!("{}. To fix it: {}.", fault.problem, fault.cure);
     let mut lines: Vec<_> = faults.iter().take(MOST_TOLD).map(line).collect();

@@ -148,7 +148,7 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
         Err(error) => return reply.failed(hook, event, &error),
     };
     let is_arrival = matches!(event.kind, Kind::SessionStart { .. } | Kind::SubagentStart);
-    if is_arrival && twin::is_second(&context, hook.executable(), event) {
+    if is_arrival && twin::arrives_second(&context, hook.executable(), event) {
         return reply;
     }
     panic::set_hook(Box::new(|_| {}));
@@ -162,7 +162,7 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
         reply = reply.failed(hook, event, &error);
     }
     if let Some(denial) = reply.denial()
-        && !twin::is_second(&context, hook.executable(), event)
+        && !twin::arrives_second(&context, hook.executable(), event)
     {
         context.log(entry("denied", &denial.message).with("rule", denial.rule));
     }
@@ -171,7 +171,8 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
     }
     for problem in context.settings_problems() {
         let line = problem.to_string();
-        if problem.is_error || mail::is_news(&context, &event.writer.session, &line).unwrap_or(true)
+        if problem.is_error
+            || mail::note_if_news(&context, &event.writer.session, &line).unwrap_or(true)
         {
             reply.tell_user(line);
         }

@@ -22,8 +22,9 @@ struct First {
     at: Timestamp,
 }
 
-/// Whether the other copy has already come to `step` for this event. In doubt it has not.
-pub fn is_second(context: &Context, step: &str, event: &Event) -> bool {
+/// Notes that this copy has come to `step` for this event, and says whether the other came first.
+/// In doubt it did not.
+pub fn arrives_second(context: &Context, step: &str, event: &Event) -> bool {
     let occasion = match &event.kind {
         Kind::PreToolUse(call) => store::key(&[&call.id]),
         _ => event.name.clone(),

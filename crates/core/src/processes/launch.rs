@@ -59,9 +59,14 @@ pub(super) fn launches(context: &Context, event: &Event, call: &Call) -> Vec<Lau
 
 impl Launch {
     fn new(argv: &[Option<String>], intent: Intent) -> Self {
-        let program = argv.first().and_then(|program| marks(program.as_deref()?).last());
-        let operands =
-            argv.iter().skip(1).flatten().flat_map(|word| marks(word)).take(MOST_WORDS).collect();
+        let program = argv.first().and_then(|program| word_hashes(program.as_deref()?).last());
+        let operands = argv
+            .iter()
+            .skip(1)
+            .flatten()
+            .flat_map(|word| word_hashes(word))
+            .take(MOST_WORDS)
+            .collect();
         Self { program, operands, intent }
     }
 
@@ -76,7 +81,7 @@ impl Launch {
 }
 
 /// Reduces words to what survives an interpreter or a title: `yarn` runs as `node /x/yarn.js`, and `npx` as `npm exec`.
-fn marks(text: &str) -> impl Iterator<Item = u16> {
+fn word_hashes(text: &str) -> impl Iterator<Item = u16> {
     text.split_whitespace().filter(|word| !word.starts_with('-')).map(|word| {
         let name = word.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default();
         let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or(name).to_lowercase();
@@ -115,7 +120,7 @@ impl Record {
         if self.calls.is_empty() || is_tool_shell(argv) {
             return None;
         }
-        let process: Vec<u16> = argv.iter().flat_map(|word| marks(word)).collect();
+        let process: Vec<u16> = argv.iter().flat_map(|word| word_hashes(word)).collect();
         let earlier =
             || self.calls.iter().filter(|call| call.from.is_none_or(|from| from <= start));
         let current = || earlier().filter(|call| call.until.is_none_or(|until| start <= until));
@@ -148,7 +153,7 @@ impl Record {
         };
         let mut calls = self.calls.iter().filter(covers).peekable();
         let Some(argv) = calls.peek().and_then(|_| argv()) else { return false };
-        let process: Vec<u16> = argv.iter().flat_map(|word| marks(word)).collect();
+        let process: Vec<u16> = argv.iter().flat_map(|word| word_hashes(word)).collect();
         calls.flat_map(|call| &call.launches).any(|launch| launch.fit(&process) == Fit::Whole)
     }
 }

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::save::left;
+use super::save::time_left;
 use super::{Import, StoredPath};
 use crate::text::{quote_path, size};
 use crate::{Error, IoResultExt, Result, store};
@@ -60,7 +60,7 @@ impl<'a> OnDisk<'a> {
     }
 
     fn add_tree(&mut self, file: &Path) -> Result<()> {
-        left(self.began)?;
+        time_left(self.began)?;
         match self.look_at(file)? {
             _ if file == Path::new(".git") => {}
             Some(found) if found.is_file() || found.is_symlink() => {
@@ -95,7 +95,7 @@ impl<'a> OnDisk<'a> {
     pub fn read(&self) -> Result<Import> {
         let mut import = Import::default();
         for name in &self.names {
-            left(self.began)?;
+            time_left(self.began)?;
             let path = self.root.join(name);
             if path.is_symlink() {
                 let target = fs::read_link(&path).cannot("read", &path)?;

@@ -87,7 +87,7 @@ impl Saving<'_> {
         deleted.retain(|path| is_wanted(path) && !found.names.contains(path));
         let mut names = found.names;
         names.extend(deleted.iter().cloned());
-        for staged in staged_files(self.checkout, left(self.began)?)? {
+        for staged in staged_files(self.checkout, time_left(self.began)?)? {
             if is_wanted(&staged.path) {
                 import.add_staged(&staged);
                 names.insert(staged.path);
@@ -108,7 +108,8 @@ impl Saving<'_> {
 
     fn deleted_since(&self, head: &str) -> Result<Vec<PathBuf>> {
         let ask = ["diff-index", "-z", "--name-only", "--diff-filter=D", head, "--"];
-        let output = in_checkout(self.checkout).args(ask).deadline(left(self.began)?).stdout()?;
+        let output =
+            in_checkout(self.checkout).args(ask).deadline(time_left(self.began)?).stdout()?;
         Ok(git::records(&output).map(paths::from_bytes).collect())
     }
 
@@ -117,7 +118,7 @@ impl Saving<'_> {
         let own = head.branch.iter().map(|branch| format!("--exclude={branch}"));
         let list = in_repository(&self.checkout.common_dir).args(["rev-list", "-1", tip, "--not"]);
         let list = list.args(own).args(["--branches", "--tags", "--remotes", "--"]);
-        Ok(!list.deadline(left(self.began)?).stdout()?.is_empty())
+        Ok(!list.deadline(time_left(self.began)?).stdout()?.is_empty())
     }
 
     fn keep_files(&self, saved: SavedFiles, import: Import) -> Result<Rescue> {
@@ -138,7 +139,7 @@ impl Saving<'_> {
     ) -> Result<Rescue> {
         let Self { context, checkout, reason, .. } = *self;
         let store = context.store();
-        let _lock = super::lock(context, &digest, left(self.began)?)?;
+        let _lock = super::lock(context, &digest, time_left(self.began)?)?;
         let short = &digest[..ID_LENGTH];
         let known = store.read_or_set_aside::<Rescue>(&Rescue::path(context, short))?;
         let is_repeat = known.as_ref().is_some_and(|known| known.digest == digest);
@@ -152,7 +153,12 @@ impl Saving<'_> {
             saved,
         };
         if !is_repeat || checkout.commit_at(&rescue.git_ref())?.is_none() {
-            import.commit(&checkout.common_dir, &rescue, parent.as_slice(), left(self.began)?)?;
+            import.commit(
+                &checkout.common_dir,
+                &rescue,
+                parent.as_slice(),
+                time_left(self.began)?,
+            )?;
         }
         rescue.store(context)?;
         let mut entry = Entry::new("rescued", format!("saved {what}: {reason}"));
@@ -162,7 +168,7 @@ impl Saving<'_> {
     }
 }
 
-pub(super) fn left(began: Instant) -> Result<Duration> {
+pub(super) fn time_left(began: Instant) -> Result<Duration> {
     DEADLINE.checked_sub(began.elapsed()).ok_or_else(|| {
         Error::Failed(format!("the files could not be saved within {}", rough(DEADLINE)))
     })

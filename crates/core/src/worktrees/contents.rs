@@ -122,7 +122,7 @@ impl<'a> Scan<'a> {
         Ok(scan.found)
     }
 
-    fn left(&self) -> Result<Duration> {
+    fn time_left(&self) -> Result<Duration> {
         self.until.checked_duration_since(Instant::now()).ok_or_else(|| {
             Error::Failed(format!(
                 "looking through {} took too long",
@@ -132,7 +132,7 @@ impl<'a> Scan<'a> {
     }
 
     fn git(&self) -> Result<Program> {
-        Ok(in_checkout(self.checkout).deadline(self.left()?))
+        Ok(in_checkout(self.checkout).deadline(self.time_left()?))
     }
 
     fn read_status(&mut self) -> Result<()> {
@@ -172,7 +172,7 @@ impl<'a> Scan<'a> {
         if !is_ignored && self.ignored.contains(relative) {
             return Ok(());
         }
-        self.left()?;
+        self.time_left()?;
         let (root, path) = (&self.checkout.root, self.checkout.root.join(relative));
         let kind = fs::symlink_metadata(&path).cannot("read", &path)?.file_type();
         let is_cache = |is_folder| is_cache(root, relative, is_folder, self.caches);

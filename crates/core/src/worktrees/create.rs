@@ -15,7 +15,7 @@ use crate::text::{quote, quote_path};
 use crate::time::{DAY, MINUTE, Timestamp};
 use crate::{Context, Error, Result, paths};
 
-const LONGEST_NAME: usize = 64;
+const LONGEST_NAME_CHARS: usize = 64;
 const FETCH_DEADLINE: Duration = Duration::from_secs(5);
 
 /// What a new worktree begins on.
@@ -79,8 +79,8 @@ pub fn make(
 
 fn validate(name: &str) -> Result<()> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
-    let problem = if name.len() > LONGEST_NAME {
-        format!("it is longer than {LONGEST_NAME} characters")
+    let problem = if name.len() > LONGEST_NAME_CHARS {
+        format!("it is longer than {LONGEST_NAME_CHARS} characters")
     } else if name.split('/').any(|part| part.is_empty() || !part.bytes().all(is_plain)) {
         "use letters, digits, dots, underscores and dashes, with single slashes between".into()
     } else if name.split('/').any(|part| part == "." || part.eq_ignore_ascii_case(".git")) {

@@ -26,7 +26,9 @@ pub fn on_event(context: &Context, event: &Event, me: &Party, reply: &mut Reply)
             let Some(checkout) = here() else { return Ok(()) };
             KnownRepository::remember(context, &checkout.common_dir)?;
             enter(context, &checkout, writer)?;
-            survey::news(context, &checkout)?.into_iter().for_each(|line| reply.tell_model(line));
+            survey::take_news(context, &checkout)?
+                .into_iter()
+                .for_each(|line| reply.tell_model(line));
             Ok(())
         }
         Kind::SubagentStart => match here().filter(|checkout| is_made_for(checkout, writer)) {

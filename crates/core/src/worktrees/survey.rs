@@ -94,7 +94,7 @@ impl Survey {
 
 /// The line for a session that starts in `checkout`, if there is stranded work that no session has
 /// been told of in its present state.
-pub(super) fn news(context: &Context, checkout: &Checkout) -> Result<Option<String>> {
+pub(super) fn take_news(context: &Context, checkout: &Checkout) -> Result<Option<String>> {
     let Some(survey) = Survey::load(context, &checkout.common_dir)? else { return Ok(None) };
     let mut stranded = survey.stranded;
     stranded.retain(|work| {
