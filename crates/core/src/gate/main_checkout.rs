@@ -136,7 +136,7 @@ pub(super) fn judge_command(
 
 fn new_worktree(effect: &Effect) -> Option<PathBuf> {
     let Effect::Git(git) = effect else { return None };
-    let GitOp::WorktreeAdd { path, .. } = &git.op else { return None };
+    let GitOp::WorktreeAdd { path } = &git.op else { return None };
     path.as_deref().map(paths::resolve)
 }
 
@@ -179,8 +179,8 @@ fn forbidden(git: &Git, branch: &str, is_merging: bool) -> Option<&'static str> 
         }
         GitOp::Restore { worktree: true, .. }
         | GitOp::Rm { .. }
-        | GitOp::Mv { .. }
-        | GitOp::Apply { worktree: true, .. }
+        | GitOp::Mv
+        | GitOp::Apply { worktree: true }
         | GitOp::CheckoutIndex { .. } => unless_merging("this change to its files"),
         GitOp::Clean { ignored, .. } => {
             (*ignored != mopup_shell::Ignored::Only).then_some("this clean")
@@ -189,14 +189,14 @@ fn forbidden(git: &Git, branch: &str, is_merging: bool) -> Option<&'static str> 
         GitOp::StashTake { how, .. } => {
             (*how != StashUse::Drop).then_some("this change to its files")
         }
-        GitOp::Rebase { step: Step::Start, .. }
+        GitOp::Rebase { step: Step::Start }
         | GitOp::Pull { rebase: Some(true), ff_only: false, .. } => Some("this rebase"),
         GitOp::Replay { step: Step::Start, .. } => Some("this commit"),
         GitOp::ReadTree { update: true, .. } => Some("this reset"),
-        GitOp::UpdateRef { name, .. } => (name == "HEAD"
+        GitOp::UpdateRef { name } => (name == "HEAD"
             || name.strip_prefix("refs/heads/") == Some(branch))
         .then_some("this reset"),
-        GitOp::PointHead { .. } => Some("this branch switch"),
+        GitOp::PointHead => Some("this branch switch"),
         GitOp::Bisect { subcommand } => (subcommand == "start").then_some("this bisect"),
         _ => None,
     }

@@ -52,13 +52,13 @@ pub fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
 
 pub(super) fn judge_command(context: &Context, command: &Command) -> Option<Denial> {
     command.effects().iter().find_map(|effect| match effect {
-        Effect::ClaudeWorktree { dir, .. } => Some(denial(
+        Effect::ClaudeWorktree { dir } => Some(denial(
             "`claude --worktree`",
             &ruled(context, dir)?,
             "Start it without that option.",
         )),
         Effect::Git(git) => {
-            let GitOp::WorktreeAdd { path, .. } = &git.op else { return None };
+            let GitOp::WorktreeAdd { path } = &git.op else { return None };
             let checkout = ruled(context, git.place.git_dir.as_ref().unwrap_or(&git.place.dir))?;
             let is_exempt = path.as_ref().is_some_and(|path| is_exempt(context, &checkout, path));
             (!is_exempt).then(|| denial("`git worktree add`", &checkout, STAY))

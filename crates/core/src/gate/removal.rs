@@ -67,9 +67,7 @@ impl<'a> Judge<'a> {
                 ))),
                 GitOp::WorktreeRemove { .. } => worktree_to_remove(git)
                     .map_or(Ok(None), |worktree| self.anyone_in(&worktree.root)),
-                GitOp::WorktreeMove { from: Some(from), .. } => {
-                    self.anyone_in(&paths::resolve(from))
-                }
+                GitOp::WorktreeMove { from: Some(from) } => self.anyone_in(&paths::resolve(from)),
                 GitOp::Clean { force: 2.., ignored, paths, .. } => {
                     judge_clean(&git.place, *ignored, &paths.specs)
                 }

@@ -94,13 +94,8 @@ pub fn object_to_commit(
         posted.party.standing.is_live() && !outer.contains(&posted.party.session.id)
     });
     if scene.has_neighbours_work() {
-        let op = GitOp::Commit {
-            all: false,
-            amend: false,
-            include: false,
-            only: false,
-            paths: Default::default(),
-        };
+        let op =
+            GitOp::Commit { all: false, include: false, only: false, paths: Default::default() };
         let hit = Hit { harm: Harm::Commit, files: staged()?, is_certain: true };
         scene
             .object_to(&op, &hit)?
@@ -353,7 +348,7 @@ fn verb(op: &GitOp) -> &'static str {
         GitOp::StashPush { .. } | GitOp::StashTake { .. } | GitOp::StashClear => "stash",
         GitOp::Add { .. } => "add",
         GitOp::Rm { .. } => "rm",
-        GitOp::Mv { .. } => "mv",
+        GitOp::Mv => "mv",
         GitOp::Commit { .. } => "commit",
         GitOp::Rebase { .. } => "rebase",
         GitOp::Pull { .. } => "pull",
@@ -367,7 +362,7 @@ fn verb(op: &GitOp) -> &'static str {
         GitOp::ReadTree { .. } => "read-tree",
         GitOp::CheckoutIndex { .. } => "checkout-index",
         GitOp::UpdateRef { .. } => "update-ref",
-        GitOp::PointHead { .. } => "symbolic-ref",
+        GitOp::PointHead => "symbolic-ref",
         GitOp::WorktreeAdd { .. } | GitOp::WorktreeRemove { .. } | GitOp::WorktreeMove { .. } => {
             "worktree"
         }

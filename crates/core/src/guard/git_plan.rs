@@ -44,7 +44,7 @@ pub fn can_discard(op: &GitOp) -> bool {
         GitOp::Checkout(checkout) => {
             checkout.force || checkout.ambiguous || !checkout.paths.is_absent()
         }
-        GitOp::Rebase { step, .. } | GitOp::Merge { step, .. } | GitOp::Replay { step, .. } => {
+        GitOp::Rebase { step } | GitOp::Merge { step, .. } | GitOp::Replay { step, .. } => {
             matches!(step, Step::Abort | Step::Skip)
         }
         GitOp::Rm { force, .. } => *force,
@@ -155,8 +155,8 @@ impl Planner {
                 hits
             }
             GitOp::StashTake { how: StashUse::Branch, .. }
-            | GitOp::PointHead { .. }
-            | GitOp::Rebase { step: Step::Start, .. } => vec![self.moving()?],
+            | GitOp::PointHead
+            | GitOp::Rebase { step: Step::Start } => vec![self.moving()?],
             GitOp::Bisect { subcommand } if subcommand == "start" => vec![self.moving()?],
             GitOp::Add { all, update, paths, .. }
                 if !private_index && (*all || *update || !paths.is_absent()) =>
@@ -189,7 +189,7 @@ impl Planner {
                 }
                 hits
             }
-            GitOp::Rebase { step: Step::Abort | Step::Skip, .. } => {
+            GitOp::Rebase { step: Step::Abort | Step::Skip } => {
                 vec![self.hit(Harm::Abort, &ALL, is_tracked)?]
             }
             GitOp::Merge { step: Step::Abort, .. }
@@ -220,7 +220,7 @@ impl Planner {
             GitOp::CheckoutIndex { force: true, all, paths } if *all || !paths.is_absent() => {
                 self.overwrite(None, paths)?
             }
-            GitOp::UpdateRef { name, .. }
+            GitOp::UpdateRef { name }
                 if name == "HEAD"
                     || name.strip_prefix("refs/heads/")
                         == self.checkout.branch()?.as_deref().or(Some("")) =>

@@ -72,8 +72,6 @@ pub enum GitOp {
         untracked: bool,
         all: bool,
         staged: bool,
-        keep_index: bool,
-        message: Option<String>,
         paths: Pathspecs,
     },
     /// `entry` is as written (`stash@{1}`, `1`); `None` is the newest.
@@ -85,8 +83,6 @@ pub enum GitOp {
     Add {
         all: bool,
         update: bool,
-        force: bool,
-        intent_only: bool,
         paths: Pathspecs,
     },
     /// Without `cached`, plain paths are reported as writes as well.
@@ -96,26 +92,19 @@ pub enum GitOp {
         recursive: bool,
         paths: Pathspecs,
     },
-    /// The last path is the destination. The moves are reported as writes as well.
-    Mv {
-        force: bool,
-        paths: Pathspecs,
-    },
+    /// The moves are reported as writes as well.
+    Mv,
     /// With paths or `only`, what else is staged stays out, unless `include` is set.
     Commit {
         all: bool,
-        amend: bool,
         include: bool,
         only: bool,
         paths: Pathspecs,
     },
-    /// `autostash` and the like are `None` where the repository's configuration decides.
     Rebase {
         step: Step,
-        autostash: Option<bool>,
-        upstream: Option<String>,
-        branch: Option<String>,
     },
+    /// `rebase` and `autostash` are `None` where the repository's configuration decides.
     Pull {
         rebase: Option<bool>,
         autostash: Option<bool>,
@@ -124,19 +113,15 @@ pub enum GitOp {
     Merge {
         step: Step,
         ff_only: bool,
-        squash: bool,
         autostash: Option<bool>,
-        heads: Vec<String>,
     },
     /// `cherry-pick`, `revert` and `am`.
     Replay {
         kind: Replay,
         step: Step,
-        no_commit: bool,
     },
-    /// Applies patches to the files, the index, or both.
+    /// Applies patches: with `worktree` to the files, and else to the index alone.
     Apply {
-        index: bool,
         worktree: bool,
     },
     /// A `bisect` subcommand that may check out another commit.
@@ -154,21 +139,15 @@ pub enum GitOp {
         all: bool,
         paths: Pathspecs,
     },
-    /// `update-ref`, of `HEAD` or of any other ref. A `target` of `None` deletes it.
+    /// `update-ref`, of `HEAD` or of any other ref.
     UpdateRef {
         name: String,
-        target: Option<String>,
     },
     /// `symbolic-ref HEAD TARGET`.
-    PointHead {
-        target: String,
-    },
+    PointHead,
     /// A path of `None` could not be resolved.
     WorktreeAdd {
         path: Option<PathBuf>,
-        new_branch: Option<String>,
-        start: Option<String>,
-        detach: bool,
     },
     /// Git also takes the last components of a worktree's path, so `written` keeps the operand.
     WorktreeRemove {
@@ -178,8 +157,6 @@ pub enum GitOp {
     },
     WorktreeMove {
         from: Option<PathBuf>,
-        to: Option<PathBuf>,
-        force: bool,
     },
 }
 
@@ -187,7 +164,6 @@ pub enum GitOp {
 pub struct Checkout {
     /// `-f` or `--discard-changes`.
     pub force: bool,
-    pub merge: bool,
     pub detach: bool,
     /// `-b`, `-B`, `-c`, `-C` or `--orphan`; `target` is then the start point.
     pub new_branch: Option<String>,

@@ -33,10 +33,9 @@ pub enum Effect {
     KillHolders {
         path: PathBuf,
     },
-    /// `claude --worktree [NAME]`, started in `dir`.
+    /// `claude --worktree`, started in `dir`.
     ClaudeWorktree {
         dir: PathBuf,
-        name: Option<String>,
     },
     Launch(Launch),
 }
@@ -47,7 +46,6 @@ pub struct Launch {
     /// The program and its arguments, without wrappers such as `env` and `nohup`. `None` stands for
     /// an unknown word, which may become any number of arguments.
     pub argv: Vec<Option<String>>,
-    pub dir: Option<PathBuf>,
     pub intent: Intent,
 }
 

@@ -204,7 +204,7 @@ impl Shell<'_> {
                     );
                 }
             }
-            GitOp::Mv { .. } => {
+            GitOp::Mv => {
                 if let Some((destination, sources)) = Options::parse(args, "").operands.split_last()
                 {
                     self.transfer(
@@ -214,7 +214,7 @@ impl Shell<'_> {
                     );
                 }
             }
-            GitOp::Apply { worktree: true, .. } => {
+            GitOp::Apply { worktree: true } => {
                 let options = Options::parse(args, "p");
                 if options.operands.iter().all(|file| file.is("-"))
                     && !options.has("directory include exclude")
@@ -225,9 +225,7 @@ impl Shell<'_> {
                 }
                 self.unseen();
             }
-            GitOp::WorktreeAdd { path: Some(path), .. } => {
-                self.note_checkout(&path.to_string_lossy())
-            }
+            GitOp::WorktreeAdd { path: Some(path) } => self.note_checkout(&path.to_string_lossy()),
             _ => {}
         }
     }
@@ -246,7 +244,6 @@ fn apply_settings(op: &mut GitOp, globals: &Options) {
     let flag =
         |key| Some(!listed("false no off 0", &setting(globals, key)?.text()?.to_ascii_lowercase()));
     match op {
-        GitOp::Rebase { autostash, .. } => *autostash = autostash.or(flag("rebase.autostash")),
         GitOp::Merge { autostash, .. } => *autostash = autostash.or(flag("merge.autostash")),
         GitOp::Pull { rebase, autostash, .. } => {
             *rebase = rebase.or(flag("pull.rebase"));

@@ -51,53 +51,38 @@ pub(super) fn operation(name: &str, args: &[Value], resolve: Resolve) -> Option<
         "add" | "stage" => {
             let (all, update) =
                 (options.has("A all no-ignore-removal"), options.has("u update renormalize"));
-            GitOp::Add { all, update, force, intent_only: options.has("N intent-to-add"), paths }
+            GitOp::Add { all, update, paths }
         }
         "rm" => {
             GitOp::Rm { cached: options.has("cached"), force, recursive: options.has("r"), paths }
         }
-        "mv" => GitOp::Mv { force, paths },
+        "mv" => GitOp::Mv,
         "commit" if options.has("short porcelain long") => return None,
         "commit" => GitOp::Commit {
             all: options.has("a all"),
-            amend: options.has("amend"),
+
             include: options.has("i include"),
             only: options.has("o only"),
             paths,
         },
         "rebase" | "am" if options.has("show-current-patch edit-todo") => return None,
-        "rebase" if options.has("root") => {
-            GitOp::Rebase { step, autostash, upstream: None, branch: operand(0) }
-        }
-        "rebase" => GitOp::Rebase { step, autostash, upstream: operand(0), branch: operand(1) },
+        "rebase" => GitOp::Rebase { step },
         "pull" => {
             let refused = options.value("rebase").is_some_and(|value| value.is("false"));
             let rebase =
                 options.last("r rebase no-rebase").map(|last| last != "no-rebase" && !refused);
             GitOp::Pull { rebase, autostash, ff_only: is_ff_only(options) }
         }
-        "merge" => {
-            let heads = operands.iter().map(|head| revision(head)).collect();
-            GitOp::Merge {
-                step,
-                ff_only: is_ff_only(options),
-                squash: options.has("squash"),
-                autostash,
-                heads,
-            }
-        }
-        "am" => GitOp::Replay { kind: Replay::Am, step, no_commit: false },
+        "merge" => GitOp::Merge { step, ff_only: is_ff_only(options), autostash },
+        "am" => GitOp::Replay { kind: Replay::Am, step },
         "cherry-pick" | "revert" => {
             let kind = if name == "revert" { Replay::Revert } else { Replay::CherryPick };
-            GitOp::Replay { kind, step, no_commit: options.has("n no-commit") }
+            GitOp::Replay { kind, step }
         }
         "apply" if options.has("check stat numstat summary") && !options.has("apply") => {
             return None;
         }
-        "apply" => GitOp::Apply {
-            index: options.has("index cached 3 3way"),
-            worktree: !options.has("cached"),
-        },
+        "apply" => GitOp::Apply { worktree: !options.has("cached") },
         "bisect" => {
             let moves = |name: &String| {
                 !listed("log view visualize terms help", name) && !options.has("no-checkout")
@@ -111,10 +96,8 @@ pub(super) fn operation(name: &str, args: &[Value], resolve: Resolve) -> Option<
         }
         "checkout-index" if options.has("prefix temp") => return None,
         "checkout-index" => GitOp::CheckoutIndex { force, all: options.has("a all"), paths },
-        "update-ref" => {
-            GitOp::UpdateRef { name: operand(0)?, target: operand(1).filter(|_| !options.has("d")) }
-        }
-        "symbolic-ref" if operands.first()?.is("HEAD") => GitOp::PointHead { target: operand(1)? },
+        "update-ref" => GitOp::UpdateRef { name: operand(0)? },
+        "symbolic-ref" if matches!(operands, [name, _, ..] if name.is("HEAD")) => GitOp::PointHead,
         "worktree" => worktree(options, resolve)?,
         _ => return None,
     })
@@ -195,8 +178,8 @@ fn checkout(name: &str, options: &Options) -> Option<Checkout> {
             .as_ref()
             .map(|start| start.split_once('/').map_or(&**start, |(_, name)| name).to_owned());
     }
-    let (force, merge) = (options.has("f force discard-changes"), options.has("m merge"));
-    let checkout = Checkout { force, merge, detach, new_branch, target, ambiguous, paths };
+    let force = options.has("f force discard-changes");
+    let checkout = Checkout { force, detach, new_branch, target, ambiguous, paths };
     (checkout != Checkout::default()).then_some(checkout)
 }
 
@@ -228,20 +211,16 @@ fn stash(options: &Options) -> Option<GitOp> {
     let take = |how, index: usize| {
         Some(GitOp::StashTake { how, entry: rest.get(index).map(|entry| revision(entry)) })
     };
-    let push = |message: Option<String>, paths| GitOp::StashPush {
+    let push = |paths| GitOp::StashPush {
         untracked: options.has("u include-untracked"),
         all: options.has("a all"),
         staged: options.has("S staged"),
-        keep_index: options.has("k keep-index"),
-        message: options.value("m message").map_or(message, Value::owned),
+
         paths: pathspecs(options, paths),
     };
     match verb {
-        "push" => Some(push(None, rest)),
-        "save" => Some(push(
-            Value::joined(rest.iter().copied()).owned().filter(|text| !text.is_empty()),
-            &[],
-        )),
+        "push" => Some(push(rest)),
+        "save" => Some(push(&[])),
         "pop" => take(StashUse::Pop, 0),
         "apply" => take(StashUse::Apply, 0),
         "drop" => take(StashUse::Drop, 0),
@@ -255,14 +234,9 @@ fn worktree(options: &Options, resolve: Resolve) -> Option<GitOp> {
     let [verb, first, rest @ ..] = &options.operands[..] else { return None };
     let (path, force) = (resolve(first), options.has("f force"));
     match verb.text()? {
-        "add" => Some(GitOp::WorktreeAdd {
-            path,
-            new_branch: options.value("b B").map(revision),
-            start: rest.first().map(|start| revision(start)),
-            detach: options.has("d detach"),
-        }),
+        "add" => Some(GitOp::WorktreeAdd { path }),
         "remove" => Some(GitOp::WorktreeRemove { path, written: first.owned(), force }),
-        "move" => Some(GitOp::WorktreeMove { from: path, to: resolve(rest.first()?), force }),
+        "move" if !rest.is_empty() => Some(GitOp::WorktreeMove { from: path }),
         _ => None,
     }
 }

@@ -47,8 +47,7 @@ impl Shell<'_> {
             }
             if let Some(intent) = shell.intent {
                 let argv = argv.iter().map(Value::owned).collect();
-                let dir = shell.scope.cwd.as_deref().map(Into::into);
-                shell.emit(Effect::Launch(Launch { argv, dir, intent }));
+                shell.emit(Effect::Launch(Launch { argv, intent }));
             }
             let output = shell.program(name, args);
             shell.status = None;
@@ -92,11 +91,7 @@ impl Shell<'_> {
             && !options.has("h help")
             && let Some(dir) = self.scope.cwd.as_deref()
         {
-            let name = options
-                .value("w worktree")
-                .and_then(Value::owned)
-                .filter(|name| !name.starts_with('-'));
-            self.emit(Effect::ClaudeWorktree { dir: dir.into(), name });
+            self.emit(Effect::ClaudeWorktree { dir: dir.into() });
         }
         self.unseen()
     }

@@ -40,16 +40,13 @@ fn effect(effect: &Effect, world: &dyn World) -> String {
             vec![Some(format!("kill {} {whom}", kill.signal)), kill.tree.then(|| "tree".into())]
         }
         Effect::KillHolders { path: held } => vec![Some(format!("kill-holders {}", path(held)))],
-        Effect::ClaudeWorktree { dir, name } => {
-            vec![folder(dir), Some("claude-worktree".into()), name.clone()]
+        Effect::ClaudeWorktree { dir } => {
+            vec![folder(dir), Some("claude-worktree".into())]
         }
         Effect::Launch(launch) => {
             let argv: Vec<_> =
                 launch.argv.iter().map(|arg| arg.as_deref().unwrap_or("?")).collect();
-            vec![
-                launch.dir.as_deref().and_then(folder),
-                Some(format!("{:?} {}", launch.intent, argv.join(" "))),
-            ]
+            vec![Some(format!("{:?} {}", launch.intent, argv.join(" ")))]
         }
     };
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
