@@ -25,6 +25,7 @@ fn a_persons_edits_come_back_after_any_command_that_discards_them() {
         ("src/new", "rm -r src"),
         ("src/new", "git clean -fd"),
         ("src/new", "git add -A && git reset --hard"),
+        ("src/new", "git reset --hard && git add -A && git reset --hard"),
         ("src/new", "git add src/new mistyped; git clean -f"),
         (".env", "git clean -fdx"),
     ];

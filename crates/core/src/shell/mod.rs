@@ -66,12 +66,7 @@ fn bound(reading: &mut Reading) {
             | Effect::Kill(Kill {
                 victims: Victims::Matching(_) | Victims::Ports { .. }, ..
             }) => {
-                // A repeat does no new harm, but for the stash, where it takes the next entry.
-                let moves_stash = matches!(
-                    effect,
-                    Effect::Git(Git { op: GitOp::StashPush { .. } | GitOp::StashTake { .. }, .. })
-                );
-                if !moves_stash && costly.contains(effect) {
+                if is_harmless_repeat(effect, &costly) {
                     return false;
                 }
                 costly.push(effect.clone());
@@ -87,6 +82,19 @@ fn bound(reading: &mut Reading) {
         is_kept
     });
     reading.may_write_unseen |= is_over;
+}
+
+/// A repeat does no new harm, but for the stash, where it takes the next entry, and after a
+/// `git add`, which brings new files within its reach.
+fn is_harmless_repeat(effect: &Effect, earlier: &[Effect]) -> bool {
+    let is_add = |effect: &Effect| matches!(effect, Effect::Git(Git { op: GitOp::Add { .. }, .. }));
+    match effect {
+        Effect::Git(Git { op: GitOp::StashPush { .. } | GitOp::StashTake { .. }, .. }) => false,
+        Effect::Git(_) if !is_add(effect) => {
+            earlier.iter().rev().take_while(|other| !is_add(other)).any(|other| other == effect)
+        }
+        _ => earlier.contains(effect),
+    }
 }
 
 struct Machine<'a> {
