@@ -163,3 +163,22 @@ fn a_tag_from_before_the_client_was_born_names_an_earlier_holder_of_its_pid() {
     ]));
     as_b(&world, "pkill vite").silent();
 }
+
+#[test]
+fn a_kill_of_another_users_processes_reaches_no_session() {
+    let world = machine();
+    world.set_env("USER", "me");
+    for command in ["pkill -u postgres", "pkill -u postgres,www node", "killall -u postgres"] {
+        as_b(&world, command).silent();
+    }
+    for command in [
+        "pkill -u me",
+        "pkill -u $USER node",
+        "pkill -u postgres,me node",
+        "pkill -u 1000 node",
+        "pkill -v -u root",
+        "ps -e -u root | awk '{print $2}' | xargs kill",
+    ] {
+        as_b(&world, command).denied().says(r#"session "A""#);
+    }
+}

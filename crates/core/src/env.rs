@@ -15,6 +15,11 @@ pub fn path(name: &str) -> Option<PathBuf> {
     std::path::absolute(value).ok()
 }
 
+/// The name of the user who runs this.
+pub(crate) fn user() -> Option<String> {
+    ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(text)
+}
+
 /// Every `MOPUP_*` variable that is set.
 pub fn own_variables() -> Vec<(String, String)> {
     std::env::vars_os()

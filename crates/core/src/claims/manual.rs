@@ -52,8 +52,7 @@ impl Wanted {
 /// Any other name stands for itself.
 pub fn acting_writer(context: &Context, name: Option<&str>) -> Result<Writer> {
     let Some(name) = name else {
-        let user = || ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(env::text);
-        let own = crate::ledger::enclosing_sessions(context).into_iter().next().or_else(user);
+        let own = crate::ledger::enclosing_sessions(context).into_iter().next().or_else(env::user);
         return Ok(Writer::main(own.as_deref().unwrap_or("user")));
     };
     if Session::load(context, name)?.is_some() {

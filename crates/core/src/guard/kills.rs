@@ -11,7 +11,7 @@ use crate::hook::Event;
 use crate::ledger::{self, CLAUDE_PID, Party, Standing};
 use crate::shell::Command;
 use crate::text::quote;
-use crate::{Context, Result, paths};
+use crate::{Context, Result, env, paths};
 
 const MOST_LISTED: usize = 8;
 
@@ -129,7 +129,9 @@ fn select<'a>(context: &Context, table: &'a Table, victims: &Victims) -> Vec<&'a
 }
 
 fn matching<'a>(context: &Context, table: &'a Table, selector: &Selector) -> Vec<&'a Process> {
-    let Some(matches) = selector.matcher() else { return Vec::new() };
+    let Some(matches) = selector.matcher().filter(|_| may_be_own_user(&selector.users)) else {
+        return Vec::new();
+    };
     let is_picked = |process: &&Process| {
         (selector.parents.is_empty() || selector.parents.contains(&process.ppid))
             && matches(
@@ -147,6 +149,15 @@ fn matching<'a>(context: &Context, table: &'a Table, selector: &Selector) -> Vec
         }
         _ => picked.collect(),
     }
+}
+
+/// Every session in the ledger is this user's. A number may be this user's id.
+fn may_be_own_user(users: &[String]) -> bool {
+    let own = env::user();
+    let may_be_own = |user: &String| {
+        user.parse::<u32>().is_ok() || own.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(user))
+    };
+    users.is_empty() || users.iter().any(may_be_own)
 }
 
 enum Owner<'a> {

@@ -106,7 +106,8 @@ pub(super) fn pgrep_selector(args: &[Value]) -> Option<Selector> {
         ..Selector::default()
     };
     // A user that is not known is nearly always `$USER`, whose processes are the ones at stake.
-    let users = options.value("u euid U uid").and_then(Value::text);
+    let users =
+        options.value("u euid U uid").filter(|_| !options.has("v inverse")).and_then(Value::text);
     selector
         .users
         .extend(users.into_iter().flat_map(|users| users.split(',')).take(16).map(String::from));
@@ -132,6 +133,7 @@ pub(super) fn pgrep_selector(args: &[Value]) -> Option<Selector> {
 }
 
 /// Whom `ps` lists, and what its lines show of them. `None` unless it lists beyond its own terminal.
+/// Users are no condition, since `-u` also adds to `-e`, and in `ps -aux` names nobody.
 fn ps(args: &[Value]) -> Option<(Selector, Subject)> {
     let options = Options::parse(args, "o O u U C p pid ppid t g G sort format");
     let bsd = options.operands.first().map_or("", |letters| letters.start());
@@ -142,10 +144,6 @@ fn ps(args: &[Value]) -> Option<(Selector, Subject)> {
     if let Some(parent) = options.value("ppid") {
         selector.parents.push(parent.text()?.parse().ok()?);
     }
-    // In `ps -aux`, the `x` is no user.
-    selector
-        .users
-        .extend(options.value("u U").and_then(Value::owned).filter(|user| !user.starts_with('x')));
     let wide = options.has("e A a x u U C ppid") || bsd.contains(['a', 'x']);
     let columns = options.value("o format").or(options.operands.get(1).copied()).map(Value::start);
     let full = match columns {
