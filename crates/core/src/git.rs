@@ -75,11 +75,11 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn is_untracked(&self) -> bool {
+    pub(crate) fn is_untracked(&self) -> bool {
         self.code == *b"??"
     }
 
-    pub fn is_staged(&self) -> bool {
+    pub(crate) fn is_staged(&self) -> bool {
         !matches!(self.code[0], b' ' | b'?' | b'!')
     }
 

@@ -22,7 +22,7 @@ pub mod journal;
 pub mod ledger;
 pub mod mail;
 pub mod paths;
-pub mod pattern;
+mod pattern;
 pub mod processes;
 pub mod program;
 pub mod remote;

@@ -8,8 +8,8 @@ use crate::hook::Reply;
 use crate::ledger::Writer;
 use crate::{Context, Result, store};
 
-pub const MAIL: &str = "mail";
-pub const TOLD: &str = "told";
+pub(crate) const MAIL: &str = "mail";
+pub(crate) const TOLD: &str = "told";
 const MOST_WAITING: usize = 20;
 const MOST_REMEMBERED: usize = 2_000;
 

@@ -45,7 +45,7 @@ struct Visit<'a> {
 
 impl Search {
     /// Whether the action is sure to reach a regular file at `relative` under the starting point.
-    pub fn selects(&self, relative: &Path) -> bool {
+    pub(crate) fn selects(&self, relative: &Path) -> bool {
         let names: Vec<_> = relative.iter().map(|name| name.to_string_lossy()).collect();
         let mut path = self.start.clone();
         for depth in 0..=names.len().min(self.max_depth) {

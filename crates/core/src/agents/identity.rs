@@ -44,7 +44,7 @@ pub struct End {
 }
 
 impl End {
-    pub fn now(how: How) -> Self {
+    pub(crate) fn now(how: How) -> Self {
         Self { at: Timestamp::now(), how }
     }
 }
@@ -91,11 +91,11 @@ impl Identity {
         entry
     }
 
-    pub fn started(&self) -> Entry {
+    pub(crate) fn started(&self) -> Entry {
         self.entry("agent-started", format!("{self} started"))
     }
 
-    pub fn ended(&self, how: How) -> Entry {
+    pub(crate) fn ended(&self, how: How) -> Entry {
         self.entry("agent-ended", format!("{self} {how}")).with("how", how)
     }
 }

@@ -33,7 +33,7 @@ impl Checkout {
     }
 
     /// The linked worktree that holds `path`, directly or in one of its submodules.
-    pub fn worktree_containing(path: &Path) -> Option<Self> {
+    pub(crate) fn worktree_containing(path: &Path) -> Option<Self> {
         Some(Self::containing(path)?.outermost()).filter(Self::is_linked)
     }
 
@@ -63,7 +63,7 @@ impl Checkout {
     }
 
     /// Whether the repository has no main checkout of its own.
-    pub fn is_bare(&self) -> bool {
+    pub(crate) fn is_bare(&self) -> bool {
         let is_bare = |config: &str| {
             config_values(&self.common_dir.join(config), "bare").contains(&"true".to_owned())
         };

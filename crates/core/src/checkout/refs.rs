@@ -107,7 +107,7 @@ impl Checkout {
     }
 
     /// The commit at the full ref `name`, if the ref exists.
-    pub fn commit_at(&self, name: &str) -> Result<Option<String>> {
+    pub(crate) fn commit_at(&self, name: &str) -> Result<Option<String>> {
         match self.read_loose(name) {
             Some(commit) if !commit.starts_with("ref: ") && !self.uses_reftable() => {
                 Ok(Some(commit))

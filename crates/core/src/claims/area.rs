@@ -63,7 +63,7 @@ impl Area {
         )
     }
 
-    pub fn checkout_key(&self) -> String {
+    pub(crate) fn checkout_key(&self) -> String {
         self.checkout
             .as_ref()
             .map_or_else(|| OUTSIDE.into(), |checkout| store::key(&[self.key(&checkout.git_dir)]))
@@ -93,7 +93,7 @@ impl File {
     }
 
     /// `path` must be resolved.
-    pub fn at(path: &Path) -> Self {
+    pub(crate) fn at(path: &Path) -> Self {
         let area = Area::containing(path);
         area.file(path.strip_prefix(area.root()).unwrap_or(path).to_owned())
     }
@@ -103,7 +103,7 @@ impl File {
     }
 
     /// Whether it is one of git's own files.
-    pub fn is_in_git_dir(&self) -> bool {
+    pub(crate) fn is_in_git_dir(&self) -> bool {
         let path = self.path();
         self.area.checkout.as_ref().is_some_and(|checkout| {
             path.starts_with(&checkout.common_dir) || self.relative == Path::new(".git")
@@ -127,7 +127,7 @@ impl File {
 }
 
 /// `files` in groups that share an area, without repeats.
-pub fn by_area(files: impl IntoIterator<Item = File>) -> Vec<(Area, Vec<File>)> {
+pub(crate) fn by_area(files: impl IntoIterator<Item = File>) -> Vec<(Area, Vec<File>)> {
     let mut groups: Vec<(Area, Vec<File>)> = Vec::new();
     for file in files {
         match groups.iter_mut().find(|(area, _)| area.checkout == file.area.checkout) {

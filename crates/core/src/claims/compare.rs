@@ -15,10 +15,10 @@ use crate::ledger::{Party, Writer};
 use crate::time::Timestamp;
 use crate::{Context, Error, Result, background, git, paths, store};
 
-pub const COMPARE: &str = "compare";
+pub(crate) const COMPARE: &str = "compare";
 
 /// File times come from a clock that may lag by a tick.
-pub const TICK: Duration = Duration::from_millis(10);
+pub(crate) const TICK: Duration = Duration::from_millis(10);
 
 #[derive(Serialize, Deserialize)]
 struct Request {
@@ -30,7 +30,7 @@ struct Request {
 }
 
 /// Asks for what changed in `checkout` between `from` and now to be put on the writer's claim.
-pub fn request(
+pub(crate) fn request(
     context: &Context,
     writer: &Writer,
     checkout: &Checkout,

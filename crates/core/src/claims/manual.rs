@@ -123,7 +123,7 @@ pub fn exclusive_reason(holder: &Party, hold: &Hold) -> String {
     )
 }
 
-pub fn how_to_lift(holder: &Party) -> String {
+pub(crate) fn how_to_lift(holder: &Party) -> String {
     format!(
         "A person can lift this with `mopup release --session {}`.",
         shell_word(holder.handle())

@@ -13,7 +13,8 @@ pub mod manual;
 mod marks;
 pub mod record;
 
-pub use area::{Area, File, by_area};
+pub(crate) use area::by_area;
+pub use area::{Area, File};
 pub use board::{BOARD, Board, Posted, all};
 pub use claim::{Claim, Reservation, Warning};
 pub use hold::Hold;

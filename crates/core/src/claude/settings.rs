@@ -37,12 +37,12 @@ impl ClientSettings {
     }
 
     /// Whether background sessions must enter a worktree before they may write.
-    pub fn isolates_background_sessions(&self) -> bool {
+    pub(crate) fn isolates_background_sessions(&self) -> bool {
         self.get("/worktree/bgIsolation").and_then(Value::as_str) != Some("none")
     }
 
     /// Whether any file runs a command that names `executable` for `event`.
-    pub fn registers(&self, event: &str, executable: &str) -> bool {
+    pub(crate) fn registers(&self, event: &str, executable: &str) -> bool {
         let groups = self
             .layers
             .iter()

@@ -53,7 +53,7 @@ impl Status {
         (matches == Answer::Yes).then_some(status)
     }
 
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.status.as_deref() == Some("busy")
     }
 

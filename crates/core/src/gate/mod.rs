@@ -7,7 +7,7 @@ mod one_folder;
 mod removal;
 
 pub use one_folder::{judge_creation, missing_client_settings};
-pub use removal::worktree_to_remove;
+pub(crate) use removal::worktree_to_remove;
 
 use crate::claims::File;
 use crate::hook::{Call, Denial, Event, Tool};

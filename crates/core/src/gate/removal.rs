@@ -179,7 +179,7 @@ fn judge_clean(place: &GitPlace, ignored: Ignored, pathspecs: &[String]) -> Resu
 }
 
 /// The worktree that a `git worktree remove` names, by its path or by the last parts of its path.
-pub fn worktree_to_remove(git: &Git) -> Option<Checkout> {
+pub(crate) fn worktree_to_remove(git: &Git) -> Option<Checkout> {
     let GitOp::WorktreeRemove { path, written, .. } = &git.op else { return None };
     let by_ending = || {
         let mut matching = checkout_of(&git.place)?.linked();

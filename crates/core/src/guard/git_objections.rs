@@ -25,7 +25,7 @@ const MOST_FILES: usize = 8;
 const MOST_SUGGESTED: usize = 20;
 
 /// Adds the objections to the command's git operations to `case`, and what they discard to `net`.
-pub fn object(
+pub(crate) fn object(
     context: &Context,
     event: &Event,
     me: &Party,
@@ -81,7 +81,7 @@ pub fn object(
 
 /// Adds to `case` what live neighbours have against a commit of the `staged` files. The sessions
 /// that the caller runs inside are no neighbours.
-pub fn object_to_commit(
+pub(crate) fn object_to_commit(
     context: &Context,
     me: &Party,
     checkout: &Checkout,

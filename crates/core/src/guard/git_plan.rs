@@ -10,7 +10,7 @@ use crate::git::{self, Change, EVERYTHING, git};
 use crate::{Result, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Harm {
+pub(crate) enum Harm {
     Discard,
     /// Gives up a merge or rebase, and with it the changes that it made itself.
     Abort,
@@ -21,7 +21,7 @@ pub enum Harm {
 }
 
 #[derive(Debug)]
-pub struct Hit {
+pub(crate) struct Hit {
     pub harm: Harm,
     /// Relative to the root.
     pub files: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Hit {
 }
 
 #[derive(Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// What the operation hits if the command's earlier operations succeed.
     pub hits: Vec<Hit>,
     /// What it discards if they fail, as a commit does when a git hook refuses it.
@@ -38,7 +38,7 @@ pub struct Plan {
 }
 
 /// Whether `op` can destroy work, and so must be looked into even where no neighbour is at work.
-pub fn can_discard(op: &GitOp) -> bool {
+pub(crate) fn can_discard(op: &GitOp) -> bool {
     match op {
         GitOp::Reset { mode, .. } => !matches!(mode, ResetMode::Soft | ResetMode::Keep),
         GitOp::Checkout(checkout) => {
@@ -57,7 +57,7 @@ pub fn can_discard(op: &GitOp) -> bool {
 }
 
 /// Follows one command's operations in one checkout, in order.
-pub struct Planner {
+pub(crate) struct Planner {
     pub checkout: Checkout,
     /// Where the present operation runs.
     folder: PathBuf,

@@ -15,7 +15,7 @@ use crate::{Context, Result, env, paths};
 
 const MOST_LISTED: usize = 8;
 
-pub fn object(
+pub(crate) fn object(
     context: &Context,
     event: &Event,
     me: &Party,

@@ -15,7 +15,7 @@ mod writes;
 
 pub use after::after_call;
 pub use commit::before_commit;
-pub use pending::CALLS;
+pub(crate) use pending::CALLS;
 
 use self::objection::Case;
 use self::pending::Pending;

@@ -25,12 +25,12 @@ enum Loss {
 }
 
 #[derive(Default)]
-pub struct Net {
+pub(crate) struct Net {
     losses: Vec<(Checkout, Loss)>,
     failure: Option<Error>,
 }
 
-pub fn before_exit(
+pub(crate) fn before_exit(
     context: &Context,
     event: &Event,
     me: &Party,

@@ -14,7 +14,7 @@ use crate::{Context, Result, store};
 const MOST_LINES: usize = 4;
 
 /// Something to warn of once. It is warned of again when a new fact turns up.
-pub struct Topic {
+pub(crate) struct Topic {
     pub name: String,
     pub facts: BTreeSet<String>,
 }
@@ -43,7 +43,7 @@ impl Topic {
     }
 }
 
-pub struct Objection {
+pub(crate) struct Objection {
     pub rule: &'static str,
     /// What is stopped and whose work is at stake.
     pub reason: String,
@@ -54,7 +54,7 @@ pub struct Objection {
 }
 
 /// All that speaks against one call, by the area whose claim keeps the warnings.
-pub struct Case<'a> {
+pub(crate) struct Case<'a> {
     context: &'a Context,
     me: &'a Party,
     parts: Vec<Part>,

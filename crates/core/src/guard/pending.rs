@@ -15,10 +15,10 @@ use crate::shell::{Command, Written};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
 
-pub const CALLS: &str = "calls";
+pub(crate) const CALLS: &str = "calls";
 
 #[derive(Serialize, Deserialize)]
-pub struct Pending {
+pub(crate) struct Pending {
     pub started: Timestamp,
     /// Encoded absolute paths.
     pub files: Vec<String>,
@@ -28,7 +28,7 @@ pub struct Pending {
 
 /// A checkout in which the command runs or writes.
 #[derive(Serialize, Deserialize)]
-pub struct Visited {
+pub(crate) struct Visited {
     #[serde(with = "paths::lossless")]
     pub root: PathBuf,
     pub head: Option<Head>,

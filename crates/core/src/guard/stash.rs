@@ -14,7 +14,7 @@ use crate::git::git;
 use crate::ledger::{Party, Standing};
 
 /// The commits of the stash's entries, the newest first.
-pub fn entries(root: &Path) -> Result<Vec<String>> {
+pub(crate) fn entries(root: &Path) -> Result<Vec<String>> {
     Ok(git(root)
         .args(["stash", "list", "--format=%H"])
         .text()?
@@ -30,7 +30,7 @@ pub struct Stash(BTreeMap<PathBuf, Vec<Option<String>>>);
 impl Stash {
     /// Follows one operation. A push that finds nothing to stash makes no entry, and the pop after
     /// it then takes somebody else's.
-    pub fn follow(
+    pub(crate) fn follow(
         &mut self,
         me: &Party,
         area: &Area,

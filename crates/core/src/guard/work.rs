@@ -9,7 +9,7 @@ use crate::ledger::Standing;
 use crate::{Result, paths};
 
 /// One writer's stake in one changed file.
-pub struct Stake<'a> {
+pub(crate) struct Stake<'a> {
     pub posted: &'a Posted,
     pub file: File,
     /// For [`crate::claims::Warning::facts`].
@@ -22,7 +22,7 @@ pub struct Stake<'a> {
 }
 
 /// The stakes that `claims` have in `changed`, which are uncommitted files of `area`.
-pub fn stakes<'a>(
+pub(crate) fn stakes<'a>(
     area: &Area,
     claims: &'a [Posted],
     changed: &[PathBuf],

@@ -19,7 +19,7 @@ struct Sign {
     sentence: String,
 }
 
-pub fn object(
+pub(crate) fn object(
     context: &Context,
     me: &Party,
     mine: &Claim,
@@ -65,7 +65,7 @@ pub fn object(
 }
 
 /// The exclusive claims of other machines.
-pub fn object_remotely(remote: &Seen, files: &[File]) -> Vec<Objection> {
+pub(crate) fn object_remotely(remote: &Seen, files: &[File]) -> Vec<Objection> {
     files
         .iter()
         .filter_map(|file| Some(exclusive(file, &remote.exclusive(file)?.reason())))
@@ -147,7 +147,7 @@ fn half_edited(
 
 /// What to tell a writer, once for each file, when a live writer has changed it in another worktree
 /// or on another machine.
-pub fn heads_up(
+pub(crate) fn heads_up(
     me: &Party,
     mine: &mut Claim,
     files: &[File],

@@ -70,7 +70,7 @@ impl Checkup {
     }
 
     /// Its faults, but for those whose file has changed since.
-    pub fn standing_faults(self) -> impl Iterator<Item = Fault> {
+    pub(crate) fn standing_faults(self) -> impl Iterator<Item = Fault> {
         let standing = self.faults.into_iter().filter(|(fault, then)| stamp_of(fault) == *then);
         standing.map(|(fault, _)| fault)
     }

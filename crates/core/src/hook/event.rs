@@ -171,12 +171,12 @@ impl Event {
     }
 
     /// A field of `tool_input`, if it is there and is a `T`.
-    pub fn input<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
+    pub(crate) fn input<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
         self.fields.object("tool_input")?.get(name)
     }
 
     /// A field of `tool_response`, if it is there and is a `T`.
-    pub fn response<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
+    pub(crate) fn response<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
         self.fields.object("tool_response")?.get(name)
     }
 }

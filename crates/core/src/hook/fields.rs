@@ -26,7 +26,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    pub fn is_object(&self) -> bool {
+    pub(crate) fn is_object(&self) -> bool {
         self.is_object
     }
 
@@ -36,7 +36,7 @@ impl Fields {
     }
 
     /// Whether the field is there and is not null.
-    pub fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.raw(name).is_some()
     }
 
@@ -46,25 +46,25 @@ impl Fields {
     }
 
     /// `None` if the field is absent or null.
-    pub fn text(&self, name: &str) -> Result<Option<String>, String> {
+    pub(crate) fn text(&self, name: &str) -> Result<Option<String>, String> {
         let read = |json| serde_json::Deserializer::from_str(json).deserialize_bytes(LossyText);
         self.raw(name)
             .map(|json| read(json).map_err(|_| format!("the field {name} is not a string")))
             .transpose()
     }
 
-    pub fn required_text(&self, name: &str) -> Result<String, String> {
+    pub(crate) fn required_text(&self, name: &str) -> Result<String, String> {
         self.text(name)?
             .filter(|text| !text.is_empty())
             .ok_or_else(|| format!("the field {name} is missing or empty"))
     }
 
     /// `None` if the field is absent or is not a `T`.
-    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_str(self.raw(name)?).ok()
     }
 
-    pub fn object(&self, name: &str) -> Option<&Self> {
+    pub(crate) fn object(&self, name: &str) -> Option<&Self> {
         self.objects.iter().rfind(|(kept, _)| *kept == name).map(|(_, fields)| fields)
     }
 }

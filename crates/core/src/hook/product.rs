@@ -48,12 +48,12 @@ impl Product {
     }
 
     /// Whether one process runs unrelated sessions side by side, as Codex's background server does.
-    pub fn shares_its_process(self) -> bool {
+    pub(crate) fn shares_its_process(self) -> bool {
         self == Self::Codex
     }
 
     /// Whether the hooks hear when the model has been shown the results of its calls.
-    pub fn reports_turns(self) -> bool {
+    pub(crate) fn reports_turns(self) -> bool {
         matches!(self, Self::Claude | Self::Gemini)
     }
 

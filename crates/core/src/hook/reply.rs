@@ -53,7 +53,7 @@ impl Reply {
     }
 
     /// Denies a subagent's call and ends that subagent. Its parent goes on.
-    pub fn deny_and_end_agent(&mut self, denial: Denial) {
+    pub(crate) fn deny_and_end_agent(&mut self, denial: Denial) {
         self.verdict = Verdict::Denied { denial, ends_agent: true };
     }
 

@@ -11,7 +11,7 @@ use super::{Event, Kind};
 use crate::time::Timestamp;
 use crate::{Context, env, store};
 
-pub const TWINS: &str = "twins";
+pub(crate) const TWINS: &str = "twins";
 /// The longest that the client lets a hook run.
 const TOGETHER: Duration = Duration::from_secs(40);
 
@@ -24,7 +24,7 @@ struct First {
 
 /// Notes that this copy has come to `step` for this event, and says whether the other came first.
 /// In doubt it did not.
-pub fn arrives_second(context: &Context, step: &str, event: &Event) -> bool {
+pub(crate) fn arrives_second(context: &Context, step: &str, event: &Event) -> bool {
     let occasion = match &event.kind {
         Kind::PreToolUse(call) => store::key(&[&call.id]),
         _ => event.name.clone(),

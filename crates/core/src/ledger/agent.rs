@@ -12,7 +12,7 @@ use crate::hook::{Event, Kind};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths};
 
-pub const AGENTS: &str = "agents";
+const AGENTS: &str = "agents";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
@@ -49,7 +49,7 @@ pub struct Membership {
 }
 
 impl Agent {
-    pub fn path(context: &Context, writer: &Writer) -> PathBuf {
+    pub(crate) fn path(context: &Context, writer: &Writer) -> PathBuf {
         context.store().record(AGENTS, &writer.key())
     }
 

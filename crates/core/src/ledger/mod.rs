@@ -7,15 +7,15 @@ mod occupants;
 mod party;
 mod session;
 
-pub use agent::{AGENTS, Agent, Membership};
+pub use agent::{Agent, Membership};
 pub(crate) use caller::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION};
 pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
-pub use occupants::{Whereabouts, live_sessions, occupants, whereabouts};
+pub use occupants::{Whereabouts, live_sessions, whereabouts};
 pub use party::{Party, Standing};
 use serde::{Deserialize, Serialize};
-pub use session::{Ending, SESSIONS, Session};
+pub use session::{Ending, Session};
 
 use crate::hook::{Event, Kind};
 use crate::{Context, Result, store};

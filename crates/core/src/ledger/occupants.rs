@@ -71,11 +71,3 @@ pub fn whereabouts(context: &Context) -> Result<Vec<Whereabouts>> {
     }
     Ok(found)
 }
-
-/// The live sessions and running subagents that work in `folder`, which must be resolved.
-pub fn occupants(context: &Context, folder: &Path) -> Result<Vec<Party>> {
-    let mut inside = whereabouts(context)?;
-    inside.retain(|place| place.folder.starts_with(folder));
-    inside.dedup_by(|one, other| one.party.writer == other.party.writer);
-    Ok(inside.into_iter().map(|place| place.party).collect())
-}

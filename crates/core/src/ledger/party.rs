@@ -91,7 +91,7 @@ impl Party {
     }
 
     /// Whether `other` is one of this session's pane teammates.
-    pub fn leads(&self, context: &Context, other: &Self) -> bool {
+    pub(crate) fn leads(&self, context: &Context, other: &Self) -> bool {
         // The teammate knows its lead by the id that it had then, which `/clear` may have changed.
         let lead = other
             .session
@@ -102,7 +102,7 @@ impl Party {
     }
 
     /// The number of its model turn.
-    pub fn turn(&self) -> u64 {
+    pub(crate) fn turn(&self) -> u64 {
         self.agent.as_ref().map_or(self.session.turn, |agent| agent.turn)
     }
 

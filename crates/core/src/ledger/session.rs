@@ -11,7 +11,7 @@ use crate::hook::{Event, Kind, Product};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
 
-pub const SESSIONS: &str = "sessions";
+const SESSIONS: &str = "sessions";
 
 /// `last_event` may lag by this much, which spares most hooks a write.
 pub(super) const ACTIVITY_STEP: Duration = Duration::from_secs(20);
@@ -58,7 +58,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn path(context: &Context, id: &str) -> PathBuf {
+    pub(crate) fn path(context: &Context, id: &str) -> PathBuf {
         context.store().record(SESSIONS, &store::key(&[id]))
     }
 

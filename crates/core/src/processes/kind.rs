@@ -13,7 +13,7 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            pub const ALL: &[Self] = &[$(Self::$kind,)+];
+            pub(crate) const ALL: &[Self] = &[$(Self::$kind,)+];
 
             /// As in the config file and in `--json`.
             pub fn name(self) -> &'static str {

@@ -56,7 +56,7 @@ pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply)
 }
 
 /// Starts an automatic pass, detached. The session of `client` is safe from it.
-pub fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()> {
+pub(crate) fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()> {
     start_worker(context, "pass", client)
 }
 

@@ -41,7 +41,11 @@ fn waiting_path(context: &Context, repository: &str) -> PathBuf {
 }
 
 /// What to tell `writer`, who has just arrived in `area`. It also starts the keeper.
-pub fn for_arrival(context: &Context, area: &Area, writer: &Writer) -> Result<Option<String>> {
+pub(crate) fn for_arrival(
+    context: &Context,
+    area: &Area,
+    writer: &Writer,
+) -> Result<Option<String>> {
     if !super::is_on(context) || area.checkout.is_none() {
         return Ok(None);
     }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use link::{Followed, Link};
-pub use seen::Seen;
+pub(crate) use seen::Seen;
 use serde::{Deserialize, Serialize};
 
 use crate::claims::Hold;

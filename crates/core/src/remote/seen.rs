@@ -11,7 +11,7 @@ use crate::{Context, Result, store};
 
 /// What other machines have on some files, by [`File::key`].
 #[derive(Debug, Default)]
-pub struct Seen {
+pub(crate) struct Seen {
     exclusive: BTreeMap<String, Held>,
     /// Who has written or claimed it, and which of the two.
     shared: BTreeMap<String, (String, &'static str)>,

@@ -12,7 +12,7 @@ use crate::text::{quote_path, size};
 use crate::{Error, IoResultExt, Result, store};
 
 /// The most that a hook saves in one rescue.
-pub const SIZE_LIMIT_BYTES: u64 = 100_000_000;
+const SIZE_LIMIT_BYTES: u64 = 100_000_000;
 
 pub(super) struct OnDisk<'a> {
     root: &'a Path,

@@ -45,7 +45,7 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn add_file(&mut self, path: &Path, mode: &str, content: &[u8]) {
+    pub(crate) fn add_file(&mut self, path: &Path, mode: &str, content: &[u8]) {
         let place = path_in_tree(FILES, path);
         self.commands.extend(format!("M {mode} inline {place}\ndata {}\n", content.len()).bytes());
         self.commands.extend(content);

@@ -10,9 +10,9 @@ mod save;
 
 use std::path::{Path, PathBuf};
 
-pub use disk::SIZE_LIMIT_BYTES;
 pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
-pub use save::{save, save_stash, save_worktree};
+pub use save::save;
+pub(crate) use save::{save_stash, save_worktree};
 use serde::{Deserialize, Serialize};
 
 use crate::checkout::Head;
@@ -21,7 +21,7 @@ use crate::store::Lock;
 use crate::time::Timestamp;
 use crate::{Context, Result, store};
 
-pub const RESCUES: &str = "rescues";
+const RESCUES: &str = "rescues";
 const ID_LENGTH: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

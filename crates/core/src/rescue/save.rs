@@ -35,7 +35,7 @@ pub fn save(
 
 /// Saves what would be lost with a worktree and its branch: its irreplaceable files, and its tip
 /// unless another branch, a tag or a remote has that.
-pub fn save_worktree(
+pub(crate) fn save_worktree(
     context: &Context,
     checkout: &Checkout,
     reason: &str,
@@ -48,7 +48,7 @@ pub fn save_worktree(
 }
 
 /// Saves the stash entry `commit`. `None` if there is no such commit.
-pub fn save_stash(
+pub(crate) fn save_stash(
     context: &Context,
     checkout: &Checkout,
     commit: &str,

@@ -26,7 +26,7 @@ pub struct ServerUrl {
 }
 
 impl ServerUrl {
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         !self.scheme.is_empty()
     }
 

@@ -92,7 +92,7 @@ impl File<'_> {
 }
 
 impl Loaded {
-    pub fn for_user(config_file: &Path) -> Self {
+    pub(crate) fn for_user(config_file: &Path) -> Self {
         let mut loaded = Self::default();
         loaded.read_file(config_file, true);
         for (name, value) in env::own_variables() {

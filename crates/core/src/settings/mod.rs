@@ -61,7 +61,7 @@ pub use schedule::*;
 pub use sweep::*;
 pub use value::{Bytes, Raw, Value};
 
-pub const REPOSITORY_FILE: &str = ".mopup.toml";
+pub(crate) const REPOSITORY_FILE: &str = ".mopup.toml";
 
 /// A cloned repository is not trusted: it may set nothing that kills, deletes, merges or connects.
 const REPOSITORY_KEYS: &[&str] = &["policy", "claims.ttl", "claims.ignore"];

@@ -45,7 +45,7 @@ impl Raw {
         DeValue::parse(text.trim()).ok().map(|value| Self::from_toml(value.get_ref()))
     }
 
-    pub fn scalar(&self) -> Result<&str, String> {
+    pub(crate) fn scalar(&self) -> Result<&str, String> {
         match self {
             Self::Text(text) | Self::Bare(text) => Ok(text),
             Self::List(_) => Err("expected one value, not a list".into()),

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use mopup_shell::{Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World};
-pub use written::{Written, target_of};
+pub(crate) use written::{Written, target_of};
 
 use crate::checkout::Checkout;
 use crate::git::git;
@@ -36,13 +36,13 @@ impl<'a> Command<'a> {
         Some(Self { text: command, reading, machine })
     }
 
-    pub fn effects(&self) -> &[Effect] {
+    pub(crate) fn effects(&self) -> &[Effect] {
         &self.reading.effects
     }
 
     /// Its git operations, each with the checkout that it acts on. A folder that is not there yet
     /// is not known to belong to any.
-    pub fn git_operations(&self) -> impl Iterator<Item = (Checkout, &Git)> {
+    pub(crate) fn git_operations(&self) -> impl Iterator<Item = (Checkout, &Git)> {
         self.effects().iter().filter_map(|effect| match effect {
             Effect::Git(git) => Some((checkout_of(&git.place)?, git)),
             _ => None,
@@ -50,7 +50,7 @@ impl<'a> Command<'a> {
     }
 }
 
-pub fn checkout_of(place: &GitPlace) -> Option<Checkout> {
+pub(crate) fn checkout_of(place: &GitPlace) -> Option<Checkout> {
     Checkout::containing(
         Some(place.work_tree.as_ref().unwrap_or(&place.dir)).filter(|folder| folder.is_dir())?,
     )

@@ -11,7 +11,7 @@ use crate::git::{self, git};
 use crate::{Result, paths};
 
 /// A file that a command writes.
-pub struct Written {
+pub(crate) struct Written {
     pub file: File,
     pub how: How,
 }
@@ -26,7 +26,7 @@ struct Targets<'a> {
 impl Command<'_> {
     /// The unignored regular files that it writes in the checkouts that `is_wanted` picks. A folder
     /// stands for the files under it.
-    pub fn written_files(&self, is_wanted: impl Fn(&Area) -> bool) -> Result<Vec<Written>> {
+    pub(crate) fn written_files(&self, is_wanted: impl Fn(&Area) -> bool) -> Result<Vec<Written>> {
         let restored: Vec<_> = self.effects().iter().flat_map(restored_files).collect();
         let writes = self.effects().iter().filter_map(|effect| match effect {
             Effect::Write(write) => Some(write),
@@ -133,7 +133,7 @@ fn unignored(Targets { area, files, .. }: Targets) -> Result<Vec<Written>> {
 }
 
 /// The resolved path that `write` acts on.
-pub fn target_of(write: &Write) -> PathBuf {
+pub(crate) fn target_of(write: &Write) -> PathBuf {
     let takes_the_name = matches!(write.how, How::Remove | How::MoveAway);
     match takes_the_name && !write.path.as_os_str().as_encoded_bytes().ends_with(b"/") {
         true => paths::resolve_parent(&write.path),

@@ -44,7 +44,7 @@ pub struct Contents {
 
 /// The files that would be lost with the folder of `checkout`. A nested repository is given as its
 /// folder.
-pub fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
+pub(crate) fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
     let found = Contents::within(HOOK_DEADLINE, context, checkout, checkout.main().as_ref())?;
     Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
 }

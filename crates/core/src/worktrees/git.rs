@@ -35,7 +35,7 @@ pub fn in_repository(git_dir: &Path) -> Program {
 }
 
 /// A path in the quoted form that git reads where paths end with a line break.
-pub fn c_quoted(path: &[u8]) -> String {
+pub(crate) fn c_quoted(path: &[u8]) -> String {
     let spell = |byte: &u8| match byte {
         b'"' | b'\\' | ..b' ' | 0x7f.. => format!("\\{byte:03o}"),
         _ => char::from(*byte).to_string(),

@@ -16,7 +16,8 @@ use std::path::Path;
 use std::time::Duration;
 
 pub use caches::may_be_handmade;
-pub use contents::{Contents, irreplaceable_files};
+pub use contents::Contents;
+pub(crate) use contents::irreplaceable_files;
 pub use create::{Base, create, make};
 pub use events::{on_event, remove};
 pub use registry::{KnownRepository, Registration, born, key};

@@ -12,8 +12,8 @@ use crate::ledger::Writer;
 use crate::time::Timestamp;
 use crate::{Context, Result, paths, store};
 
-pub const REPOSITORIES: &str = "repositories";
-pub const WORKTREES: &str = "worktrees";
+const REPOSITORIES: &str = "repositories";
+const WORKTREES: &str = "worktrees";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownRepository {

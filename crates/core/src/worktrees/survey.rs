@@ -11,7 +11,7 @@ use crate::text::{count, quote};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths};
 
-pub const SURVEYS: &str = "surveys";
+const SURVEYS: &str = "surveys";
 const TOLD: &str = "stranded-told";
 const MOST_REMEMBERED: usize = 2_000;
 const MOST_NAMED: usize = 3;
@@ -54,7 +54,7 @@ pub struct Stranded {
 
 impl Stranded {
     /// "2 commits", "1 uncommitted file".
-    pub fn amount(&self) -> String {
+    fn amount(&self) -> String {
         match self.commits {
             0 => count(self.files, "uncommitted file"),
             commits => count(commits, "commit"),
