@@ -30,6 +30,12 @@ from_pypi() {
   fi
 }
 
+# Python with its linters, and the parser that tests/mutants/runner uses.
+use_python() {
+  from_pypi python mypy ruff==0.17.8 mypy==2.5.0 tree-sitter==0.27.0 tree-sitter-rust==0.24.2
+  export PATH=$tools/python/bin:$PATH
+}
+
 # Rust with the standard library for macOS and Windows, and its source.
 use_cross_rust() {
   local version=1.96.0
