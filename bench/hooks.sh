@@ -49,15 +49,13 @@ board() {
   done
 }
 
-settle='while pgrep -x mopup >/dev/null; do sleep 0.01; done'
-
 # ratio HOOK EVENT [HYPERFINE OPTIONS]: its median time over that of $baseline, with the event on stdin.
 ratio() {
   local hook=$1
   echo "$2" >"$work/event.json"
   shift 2
   if "$hook" <"$work/event.json" | grep systemMessage >&2; then exit 1; fi
-  sh -c "$settle"
+  while pgrep -x mopup >/dev/null; do sleep 0.1; done
   ratio_of "$hook" "${baseline:-$work/nothing}" "${runs:-100}" --input "$work/event.json" "$@"
 }
 
@@ -116,8 +114,10 @@ for size in small large; do
     git -C "$work/$size" worktree add -q --no-checkout "$work/trees-$size/$number"
   done
   board $size 0
-  # Each of these starts a pass, which is waited for so that it does not slow the next run.
-  runs=3 alone=(--prepare "sh -c '$settle'")
+  # Two of these start a pass, which would slow the runs after it. With the place in line taken, it leaves at once.
+  exec {place}>"$MOPUP_HOME/state/locks/pass-waiting.lock"
+  flock "$place"
+  runs=30 alone=(--prepare "sleep 0.01")
   start=$(event timed $size SessionStart '"source":"startup"')
   timed "Poster, SessionStart" 5 mopup-claim-poster "$start" "${alone[@]}"
   timed "Launcher, SessionStart" 5 mopup-reaper-launcher "$start" "${alone[@]}"
