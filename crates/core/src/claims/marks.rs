@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::File;
 use crate::paths;
@@ -28,6 +28,7 @@ pub struct Mark<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marks {
     /// In the order of their keys.
+    #[serde(deserialize_with = "whole_lines")]
     marks: Vec<String>,
     /// The paths as they were written, for keys that are in lower case.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -46,6 +47,15 @@ fn mark_of(line: &str) -> Option<Mark<'_>> {
         base: fields.next().filter(|base| *base != "-"),
         inferred: fields.next()? == "inferred",
     })
+}
+
+/// A damaged line would otherwise read as a file that was never written.
+fn whole_lines<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let lines = Vec::<String>::deserialize(deserializer)?;
+    match lines.iter().all(|line| mark_of(line).is_some()) {
+        true => Ok(lines),
+        false => Err(de::Error::custom("a written file's line is damaged")),
+    }
 }
 
 impl Marks {
