@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use mopup_core::hook::{self, Event, Hook, Kind, Reply};
+use mopup_core::shell::Command;
 use mopup_core::{Context, Result, agents, guard, ledger, mail, processes};
 
 fn main() -> ExitCode {
@@ -15,9 +16,12 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     if agents::stop_if_cancelled(&me, reply) {
         return Ok(());
     }
-    guard::before_call(context, event, &me, call, reply)?;
+    let command = Command::of(context, event, call);
+    guard::before_call(context, event, &me, call, command.as_ref(), reply)?;
     if reply.denial().is_none() {
-        context.or_warn(processes::on_event(context, Hook::CollisionChecker, event, reply));
+        if let Some(command) = &command {
+            context.or_warn(processes::before_command(context, event, call, command));
+        }
         mail::deliver(context, &me.writer, reply)?;
     }
     Ok(())

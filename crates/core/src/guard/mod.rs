@@ -31,15 +31,15 @@ pub fn before_call(
     event: &Event,
     me: &Party,
     call: &Call,
+    command: Option<&Command>,
     reply: &mut Reply,
 ) -> Result<()> {
-    let command = Command::of(context, event, call);
     let files = File::written_by(call);
     // The model is shown only one of two denials, so a warning given now could go unseen.
-    if matches!(gate::judge(context, event, call, &files, command.as_ref()), Ok(Some(_))) {
+    if matches!(gate::judge(context, event, call, &files, command), Ok(Some(_))) {
         return Ok(());
     }
-    let denial = match (&call.tool, &command) {
+    let denial = match (&call.tool, command) {
         (Tool::Write { .. }, _) => {
             let mut case = Case::new(context, me);
             case.add_writes(files);

@@ -7,8 +7,7 @@ pub use mopup_shell::Intent;
 use serde::{Deserialize, Serialize};
 
 use super::{Record, is_tool_shell};
-use crate::Context;
-use crate::hook::{Call, Event, Tool};
+use crate::hook::{Call, Tool};
 use crate::shell::Command;
 
 const MOST_CALLS: usize = 200;
@@ -39,14 +38,18 @@ enum Fit {
     Whole,
 }
 
-pub(super) fn launches(context: &Context, event: &Event, call: &Call) -> Vec<Launch> {
-    let Tool::Shell { command } = &call.tool else { return Vec::new() };
-    let may_launch = call.tool_name == "PowerShell"
+/// False spares reading the command.
+pub(super) fn may_launch(call: &Call) -> bool {
+    let Tool::Shell { command } = &call.tool else { return false };
+    call.tool_name == "PowerShell"
         || ["nohup", "setsid", "disown"].iter().any(|word| command.contains(word))
-        || command.replace("&&", "").replace(">&", "").contains('&');
-    let command = may_launch.then(|| Command::of(context, event, call)).flatten();
-    let effects = command.iter().flat_map(Command::effects);
-    let mut found: Vec<Launch> = effects
+        || command.replace("&&", "").replace(">&", "").contains('&')
+}
+
+pub(super) fn launches(command: &Command) -> Vec<Launch> {
+    let mut found: Vec<Launch> = command
+        .effects()
+        .iter()
         .filter_map(|effect| match effect {
             Effect::Launch(launch) => Some(Launch::new(&launch.argv, launch.intent)),
             _ => None,

@@ -18,12 +18,13 @@ pub use tags::{Source, Tags, is_tool_shell};
 
 use crate::hook::{self, Call, Event, Hook, Reply};
 use crate::ledger;
+use crate::shell::Command;
 use crate::{Context, Result, background, store};
 
 /// A busy client's descendants are recorded at least this often.
 const RECORD_EVERY: Duration = Duration::from_secs(60);
 
-/// Called by every hook but the gate, for each of its events.
+/// Called by the poster, the launcher and the cleaner, for each of their events.
 pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply) -> Result<()> {
     let client = || ledger::calling_client(context, &event.writer.session);
     match (hook, &event.kind) {
@@ -39,12 +40,6 @@ pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply)
             Some(client) => start_worker(context, "after-exit", Some(&client)),
             None => request_pass(context, None),
         },
-        (_, hook::Kind::PreToolUse(call)) => {
-            let launches = launch::launches(context, event, call);
-            let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
-            let (id, from) = (store::key(&[&call.id]), own_start(context));
-            Record::update(context, &client, |record| record.note_call(id, launches, from, None))
-        }
         (_, hook::Kind::PostToolUse(call, _)) => {
             client().map_or(Ok(()), |client| after_call(context, event, call, &client))
         }
@@ -55,13 +50,28 @@ pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply)
     }
 }
 
+/// Notes what a command that is about to run will put in the background.
+pub fn before_command(
+    context: &Context,
+    event: &Event,
+    call: &Call,
+    command: &Command,
+) -> Result<()> {
+    let launches = if launch::may_launch(call) { launch::launches(command) } else { Vec::new() };
+    let client = || ledger::calling_client(context, &event.writer.session);
+    let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
+    let (id, from) = (store::key(&[&call.id]), own_start(context));
+    Record::update(context, &client, |record| record.note_call(id, launches, from, None))
+}
+
 /// Starts an automatic pass, detached. The session of `client` is safe from it.
 pub(crate) fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()> {
     start_worker(context, "pass", client)
 }
 
 fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId) -> Result<()> {
-    let launches = launch::launches(context, event, call);
+    let command = launch::may_launch(call).then(|| Command::of(context, event, call)).flatten();
+    let launches = command.as_ref().map(launch::launches).unwrap_or_default();
     let goes_on = call.tool_name == "Monitor"
         || ["run_in_background", "is_background"]
             .iter()
