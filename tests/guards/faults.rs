@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mopup_test_support::{CHECKER, POSTER, World};
+use mopup_test_support::{CHECKER, POSTER, RunExt, World};
 
 use crate::shared;
 
@@ -29,6 +29,38 @@ fn a_corrupt_claim_is_set_aside_and_the_rest_go_on() {
         let aside = fs::read_dir(world.state().join("corrupt")).unwrap().next().unwrap().unwrap();
         assert_eq!(fs::read_to_string(aside.path()).unwrap(), damage);
     }
+}
+
+#[test]
+fn a_claim_with_one_damaged_file_is_set_aside() {
+    let world = World::new();
+    let (_repo, _, b) = shared(&world);
+    let claim = claim_of(&world, "A");
+    let text = fs::read_to_string(&claim).unwrap();
+    fs::write(&claim, text.replace("\"marks\":[\"", "\"marks\":[\"?")).unwrap();
+    assert!(b.ask_write("a").ok().for_user().contains("set aside"));
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn only_a_claim_with_a_hold_is_replaced_in_a_way_that_outlasts_a_power_cut() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    let is_swapped = || {
+        let mut traced = a.command("strace");
+        traced.args(["-e", "trace=/^rename", CHECKER]);
+        let run = traced.run_with(a.payload("PreToolUse", a.write_call("b")).to_string()).ok();
+        let renames = Vec::from_iter(run.stderr.lines().filter(|line| line.contains("/board/")));
+        assert_eq!(renames.len(), 1, "{run:#?}");
+        renames[0].contains("RENAME_EXCHANGE")
+    };
+    assert!(is_swapped());
+    let folder = claim_of(&world, "A").with_file_name("");
+    for file in fs::read_dir(folder).unwrap() {
+        assert_eq!(file.unwrap().path().extension().unwrap(), "json");
+    }
+    repo.mopup(&["claim", "--session", "A", "src"]).ok();
+    assert!(!is_swapped());
 }
 
 #[test]

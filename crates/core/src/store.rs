@@ -23,7 +23,7 @@ const RECORD_END: &[u8] = b"}\n";
 pub const LOCK_DEADLINE: Duration = Duration::from_secs(2);
 
 /// Where corrupt records are set aside.
-pub const CORRUPT: &str = "corrupt";
+pub(crate) const CORRUPT: &str = "corrupt";
 
 /// A file name for any text or bytes, so that ids and paths are never used as names themselves.
 pub fn key(parts: &[impl AsRef<[u8]>]) -> String {
@@ -100,15 +100,12 @@ impl Store<'_> {
     }
 
     pub fn write<T: Serialize>(&self, path: &Path, record: &T) -> Result<()> {
-        let mut bytes = serde_json::to_vec(&Versioned::new(record))
-            .map_err(io::Error::from)
-            .cannot("encode", path)?;
-        bytes.push(b'\n');
-        let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-        with_folder(path, || fs::write(&draft, &bytes))
-            .and_then(|()| mopup_os::fs::replace(&draft, path))
-            .inspect_err(|_| _ = fs::remove_file(&draft))
-            .cannot("write", path)
+        write_by(path, record, |draft| mopup_os::fs::replace(draft, path))
+    }
+
+    /// For a record that every tool call rewrites, and that may be lost with the power.
+    pub(crate) fn write_lazily<T: Serialize>(&self, path: &Path, record: &T) -> Result<()> {
+        write_by(path, record, |draft| mopup_os::fs::replace_lazily(draft, path))
     }
 
     /// Removing a record that is already gone is no error.
@@ -138,7 +135,7 @@ impl Store<'_> {
 
     /// The lock for a record or folder. Those in one folder share a few locks, picked by the first
     /// character of their name, because lock files can never be removed safely.
-    pub fn lock_shard(&self, path: &Path) -> Result<Lock> {
+    pub(crate) fn lock_shard(&self, path: &Path) -> Result<Lock> {
         let name = |path: Option<&Path>| {
             path.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
         };
@@ -165,6 +162,23 @@ impl Store<'_> {
             pause = (pause * 2).min(Duration::from_millis(5));
         }
     }
+}
+
+fn write_by<T: Serialize>(
+    path: &Path,
+    record: &T,
+    put_in_place: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<()> {
+    let mut bytes = Vec::with_capacity(32 * 1024);
+    serde_json::to_writer(&mut bytes, &Versioned::new(record))
+        .map_err(io::Error::from)
+        .cannot("encode", path)?;
+    bytes.push(b'\n');
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    with_folder(path, || fs::write(&draft, &bytes))
+        .and_then(|()| put_in_place(&draft))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .cannot("write", path)
 }
 
 /// What `folder` holds, in name order. A folder that is not there holds nothing.

@@ -88,6 +88,21 @@ pub fn replace(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
     }
 }
 
+/// Like [`replace`], but it may leave `to` empty if the power fails within about half a minute.
+///
+/// On a rename over a file, ext4 and btrfs start to write the new one out, which takes longer than
+/// all else that a hook does. A swap does not make them.
+pub fn replace_lazily(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, from.as_ref(), CWD, to.as_ref(), RenameFlags::EXCHANGE).is_ok() {
+            return fs::remove_file(from);
+        }
+    }
+    replace(from, to)
+}
+
 /// Who may read, write and run a file. `None` where files have no such mode.
 pub fn permission_bits(metadata: &fs::Metadata) -> Option<u32> {
     #[cfg(unix)]

@@ -1,11 +1,15 @@
 //! Shares a probe of many processes between a few threads.
 
 use std::num::NonZero;
+use std::sync::LazyLock;
 use std::thread;
 
 /// Below this many items for each, a thread costs more than it saves.
 const LEAST_PER_THREAD: usize = 250;
 const MOST_THREADS: usize = 4;
+
+static THREADS: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS));
 
 /// `items.iter().filter_map(probe).collect()`, in the same order.
 pub fn spread<'a, T: Sync, R: Send>(
@@ -16,8 +20,7 @@ pub fn spread<'a, T: Sync, R: Send>(
     if items.len() < 2 * LEAST_PER_THREAD {
         return run(items);
     }
-    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-    let mut parts = items.chunks(items.len().div_ceil(threads).max(LEAST_PER_THREAD));
+    let mut parts = items.chunks(items.len().div_ceil(*THREADS).max(LEAST_PER_THREAD));
     let own = parts.next().unwrap_or_default();
     thread::scope(|scope| {
         let others: Vec<_> = parts

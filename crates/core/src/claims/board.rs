@@ -77,7 +77,7 @@ impl<'a> Board<'a> {
     }
 
     /// Makes a look at the board and a change to it one step.
-    pub fn lock(&self) -> Result<Lock> {
+    pub(crate) fn lock(&self) -> Result<Lock> {
         self.context.store().lock_shard(&self.folder)
     }
 
@@ -86,12 +86,12 @@ impl<'a> Board<'a> {
     }
 
     /// The writer's claim in this area, if it has one.
-    pub fn find(&self, writer: &Writer) -> Result<Option<Claim>> {
+    pub(crate) fn find(&self, writer: &Writer) -> Result<Option<Claim>> {
         self.context.store().read_or_set_aside(&self.path_of(writer))
     }
 
     /// The writer's claim in this area. One that has expired starts afresh, but for its holds.
-    pub fn claim_of(&self, writer: &Writer) -> Result<Claim> {
+    pub(crate) fn claim_of(&self, writer: &Writer) -> Result<Claim> {
         let fresh = || Claim::new(writer, self.area, self.area.settings(self.context).claims.ttl);
         Ok(match self.find(writer)? {
             Some(claim) if claim.has_expired() => {
@@ -101,9 +101,15 @@ impl<'a> Board<'a> {
         })
     }
 
-    pub fn post(&self, _lock: &Lock, claim: &mut Claim) -> Result<()> {
+    pub(crate) fn post(&self, _lock: &Lock, claim: &mut Claim) -> Result<()> {
         claim.forget_oldest();
-        self.context.store().write(&self.path_of(&claim.writer), claim)
+        let (store, path) = (self.context.store(), self.path_of(&claim.writer));
+        // A person's hold still counts after a restart.
+        if claim.holds.is_empty() {
+            store.write_lazily(&path, claim)
+        } else {
+            store.write(&path, claim)
+        }
     }
 
     /// Changes the writer's claim and renews it.
@@ -128,7 +134,7 @@ impl<'a> Board<'a> {
 
     /// The claims in the repository, but for `except`'s in this area, that may concern one of the
     /// files called `keys`. Of the others it reads only the digest.
-    pub fn concerning(&self, keys: &[&str], except: &Writer) -> Result<Vec<Posted>> {
+    pub(crate) fn concerning(&self, keys: &[&str], except: &Writer) -> Result<Vec<Posted>> {
         let search = (keys.len() <= MOST_SEARCHED).then(|| Search::for_keys(keys));
         self.read(Some(&self.path_of(except)), search.as_ref())
     }

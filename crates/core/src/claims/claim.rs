@@ -79,7 +79,7 @@ pub struct Warning {
 impl Warning {
     /// A model learns of a denial only when its turn ends. Whoever pipes events by hand sees it at once,
     /// and so, for all that can be told, does a model whose turns are not reported.
-    pub fn was_seen(&self, writer: &Party) -> bool {
+    pub(crate) fn was_seen(&self, writer: &Party) -> bool {
         !(writer.has_client() && writer.session.product.reports_turns())
             || self.turn != writer.turn()
             || !self.at.is_within(UNSEEN_FOR)
@@ -118,11 +118,11 @@ impl Claim {
     }
 
     /// Names one version of something on this claim, for [`Warning::facts`].
-    pub fn fact(&self, stamp: i64) -> String {
+    pub(crate) fn fact(&self, stamp: i64) -> String {
         store::key(&[self.writer.key(), stamp.to_string()])
     }
 
-    pub fn reserve(&mut self, files: &[File], writer: &Party) {
+    pub(crate) fn reserve(&mut self, files: &[File], writer: &Party) {
         self.reserved.retain(|_, reservation| reservation.stands(writer));
         for file in files {
             let reservation = Reservation {

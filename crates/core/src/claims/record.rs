@@ -7,7 +7,7 @@ use crate::text::list_paths;
 use crate::{Context, Result, mail};
 
 /// Adds `files` to the writer's claims and renews those.
-pub fn writes(
+pub(crate) fn writes(
     context: &Context,
     writer: &Party,
     files: impl IntoIterator<Item = File>,
@@ -18,7 +18,7 @@ pub fn writes(
 }
 
 /// Records changes that no guard saw coming. Where they hit a neighbour's files, both are told.
-pub fn unforeseen(
+pub(crate) fn unforeseen(
     context: &Context,
     writer: &Party,
     area: &Area,

@@ -80,7 +80,7 @@ impl Pending {
     pub fn save(&self, context: &Context, event: &Event, call: &Call, command: &str) -> Result<()> {
         match self.checkouts.is_empty() {
             true => Ok(()),
-            false => context.store().write(&Self::path(context, event, call, command), self),
+            false => context.store().write_lazily(&Self::path(context, event, call, command), self),
         }
     }
 
