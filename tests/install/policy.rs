@@ -163,8 +163,10 @@ fn the_policy_is_not_set_when_the_settings_that_go_with_it_cannot_be() {
 #[test]
 fn bad_usage_is_explained() {
     let world = World::new();
-    world.mopup(&["policy", "worktrees"]).exits(2).says("--user");
-    world.mopup(&["init", "--project"]).exits(2).says("not a git repository");
+    world.mopup(&["policy", "worktrees"]).exits(1).says("--user");
+    for args in [&["init", "--project"][..], &["pre-commit", "--install"], &["repair"]] {
+        world.mopup(args).exits(1).says("is not in a git repository");
+    }
     world.mopup(&["init", "--policy", "one-foldr"]).exits(2).says("one-folder");
 }
 

@@ -147,6 +147,26 @@ fn neither_a_fault_nor_a_missing_mopup_stops_a_commit_and_remove_leaves_nothing(
 }
 
 #[test]
+fn a_mopup_that_cannot_start_stops_no_commit() {
+    let world = World::new();
+    let repo = guarded(&world);
+    world.set_env("MOPUP_PROCESS_TABLE", world.write("table.json", "not JSON"));
+    repo.try_git(&["commit", "--allow-empty", "-m", "x"]).ok().says("the commit is not checked");
+    repo.mopup(&["pre-commit", "--remove"]).exits(1).says("table.json");
+}
+
+#[test]
+fn a_checkout_that_only_git_can_find_stops_no_commit() {
+    let world = World::new();
+    let git_dir = guarded(&world).path(".git");
+    let dotfiles = world.folder("dotfiles");
+    dotfiles.write(".profile", "");
+    let elsewhere = ["--git-dir", git_dir.to_str().unwrap(), "--work-tree", "."];
+    (dotfiles.try_git(&[&elsewhere[..], &["commit", "--allow-empty", "-m", "x"]].concat()).ok())
+        .says("the commit is not checked");
+}
+
+#[test]
 fn doctor_tells_when_a_hook_manager_has_dropped_the_line() {
     let world = World::new();
     let repo = guarded(&world);

@@ -144,3 +144,11 @@ fn a_fault_stops_only_a_program_that_counts_on_a_claim() {
     world.mopup(&["run", "--", "echo", "ran"]).ok().says("ran\n").says("without a session");
     world.mopup(&["run", "--claim", "a", "--", "echo", "ran"]).exits(125).never_says("ran\n");
 }
+
+#[test]
+fn a_mopup_that_cannot_start_stops_only_a_program_that_counts_on_a_claim() {
+    let world = World::new();
+    world.set_env("MOPUP_PROCESS_TABLE", world.write("table.json", "not JSON"));
+    world.mopup(&["run", "--", "echo", "ran"]).ok().says("ran\n").says("without a session");
+    world.mopup(&["run", "--claim", "a", "--", "echo", "ran"]).exits(125).never_says("ran\n");
+}

@@ -12,11 +12,13 @@ mod setup;
 mod tools;
 mod worktrees;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use mopup_core::checkout::Checkout;
 use mopup_core::journal::Entry;
+use mopup_core::text::quote_path;
 use mopup_core::{Context, Error, IoResultExt, Result};
 
 const EXAMPLES: &str = "With no command, mopup is `mopup status`.
@@ -69,11 +71,14 @@ fn run(cli: Cli) -> Result<ExitCode> {
     if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory).cannot("enter", directory)?;
     }
-    let context = Context::from_env()?;
     let command = match cli.command {
         None => Command::Look(look::Command::Status(cli.status)),
         Some(command) if cli.status == look::StatusFlags::default() => command,
         Some(_) => return Err(Error::Usage("a command's flags go after its name".into())),
+    };
+    let context = match (Context::from_env(), &command) {
+        (Err(fault), Command::Tools(command)) => return command.run_despite(fault),
+        (context, _) => context?,
     };
     let result = match command {
         Command::Look(command) => command.run(&context),
@@ -109,4 +114,14 @@ fn log_warnings(context: &Context, session: Option<&str>) {
 /// The folder that the command runs in, with its links resolved.
 fn current_dir() -> Result<PathBuf> {
     Ok(mopup_core::paths::resolve(&std::env::current_dir().cannot("find", ".".as_ref())?))
+}
+
+/// The checkout that the command runs in.
+fn require_checkout() -> Result<Checkout> {
+    let folder = current_dir()?;
+    Checkout::containing(&folder).ok_or_else(|| outside_repository(&folder, "name one with -C"))
+}
+
+fn outside_repository(folder: &Path, advice: &str) -> Error {
+    Error::Failed(format!("{} is not in a git repository; {advice}", quote_path(folder)))
 }

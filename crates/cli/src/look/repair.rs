@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use console::style;
 use mopup_cleanup::repair::{self, Done, Finding};
 use mopup_core::health::{Checkup, Place};
-use mopup_core::text::{count, quote_path};
+use mopup_core::text::count;
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Error, Result};
 use serde::Serialize;
@@ -48,10 +48,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let folder = crate::current_dir()?;
     let place = Place::of(context, &folder);
     if place.checkouts.is_empty() {
-        let folder = quote_path(folder);
-        return Err(Error::Failed(format!(
-            "{folder} is not in a git repository; name one with -C"
-        )));
+        return Err(crate::outside_repository(&folder, "name one with -C"));
     }
     let (mut steps, mut notes) = (Vec::new(), Vec::new());
     for checkout in &place.checkouts {

@@ -47,9 +47,9 @@ fn policy_parser() -> impl TypedValueParser<Value = Policy> {
 
 /// The repository that the command runs in. `otherwise` is the advice for when there is none.
 fn require_repository(otherwise: &str) -> Result<Scope> {
-    Scope::repository_at(&crate::current_dir()?).ok_or_else(|| {
-        Error::Usage(format!("this is not a git repository; go to one, or {otherwise}"))
-    })
+    let folder = crate::current_dir()?;
+    Scope::repository_at(&folder)
+        .ok_or_else(|| crate::outside_repository(&folder, &format!("go to one, or {otherwise}")))
 }
 
 /// Makes the planned changes and lists them.

@@ -6,7 +6,7 @@ mod run;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use mopup_core::{Context, Result};
+use mopup_core::{Context, Error, Result};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -25,6 +25,15 @@ impl Command {
             Self::Run(args) => Ok(run::run(&args)),
             Self::PreCommit(args) => pre_commit::run(context, &args),
             Self::RunWatcher { session } => run::watch(&session),
+        }
+    }
+
+    /// For when `fault` leaves mopup with no [`Context`]. It stops neither a commit nor a program.
+    pub fn run_despite(&self, fault: Error) -> Result<ExitCode> {
+        match self {
+            Self::Run(args) => Ok(run::run(args)),
+            Self::PreCommit(args) if args.is_check() => Ok(pre_commit::let_through(&fault)),
+            Self::PreCommit(_) | Self::RunWatcher { .. } => Err(fault),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use mopup_core::checkout::Checkout;
 use mopup_core::{Context, Error, Result, guard};
 use mopup_install::{Setup, git_hook};
 
@@ -20,26 +19,41 @@ pub struct Args {
     remove: bool,
 }
 
+impl Args {
+    pub fn is_check(&self) -> bool {
+        !self.install && !self.remove
+    }
+}
+
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let checkout = Checkout::containing(&crate::current_dir()?)
-        .ok_or_else(|| Error::Usage("this is not a git repository".into()))?;
+    if args.is_check() {
+        return Ok(check(context).unwrap_or_else(|fault| let_through(&fault)));
+    }
+    let checkout = crate::require_checkout()?;
     if args.install {
         let hook = Setup::begin(context, false)?.install_git_hook(&checkout)?;
         say!("{} now runs `mopup pre-commit` first.", short_path(context, &hook));
         if !hook.starts_with(&checkout.common_dir) && !hook.starts_with(&checkout.root) {
             say!("That holds for every repository whose hooks are in that folder.");
         }
-    } else if args.remove {
+    } else {
         let hook = git_hook::path(&checkout)?;
         match Setup::begin(context, false)?.remove_git_hook(&hook)? {
             true => say!("Took mopup out of {}", short_path(context, &hook)),
             false => say!("mopup is not in {}", short_path(context, &hook)),
         }
-    } else if let Some(denial) = context.or_warn(guard::before_commit(context, &checkout)).flatten()
-    {
-        // A fault of ours has become a warning, and stops no commit.
-        output::error(&denial.message);
-        return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn check(context: &Context) -> Result<ExitCode> {
+    let denial = guard::before_commit(context, &crate::require_checkout()?)?;
+    denial.iter().for_each(|denial| output::error(&denial.message));
+    Ok(crate::exit_code(denial.is_some()))
+}
+
+/// Exit code 1 would refuse the commit, which a fault of ours must not.
+pub fn let_through(fault: &Error) -> ExitCode {
+    output::warning(format!("the commit is not checked: {fault}"));
+    ExitCode::SUCCESS
 }

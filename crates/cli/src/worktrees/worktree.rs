@@ -102,7 +102,7 @@ fn calling_session(context: &Context) -> Option<Writer> {
 
 fn new(context: &Context, here: &Path, name: &str) -> Result<()> {
     let checkout = Checkout::containing(here)
-        .ok_or_else(|| Error::Failed(format!("{} is not in a git checkout", quote_path(here))))?;
+        .ok_or_else(|| crate::outside_repository(here, "name one with -C"))?;
     if context.settings_in(&checkout).policy == Policy::OneFolder {
         return Err(Error::Failed(
             "this repository's policy is one-folder: work in this checkout, on files of your own"
