@@ -152,11 +152,11 @@ fn a_projects_own_plugins_do_not_hide_the_users() {
     let world = World::new();
     let repo = installed(&world);
     edit_user_settings(&world, |settings| {
-        settings["enabledPlugins"] = json!({"mopup@mopup": true})
+        settings["enabledPlugins"] = json!({"mopup@company": true})
     });
     repo.write(".claude/settings.json", r#"{"enabledPlugins": {"other@market": true}}"#);
     repo.mopup(&["doctor"]).exits(1).says("and by the plugin");
-    repo.write(".claude/settings.json", r#"{"enabledPlugins": {"mopup@mopup": false}}"#);
+    repo.write(".claude/settings.json", r#"{"enabledPlugins": {"mopup@company": false}}"#);
     assert_eq!(faults(&repo), NONE);
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::text::BOM;
 
@@ -18,7 +18,7 @@ pub fn files(claude_dir: &Path, project: Option<&Path>) -> Vec<PathBuf> {
 }
 
 pub struct ClientSettings {
-    layers: Vec<Value>,
+    merged: Value,
 }
 
 impl ClientSettings {
@@ -28,12 +28,16 @@ impl ClientSettings {
             let bytes = if path.is_file() { std::fs::read(path).ok()? } else { return None };
             serde_json::from_slice(bytes.strip_prefix(BOM).unwrap_or(&bytes)).ok()
         };
-        Self { layers: files(claude_dir, project).into_iter().filter_map(read).collect() }
+        let mut merged = Value::Object(Map::new());
+        for layer in files(claude_dir, project).into_iter().filter_map(read) {
+            merge(&mut merged, layer);
+        }
+        Self { merged }
     }
 
-    /// The winning value at a JSON pointer such as `/worktree/baseRef`.
+    /// The value in force at a JSON pointer such as `/worktree/baseRef`.
     pub fn get(&self, pointer: &str) -> Option<&Value> {
-        self.layers.iter().rev().find_map(|layer| layer.pointer(pointer))
+        self.merged.pointer(pointer)
     }
 
     /// Whether background sessions must enter a worktree before they may write.
@@ -43,14 +47,25 @@ impl ClientSettings {
 
     /// Whether any file runs a command that names `executable` for `event`.
     pub(crate) fn registers(&self, event: &str, executable: &str) -> bool {
-        let groups = self
-            .layers
-            .iter()
-            .filter_map(|layer| layer.get("hooks")?.get(event)?.as_array())
-            .flatten();
+        let groups = self.merged["hooks"][event].as_array().into_iter().flatten();
         let mut hooks = groups.filter_map(|group| group.get("hooks")?.as_array()).flatten();
         hooks.any(|hook| {
             hook["command"].as_str().is_some_and(|command| command.contains(executable))
         })
+    }
+}
+
+/// As the client does it: objects merge by key, lists are joined, and otherwise the later value wins.
+fn merge(earlier: &mut Value, later: Value) {
+    match (earlier, later) {
+        (Value::Object(earlier), Value::Object(later)) => {
+            for (key, value) in later {
+                merge(earlier.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (Value::Array(earlier), Value::Array(later)) => earlier.extend(later),
+        // A value of the wrong shape hides nothing.
+        (Value::Object(_) | Value::Array(_), _) => {}
+        (earlier, later) => *earlier = later,
     }
 }

@@ -51,14 +51,11 @@ fn required() -> impl Iterator<Item = &'static Registration> {
     HOOKS.iter().filter(|wanted| wanted.role != Role::Worktrees)
 }
 
-/// The client merges `enabledPlugins` name by name, so the usual name is looked up in every file.
+/// A plugin's name ends in its marketplace's, which may be any.
 fn has_plugin(context: &Context, project: &Path) -> bool {
     let settings = ClientSettings::load(&context.dirs.claude, Some(project));
     let listed = settings.get("/enabledPlugins").and_then(|it| it.as_object());
-    let names = listed.into_iter().flat_map(|plugins| plugins.keys().map(String::as_str));
-    let is_enabled =
-        |name| settings.get(&format!("/enabledPlugins/{name}")).is_some_and(|it| it == true);
-    names.filter(|name| name.starts_with("mopup@")).chain(["mopup@mopup"]).any(is_enabled)
+    listed.into_iter().flatten().any(|(name, is_on)| name.starts_with("mopup@") && is_on == true)
 }
 
 impl Registrations {
