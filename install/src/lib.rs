@@ -20,5 +20,5 @@ pub mod zclean;
 
 pub use file::{Change, Unwritable};
 pub use scope::Scope;
-pub use setup::{Choices, Setup, registrations};
+pub use setup::{Choices, Setup, init_command, registrations};
 pub use uninstall::Uninstalled;

@@ -40,12 +40,20 @@ pub struct Setup<'a> {
     lock: Option<Lock>,
 }
 
+/// The command that registers the hooks with `product`.
+pub fn init_command(product: Product) -> String {
+    match product {
+        Product::Claude => "mopup init".into(),
+        other => format!("mopup init --client {}", other.name()),
+    }
+}
+
 /// mopup's entries in one of the client's settings files.
 pub fn registrations(settings_file: &Path) -> Result<Vec<Registered>> {
     registrations_for(settings_file, Product::Claude)
 }
 
-fn registrations_for(settings_file: &Path, product: Product) -> Result<Vec<Registered>> {
+pub(crate) fn registrations_for(settings_file: &Path, product: Product) -> Result<Vec<Registered>> {
     let text = file::read(settings_file)?.unwrap_or_default();
     let settings =
         claude::parse(&text, product).map_err(|error| file::malformed(settings_file, error))?;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mopup_test_support::{CHECKER, HOOKS, Run, RunExt, World};
+use mopup_test_support::{CHECKER, GATE, HOOKS, POSTER, Run, RunExt, World};
 use serde_json::Value;
 
 const CLIENTS: [(&str, &str, &str); 2] = [
@@ -177,4 +177,39 @@ fn doctor_knows_each_client_and_does_not_ask_for_claude_code() {
     init(&world, "codex", &[]).ok();
     world.mopup(&["doctor"]).exits(1).says("Codex skips 9 hooks");
     world.mopup(&["status"]).says("Codex skips 9 hooks");
+}
+
+#[test]
+fn doctor_runs_each_clients_guards_and_asks_their_version() {
+    let version = env!("CARGO_PKG_VERSION");
+    for (client, file, _) in CLIENTS {
+        let world = World::new();
+        init(&world, client, &[]).ok();
+        let path = world.home.join(file);
+        let sound = read(&path);
+        let faults = || {
+            let report = world.mopup(&["doctor", "--json"]).json();
+            let faults = report["faults"].as_array().unwrap().iter();
+            Vec::from_iter(faults.filter(|fault| fault["code"] != "untrusted").cloned())
+        };
+        for (hook, version, rest, code) in [
+            (GATE, "0.0.1", r#"exec mopup-worktree-gate "$@""#, "other-version"),
+            (GATE, version, "exit 0", "guard-failed"),
+            (POSTER, version, "exit 0", "guard-failed"),
+            (CHECKER, version, "exit 0", "guard-failed"),
+        ] {
+            let fake = world.root.join("old").join(hook);
+            let tell = format!(r#"[ "$1" = --version ] && echo {hook} {version} && exit"#);
+            crate::write_script(&world, &fake, &format!("#!/bin/sh\n{tell}\n{rest}\n"));
+            let (real, fake) = (World::executable(hook), fake.to_str().unwrap());
+            fs::write(&path, sound.replace(real.to_str().unwrap(), fake)).unwrap();
+            let found = faults();
+            assert_eq!(found.len(), 1, "{client}, {hook}: {found:?}");
+            assert_eq!((&found[0]["code"], &found[0]["path"]), (&code.into(), &fake.into()));
+            assert!(found[0].to_string().contains(&format!("mopup init --client {client}")));
+        }
+        fs::write(&path, sound).unwrap();
+        assert_eq!(faults(), [] as [Value; 0]);
+        world.mopup(&["doctor"]).says(format!("{client}: a collision and a forbidden worktree"));
+    }
 }

@@ -4,15 +4,17 @@
 mod codex;
 mod gemini;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use mopup_core::health::Fault;
-use mopup_core::hook::Product;
+use mopup_core::hook::{Hook, Product};
 use mopup_core::text::{count, quote_path};
 use mopup_core::{Context, Result};
 
 use crate::claude::{self, Registered, Registration};
-use crate::{Scope, file};
+use crate::setup::registrations_for;
+use crate::{Scope, file, init_command};
 
 const IS_POWERSHELL: bool = std::path::MAIN_SEPARATOR == '\\';
 
@@ -37,7 +39,7 @@ pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>>
         return Ok(None);
     }
     let mut faults = Vec::new();
-    let cure = format!("run `mopup init --client {}`", product.name());
+    let cure = format!("run `{}`", init_command(product));
     let is_there = |known: &&Registration| {
         found.iter().any(|found| found.is(known) && found.product == product)
     };
@@ -62,6 +64,14 @@ pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>>
         Product::Claude | Product::Run => None,
     });
     Ok(Some(faults))
+}
+
+/// The executables that `product` runs for `hook`. What cannot be read or run is among its [`faults`].
+pub fn programs(context: &Context, product: Product, hook: Hook) -> BTreeSet<PathBuf> {
+    let path = Scope::User.settings_file_for(context, product);
+    let found = registrations_for(&path, product).unwrap_or_default().into_iter();
+    let serving = found.filter(|found| found.hook == hook && found.product == product);
+    serving.map(|found| PathBuf::from(found.program)).filter(|it| file::can_run(it)).collect()
 }
 
 /// These programs run a hook through a shell. Gemini stops a call on the 127 of a missing

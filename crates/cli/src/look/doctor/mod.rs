@@ -13,6 +13,7 @@ pub(super) use machine::{settings_faults, unheard_sessions};
 use mopup_cleanup::repair;
 use mopup_core::checkout::Checkout;
 use mopup_core::health::{Checkup, Fault, Place};
+use mopup_core::hook::Product;
 use mopup_core::journal::Entry;
 use mopup_core::text::{count, quote_path, shell_word};
 use mopup_core::time::{DAY, MINUTE, Timestamp, rough};
@@ -70,6 +71,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     report(Section::new("hooks", summary, hook_faults));
     own_setup(context, &place, has_git).into_iter().for_each(&mut report);
     others::sections(context).into_iter().for_each(&mut report);
+    others::trials(context, has_git).into_iter().for_each(&mut report);
     report(machine::sessions(context));
     let faults = [settings_faults(context, &place), machine::state_faults(context), missing_git];
     let summary = "the config is sound, the state folder is writable, and git is there";
@@ -110,7 +112,8 @@ fn own_setup(context: &Context, place: &Place, has_git: bool) -> Vec<Section> {
     let registrations = Registrations::find(context, &place.project);
     let mut sections = vec![registrations.check(context)];
     if !registrations.is_empty() {
-        sections.extend(has_git.then(|| trial::run(context, &registrations)));
+        let programs = |hook| registrations.programs(context, hook);
+        sections.extend(has_git.then(|| trial::run("guards", Product::Claude, programs)));
         sections.push(machine::scheduler(context, registrations.is_plugin_only()));
     } else if registrations.has_other_clients {
         sections.push(machine::scheduler(context, false));

@@ -2,11 +2,14 @@
 
 use mopup_core::Context;
 use mopup_core::health::Fault;
-use mopup_core::hook::Product;
+use mopup_core::hook::{Hook, Product};
 use mopup_core::text::quote_path;
 use mopup_install::{git_hook, others};
 
-use super::Section;
+use super::registration::other_version;
+use super::{Section, trial};
+
+const PRODUCTS: [Product; 2] = [Product::Codex, Product::Gemini];
 
 /// One for each client that has hooks of mopup's.
 pub fn clients(context: &Context) -> Vec<Section> {
@@ -18,7 +21,26 @@ pub fn clients(context: &Context) -> Vec<Section> {
             format!("mopup's hooks are registered with {}, and switched on", product.title());
         Some(Section::new(product.name(), summary, faults))
     };
-    [Product::Codex, Product::Gemini].into_iter().filter_map(section).collect()
+    PRODUCTS.into_iter().filter_map(section).collect()
+}
+
+/// Runs each client's executables, which is too slow for `mopup status`.
+pub fn trials(context: &Context, has_git: bool) -> Vec<Section> {
+    let section = |product: Product| {
+        let programs = |hook| others::programs(context, product, hook);
+        let mut all = Hook::ALL
+            .into_iter()
+            .flat_map(|hook| programs(hook).into_iter().map(move |it| (hook, it)))
+            .peekable();
+        all.peek()?;
+        let mut section = match has_git {
+            true => trial::run(product.name(), product, programs),
+            false => Section::new(product.name(), "", Vec::new()),
+        };
+        section.faults.extend(all.filter_map(|(hook, it)| other_version(product, hook, &it)));
+        Some(section)
+    };
+    PRODUCTS.into_iter().filter_map(section).collect()
 }
 
 pub fn sections(context: &Context) -> Vec<Section> {

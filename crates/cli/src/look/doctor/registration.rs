@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::health::{self, Fault};
-use mopup_core::hook::Hook;
+use mopup_core::hook::{Hook, Product};
 use mopup_core::program::Program;
 use mopup_core::text::{list_paths, quote, quote_path};
 use mopup_core::{Context, background, paths};
 use mopup_install::claude::{HOOKS, Registration, Role};
+use mopup_install::init_command;
 
 use super::Section;
 
@@ -164,7 +165,9 @@ impl Registrations {
         let mut section = Section::new("registration", summary, self.faults());
         for hook in Hook::ALL {
             let programs = self.programs(context, hook).into_iter();
-            section.faults.extend(programs.filter_map(|program| other_version(hook, &program)));
+            section.faults.extend(
+                programs.filter_map(|program| other_version(Product::Claude, hook, &program)),
+            );
         }
         let mut unrun = BTreeSet::new();
         for entry in &self.entries {
@@ -196,7 +199,7 @@ impl Registrations {
     }
 }
 
-fn other_version(hook: Hook, program: &Path) -> Option<Fault> {
+pub(super) fn other_version(product: Product, hook: Hook, program: &Path) -> Option<Fault> {
     let said = Program::new(program).arg("--version").text().unwrap_or_default();
     let problem = match said.strip_prefix(hook.executable()).map(str::trim) {
         Some(VERSION) => return None,
@@ -204,8 +207,6 @@ fn other_version(hook: Hook, program: &Path) -> Option<Fault> {
         None => "does not tell its version, so it is damaged or not mopup's".into(),
     };
     let problem = format!("the registered hook {} {problem}", quote_path(program));
-    Some(
-        Fault::new("other-version", problem, "run `mopup init` to register this mopup's hooks")
-            .at(program),
-    )
+    let cure = format!("run `{}` to register this mopup's hooks", init_command(product));
+    Some(Fault::new("other-version", problem, cure).at(program))
 }

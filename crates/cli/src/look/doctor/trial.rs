@@ -1,19 +1,25 @@
 //! Runs the registered guards against a scratch board, to see them deny what they must.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mopup_core::health::Fault;
-use mopup_core::hook::Hook;
+use mopup_core::hook::{Hook, Product};
 use mopup_core::program::{Output, Program};
 use mopup_core::text::quote_path;
-use mopup_core::{Context, IoResultExt, Result, env, git, paths};
+use mopup_core::{IoResultExt, Result, env, git, paths};
+use mopup_install::init_command;
 use serde_json::{Value, json};
 
-use super::{Registrations, Section};
+use super::Section;
 
-pub fn run(context: &Context, registrations: &Registrations) -> Section {
-    let mut section = Section::new("guards", "", Vec::new());
-    let programs = |hook| Vec::from_iter(registrations.programs(context, hook));
+/// `programs` gives the executables that `product` runs for a hook.
+pub fn run(
+    name: &'static str,
+    product: Product,
+    programs: impl Fn(Hook) -> BTreeSet<PathBuf>,
+) -> Section {
+    let mut section = Section::new(name, "", Vec::new());
     let (posters, checkers, gates) = (
         programs(Hook::ClaimPoster),
         programs(Hook::CollisionChecker),
@@ -21,14 +27,16 @@ pub fn run(context: &Context, registrations: &Registrations) -> Section {
     );
     let pairs =
         posters.iter().flat_map(|poster| checkers.iter().map(move |checker| (poster, checker)));
-    let trials = pairs.map(|(poster, checker)| Scratch::new()?.collision(poster, checker));
-    for trial in trials.chain(gates.iter().map(|gate| Scratch::new()?.forbidden_worktree(gate))) {
+    let trials = pairs.map(|(poster, checker)| Scratch::new(product)?.collision(poster, checker));
+    for trial in
+        trials.chain(gates.iter().map(|gate| Scratch::new(product)?.forbidden_worktree(gate)))
+    {
         match trial {
             Ok(fault) => section.faults.extend(fault),
             Err(error) => section.notes.push(format!("the guards could not be tried: {error}")),
         }
     }
-    if [posters, checkers, gates].iter().any(Vec::is_empty) {
+    if [posters, checkers, gates].iter().any(BTreeSet::is_empty) {
         section.notes.push("not every guard could be tried".into());
     }
     if section.notes.is_empty() {
@@ -39,34 +47,49 @@ pub fn run(context: &Context, registrations: &Registrations) -> Section {
 }
 
 struct Scratch {
+    product: Product,
     folder: tempfile::TempDir,
     repository: PathBuf,
 }
 
 impl Scratch {
-    fn new() -> Result<Self> {
+    fn new(product: Product) -> Result<Self> {
         let folder = tempfile::tempdir().cannot("make a folder in", &std::env::temp_dir())?;
         git::git(folder.path()).args(["init", "--quiet", "--template=", "repository"]).stdout()?;
-        Ok(Self { repository: paths::resolve(&folder.path().join("repository")), folder })
+        Ok(Self { product, repository: paths::resolve(&folder.path().join("repository")), folder })
     }
 
     fn collision(&self, poster: &Path, checker: &Path) -> Result<Option<Fault>> {
         let file = self.repository.join("shared.txt");
         std::fs::write(&file, "A\n").cannot("write", &file)?;
-        let input = json!({"file_path": file.to_string_lossy(), "content": "B\n"});
-        let posted = self.send(poster, "A", "PostToolUse", "Write", &input);
+        let write = json!({"file_path": file.to_string_lossy(), "content": "B\n"});
+        let patch = "*** Begin Patch\n*** Add File: shared.txt\n+B\n*** End Patch\n";
+        let (tool, input) = match self.product {
+            Product::Codex => ("apply_patch", json!({"command": patch})),
+            Product::Gemini => ("write_file", write),
+            Product::Claude | Product::Run => ("Write", write),
+        };
+        let posted = self.send(poster, "A", "PostToolUse", tool, &input);
         let has_posted = posted.as_ref().is_ok_and(Output::succeeded)
             && self.folder.path().join("state").join(mopup_core::claims::BOARD).is_dir();
-        let answer = self.send(checker, "B", "PreToolUse", "Write", &input);
+        let answer = self.send(checker, "B", "PreToolUse", tool, &input);
         Ok(match has_posted {
-            true => failure(checker, "did not deny a write to a neighbour's file", &answer),
-            false => failure(poster, "did not record a write, so no collision is denied", &posted),
+            true => self.failure(checker, "did not deny a write to a neighbour's file", &answer),
+            false => {
+                self.failure(poster, "did not record a write, so no collision is denied", &posted)
+            }
         })
     }
 
     fn forbidden_worktree(&self, gate: &Path) -> Result<Option<Fault>> {
-        let answer = self.send(gate, "B", "PreToolUse", "EnterWorktree", &json!({"name": "trial"}));
-        Ok(failure(gate, "did not deny a worktree under the policy one-folder", &answer))
+        let command = json!({"command": "git worktree add ../trial"});
+        let (tool, input) = match self.product {
+            Product::Codex => ("Bash", command),
+            Product::Gemini => ("run_shell_command", command),
+            Product::Claude | Product::Run => ("EnterWorktree", json!({"name": "trial"})),
+        };
+        let answer = self.send(gate, "B", "PreToolUse", tool, &input);
+        Ok(self.failure(gate, "did not deny a worktree under the policy one-folder", &answer))
     }
 
     /// As a payload piped in by hand, with none of the user's settings and none of their state.
@@ -78,6 +101,12 @@ impl Scratch {
         tool: &str,
         input: &Value,
     ) -> Result<Output> {
+        let event = match (self.product, event) {
+            (Product::Gemini, "PreToolUse") => "BeforeTool",
+            (Product::Gemini, "PostToolUse") => "AfterTool",
+            _ => event,
+        };
+        let client = ["--client", self.product.name()];
         let payload = json!({
             "session_id": session, "cwd": self.repository.to_string_lossy(), "hook_event_name": event,
             "tool_name": tool, "tool_input": input, "tool_use_id": session,
@@ -87,6 +116,7 @@ impl Scratch {
         unset.retain(|name| *name != mopup_os::SCOPE_VARIABLE);
         unset.extend(["CLAUDE_PID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR"]);
         Program::new(hook)
+            .args(if self.product == Product::Claude { &[] } else { &client[..] })
             .current_dir(&self.repository)
             .without_env(&unset)
             .env("MOPUP_HOME", self.folder.path())
@@ -95,24 +125,26 @@ impl Scratch {
             .stdin(payload.to_string())
             .output()
     }
-}
 
-/// `None` if the answer is a denial. A shell also exits 2 on a script that is cut short.
-fn failure(program: &Path, what: &str, answer: &Result<Output>) -> Option<Fault> {
-    let how = match answer {
-        Ok(output) => {
-            let said: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-            if said["hookSpecificOutput"]["permissionDecision"] == "deny" {
-                return None;
+    /// `None` if the answer is a denial. A shell also exits 2 on a script that is cut short.
+    fn failure(&self, program: &Path, what: &str, answer: &Result<Output>) -> Option<Fault> {
+        let how = match answer {
+            Ok(output) => {
+                let said: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+                let decision = match self.product {
+                    Product::Gemini => &said["decision"],
+                    _ => &said["hookSpecificOutput"]["permissionDecision"],
+                };
+                if decision == "deny" {
+                    return None;
+                }
+                let code = output.code.map_or("killed".into(), |code| format!("exit {code}"));
+                format!("{code} {}", output.complaint())
             }
-            let code = output.code.map_or("killed".into(), |code| format!("exit {code}"));
-            format!("{code} {}", output.complaint())
-        }
-        Err(error) => error.to_string(),
-    };
-    let problem = format!("{} {what} ({})", quote_path(program), how.trim_end());
-    Some(
-        Fault::new("guard-failed", problem, "install mopup again, then run `mopup init`")
-            .at(program),
-    )
+            Err(error) => error.to_string(),
+        };
+        let problem = format!("{} {what} ({})", quote_path(program), how.trim_end());
+        let cure = format!("install mopup again, then run `{}`", init_command(self.product));
+        Some(Fault::new("guard-failed", problem, cure).at(program))
+    }
 }
