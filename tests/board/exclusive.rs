@@ -44,6 +44,23 @@ fn explain_tells_of_other_machines_claims_as_the_checker_judges_them() {
 
 #[test]
 #[ignore = "needs redis-server"]
+fn explain_tells_of_what_other_machines_wrote_in_a_folder() {
+    let (_server, desk, laptop) = pair();
+    let (docs, paths) = (desk.start("docs"), ["src/deep/x.rs", "src/lib.rs", "srcs"]);
+    for path in paths {
+        docs.write(path, "theirs");
+    }
+    laptop.wait_to_see(&paths);
+    laptop.mopup(&["explain", "src"]).ok().says(r#"on machine "desk" wrote 2 files in it"#);
+    laptop.mopup(&["explain", "."]).ok().says("wrote 3 files in it");
+    let report = laptop.mopup(&["explain", "src/deep/", "--json"]).ok().json();
+    assert_eq!(report["claims"][0]["how"], "wrote-inside");
+    assert_eq!(report["effect"], "passes");
+    laptop.mopup(&["explain", "src/lib.rs"]).ok().says("wrote it").never_says(" in it");
+}
+
+#[test]
+#[ignore = "needs redis-server"]
 fn a_claim_that_loses_takes_nothing_and_keeps_what_was_held() {
     let (_server, desk, laptop) = pair();
     laptop.mopup(&["claim", "b"]).ok();

@@ -170,11 +170,13 @@ fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
     let mut inside = claim.files.latest_first();
     inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
     if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
-        let did =
-            format!("wrote {} in it, the last {}", count(inside.len(), "file"), latest.at.ago());
-        found.push(claimant(How::WroteInside, latest.at, did));
+        found.push(claimant(How::WroteInside, latest.at, wrote_inside(inside.len(), latest.at)));
     }
     found
+}
+
+fn wrote_inside(files: usize, latest: Timestamp) -> String {
+    format!("wrote {} in it, the last {}", count(files, "file"), latest.ago())
 }
 
 fn describe(hold: &Hold) -> (How, String) {
@@ -215,5 +217,10 @@ fn remote_claimants(Presence { who, files, holds, .. }: &Presence, file: &File) 
     let written = files.iter().filter(|written| fold(&written.path) == key).map(|written| {
         claimant((How::Wrote, format!("wrote it {}", written.at.ago())), written.at)
     });
-    held.map(|hold| claimant(describe(hold), hold.since)).chain(written).collect()
+    let folder = if key.is_empty() { String::new() } else { format!("{key}/") };
+    let inside: Vec<_> = files.iter().filter(|it| fold(&it.path).starts_with(&folder)).collect();
+    let inside = inside.first().map(|latest| {
+        claimant((How::WroteInside, wrote_inside(inside.len(), latest.at)), latest.at)
+    });
+    held.map(|hold| claimant(describe(hold), hold.since)).chain(written).chain(inside).collect()
 }
