@@ -20,7 +20,7 @@ pub enum Scope {
 
 impl Scope {
     pub fn repository_at(folder: &Path) -> Option<Self> {
-        let file = Checkout::containing(folder)?.settings_file();
+        let file = Checkout::containing(folder)?.config_file();
         Checkout::at(file.parent()?).map(Self::Repository)
     }
 
@@ -28,7 +28,7 @@ impl Scope {
     pub(crate) fn config_file(&self, context: &Context) -> PathBuf {
         match self {
             Self::User => context.dirs.config_file.clone(),
-            Self::Repository(checkout) => checkout.settings_file(),
+            Self::Repository(checkout) => checkout.config_file(),
         }
     }
 

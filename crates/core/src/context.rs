@@ -65,7 +65,7 @@ impl Context {
         if let Some((_, loaded)) = known.iter().find(|(root, _)| *root == checkout.root) {
             return loaded.clone();
         }
-        let loaded = Arc::new(self.settings().with_repository(&checkout.settings_file()));
+        let loaded = Arc::new(self.settings().with_repository(&checkout.config_file()));
         known.push((checkout.root.clone(), loaded.clone()));
         loaded
     }

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use bstr::{ByteSlice, ByteVec};
 use mopup_os::path::{canonicalize, native};
 
-pub(crate) const IS_WINDOWS: bool = std::path::MAIN_SEPARATOR == '\\';
+pub const IS_WINDOWS: bool = std::path::MAIN_SEPARATOR == '\\';
 
 /// As many links as Linux follows before it gives up.
 const MOST_LINKS: u32 = 40;

@@ -3,8 +3,8 @@
 use crate::shell::STEP;
 use crate::syntax::{Part, Word};
 
-const MAX_WORDS: usize = 1024;
-const MAX_ATOMS: usize = 4096;
+const MOST_WORDS: usize = 1024;
+const MOST_ATOMS: usize = 4096;
 
 /// An unquoted character, or any other part.
 #[derive(Clone, Copy)]
@@ -34,14 +34,14 @@ pub(crate) fn expand(word: &Word, spend: &mut dyn FnMut(usize) -> bool) -> Optio
     let bytes: usize = word.iter().map(size).sum();
     let (mut pending, mut words) = (vec![atoms], Vec::new());
     while let Some(atoms) = pending.pop() {
-        if atoms.len() > MAX_ATOMS || !spend(bytes + STEP) {
+        if atoms.len() > MOST_ATOMS || !spend(bytes + STEP) {
             return None;
         }
         let Some((open, close, choices)) = first_group(&atoms, spend) else {
             words.push(assemble(&atoms));
             continue;
         };
-        if words.len() + pending.len() + choices.len() > MAX_WORDS
+        if words.len() + pending.len() + choices.len() > MOST_WORDS
             || !spend(choices.len() * atoms.len())
         {
             return None;
@@ -112,7 +112,7 @@ fn sequence<'a>(atoms: &[Atom]) -> Option<Vec<Vec<Atom<'a>>>> {
     let (from, to) = (i64::from(number(first)?), i64::from(number(last)?));
     let padded = [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0'));
     let width = if padded { first.len().max(last.len()).min(32) } else { 0 };
-    let offsets = (0..=(to - from).abs()).step_by(step as usize).take(MAX_WORDS + 1);
+    let offsets = (0..=(to - from).abs()).step_by(step as usize).take(MOST_WORDS + 1);
     let item =
         |n: i64| if letters { char::from(n as u8).to_string() } else { format!("{n:0width$}") };
     Some(

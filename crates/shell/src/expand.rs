@@ -11,7 +11,7 @@ use crate::wildcard::{Wildcard, escape};
 /// Stands in a script's text for a part that is not known, and is unknown when the script is run.
 const HOLE: &str = "${__unknown__}";
 /// Longer values are not matched against patterns, which could take quadratic time or worse.
-const MAX_MATCHED_BYTES: usize = 512;
+const MOST_MATCHED_BYTES: usize = 512;
 
 /// A word's value, piece by piece.
 enum Piece {
@@ -142,7 +142,7 @@ impl Shell<'_> {
             Piece::Boundary => None,
         };
         let pattern: String = self.pieces(word).into_iter().map(text).collect::<Option<_>>()?;
-        (pattern.len() <= MAX_MATCHED_BYTES).then(|| Wildcard::new(&pattern, false))
+        (pattern.len() <= MOST_MATCHED_BYTES).then(|| Wildcard::new(&pattern, false))
     }
 
     pub fn matches(&mut self, value: &Value, pattern: &Word) -> Option<bool> {
@@ -291,7 +291,7 @@ impl Shell<'_> {
     /// `${value#pattern}` and its three kin.
     fn trimmed(&mut self, value: &Value, op: &str, pattern: Option<&Wildcard>) -> Option<String> {
         let (text, pattern) =
-            (value.text().filter(|text| text.len() <= MAX_MATCHED_BYTES)?, pattern?);
+            (value.text().filter(|text| text.len() <= MOST_MATCHED_BYTES)?, pattern?);
         self.spend(text.len() * text.len() * pattern.size() / 16).then_some(())?;
         let mut cuts: Vec<_> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
         if op == "##" || op == "%" {
@@ -313,5 +313,5 @@ fn replaced(value: &Value, op: &str, operand: &Value) -> Option<String> {
     let plain =
         !old.is_empty() && !operand.contains(['*', '?', '[', '#', '%', '&']) && !new.contains('/');
     let times = if op == "//" { usize::MAX } else { 1 };
-    (plain && text.len() + new.len() <= MAX_MATCHED_BYTES).then(|| text.replacen(old, new, times))
+    (plain && text.len() + new.len() <= MOST_MATCHED_BYTES).then(|| text.replacen(old, new, times))
 }

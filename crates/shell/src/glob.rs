@@ -6,14 +6,14 @@ use crate::shell::{STEP, Shell};
 use crate::value::Value;
 use crate::wildcard::Wildcard;
 
-const MAX_FOLDER_ENTRIES: usize = 20_000;
-const MAX_PATTERN_BYTES: usize = 1024;
+const MOST_FOLDER_ENTRIES: usize = 20_000;
+const MOST_PATTERN_BYTES: usize = 1024;
 
 impl Shell<'_> {
     /// The matching paths, sorted and spelt as the pattern spells them. A last value that is unknown
     /// stands for those that a limit cut off.
     pub fn glob(&mut self, pattern: &str) -> Vec<Value> {
-        if pattern.len() > MAX_PATTERN_BYTES {
+        if pattern.len() > MOST_PATTERN_BYTES {
             return vec![Value::UNKNOWN];
         }
         let parts: Vec<_> =
@@ -43,8 +43,8 @@ impl Shell<'_> {
                     complete = false;
                     break;
                 };
-                let mut names = self.world.list(Path::new(&folder), MAX_FOLDER_ENTRIES);
-                complete &= names.len() < MAX_FOLDER_ENTRIES && self.spend(names.len() * STEP);
+                let mut names = self.world.list(Path::new(&folder), MOST_FOLDER_ENTRIES);
+                complete &= names.len() < MOST_FOLDER_ENTRIES && self.spend(names.len() * STEP);
                 names.retain(|name| {
                     (part.starts_with('.') || !name.starts_with('.')) && wildcard.matches(name)
                 });

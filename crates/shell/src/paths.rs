@@ -1,10 +1,10 @@
 //! Paths as text. An absolute path is `/x` or, on Windows, `C:/x` or `//server/share`.
 
-const MAX_BYTES: usize = 4096;
+const MOST_BYTES: usize = 4096;
 
 /// `path` as seen from the absolute folder `dir`, without `.` components. A final slash is kept.
 pub(crate) fn absolute(dir: Option<&str>, path: &str, windows: bool) -> Option<String> {
-    if path.is_empty() || path.len() > MAX_BYTES || path.contains('\0') {
+    if path.is_empty() || path.len() > MOST_BYTES || path.contains('\0') {
         return None;
     }
     let native;
@@ -22,7 +22,7 @@ pub(crate) fn absolute(dir: Option<&str>, path: &str, windows: bool) -> Option<S
     if path.ends_with('/') {
         push(&mut whole, "");
     }
-    (whole.len() <= MAX_BYTES).then_some(whole)
+    (whole.len() <= MOST_BYTES).then_some(whole)
 }
 
 /// `None` for paths that depend on more than one current folder: `C:x`, and Git Bash's `/tmp`.

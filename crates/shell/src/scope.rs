@@ -8,7 +8,7 @@ use crate::syntax::Node;
 use crate::value::Value;
 
 /// Further variables and functions are unknown. This bounds the cost of copying a scope.
-const MAX_NAMES: usize = 128;
+const MOST_NAMES: usize = 128;
 
 #[derive(Clone, Default)]
 pub(crate) struct Scope {
@@ -41,7 +41,7 @@ impl Scope {
     pub fn put(&mut self, name: &str, variable: Option<Variable>) {
         let known = self.variables.contains_key(name);
         match variable {
-            Some(variable) if known || self.variables.len() < MAX_NAMES => {
+            Some(variable) if known || self.variables.len() < MOST_NAMES => {
                 Rc::make_mut(&mut self.variables).insert(name.into(), variable);
             }
             None if known => drop(Rc::make_mut(&mut self.variables).remove(name)),
@@ -59,7 +59,7 @@ impl Scope {
     }
 
     pub fn define(&mut self, name: &str, body: Arc<Node>) {
-        if self.functions.len() < MAX_NAMES {
+        if self.functions.len() < MOST_NAMES {
             Rc::make_mut(&mut self.functions).insert(name.into(), body);
         }
     }
@@ -70,7 +70,7 @@ impl Scope {
 
     pub fn push_folder(&mut self) {
         let pushed = Rc::make_mut(&mut self.pushed);
-        if pushed.len() == MAX_NAMES {
+        if pushed.len() == MOST_NAMES {
             pushed.remove(0);
         }
         pushed.push(self.cwd.clone());

@@ -11,9 +11,9 @@ use crate::syntax::Parser;
 use crate::value::Value;
 use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, Search, World, Write, paths};
 
-const MAX_DEPTH: usize = 64;
+const MOST_LEVELS: usize = 64;
 /// Of each kind, so that many writes cannot crowd out a git operation.
-const MAX_EFFECTS: usize = 20_000;
+const MOST_EFFECTS: usize = 20_000;
 /// Work is counted in bytes of text that is parsed or copied.
 const BUDGET_BYTES: usize = 4 << 20;
 /// What one command, loop round or folder entry counts for.
@@ -112,7 +112,7 @@ impl<'a> Shell<'a> {
 
     /// Runs one level deeper, unless that is too deep.
     pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MOST_LEVELS {
             return self.unseen();
         }
         self.depth += 1;
@@ -140,7 +140,7 @@ impl<'a> Shell<'a> {
 
     pub fn emit(&mut self, effect: Effect) {
         let count = self.counts.entry(discriminant(&effect)).or_default();
-        if *count < MAX_EFFECTS {
+        if *count < MOST_EFFECTS {
             *count += 1;
             self.reading.effects.push(effect);
         } else {

@@ -10,13 +10,11 @@ use std::path::{Path, PathBuf};
 use mopup_core::health::Fault;
 use mopup_core::hook::{Hook, Product};
 use mopup_core::text::{count, quote_path};
-use mopup_core::{Context, Result};
+use mopup_core::{Context, Result, paths};
 
 use crate::claude::{self, Registered, Registration};
 use crate::setup::registrations_for;
 use crate::{Scope, file, init_command};
-
-const IS_POWERSHELL: bool = std::path::MAIN_SEPARATOR == '\\';
 
 pub(crate) fn hooks_of(product: Product) -> &'static [Registration] {
     match product {
@@ -78,7 +76,7 @@ pub fn programs(context: &Context, product: Product, hook: Hook) -> BTreeSet<Pat
 /// executable and Codex does not, so any failure is turned into 1, a warning, or 2, which stops it.
 pub(crate) fn shell_line(program: &str, product: Product, strict: bool) -> String {
     let (client, code) = (product.name(), if strict { 2 } else { 1 });
-    if IS_POWERSHELL {
+    if paths::IS_WINDOWS {
         let program = program.replace('\'', "''");
         format!("& '{program}' --client {client}; if (-not $?) {{ exit {code} }}")
     } else {
@@ -108,7 +106,7 @@ pub(crate) fn timeout(product: Product, event: &str, seconds: u32) -> u32 {
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    mopup_core::paths::resolve(one) == mopup_core::paths::resolve(other)
+    paths::resolve(one) == paths::resolve(other)
 }
 
 fn entry<'a>(settings: &'a crate::json::Document, found: &Registered) -> &'a serde_json::Value {

@@ -101,8 +101,8 @@ fn log_estates(context: &Context, roster: &Roster) -> Result<()> {
         let sentence =
             format!("session {} is gone and left {owned}, {running} still running", quote(session));
         let describe = |row: &&Row| {
-            let (id, sort) = (&row.identity.id, row.identity.sort);
-            json!({"id": id, "sort": sort, "state": row.state(), "pid": row.pid()})
+            let (id, kind) = (&row.identity.id, row.identity.kind);
+            json!({"id": id, "sort": kind, "state": row.state(), "pid": row.pid()})
         };
         let agents: Vec<_> = rows.iter().map(describe).collect();
         let entry = Entry::new("agents-left", sentence).session(session);

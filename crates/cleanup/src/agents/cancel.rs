@@ -287,12 +287,12 @@ fn tell_parent(context: &Context, row: &Row) -> Result<()> {
         return Ok(());
     }
     let who = &row.identity;
-    let news = match (&row.reason, who.sort.is_teammate()) {
+    let news = match (&row.reason, who.kind.is_teammate()) {
         (Reason::Idle { .. }, _) => format!("{who} was closed because {}.", row.reason),
         (_, true) => format!("{who} was closed from outside this session."),
         (_, false) => format!("{who} was cancelled from outside this session."),
     };
-    let advice = match who.sort.is_teammate() {
+    let advice = match who.kind.is_teammate() {
         true => {
             " It will not act on messages. Take it off the team with TaskStop, and start a new teammate if you need one."
         }

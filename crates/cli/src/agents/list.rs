@@ -46,7 +46,7 @@ pub(super) fn table(rows: &[&Row]) {
     let columns: [(&str, Cell); 12] = [
         ("ID", |row| Some(row.identity.id.clone())),
         ("NAME", |row| Some(row.identity.name.clone()).filter(|name| !name.is_empty())),
-        ("KIND", |row| Some(row.identity.sort.to_string())),
+        ("KIND", |row| Some(row.identity.kind.to_string())),
         ("TYPE", |row| row.agent_type.clone()),
         ("STATE", |row| Some(state(row))),
         ("IDLE", |row| row.idle_for().map(rough)),
@@ -84,7 +84,7 @@ pub(super) fn to_json(row: &Row) -> Value {
     json!({
         "id": row.identity.id,
         "name": row.identity.name,
-        "sort": row.identity.sort,
+        "sort": row.identity.kind,
         "type": row.agent_type,
         "state": row.state(),
         "code": row.reason.code(),

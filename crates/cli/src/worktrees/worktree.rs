@@ -28,7 +28,7 @@ pub enum Command {
     Register {
         path: PathBuf,
     },
-    /// Mark worktrees done, so that the next pass sweeps them if that loses nothing
+    /// Mark worktrees finished, so that the next pass sweeps them if that loses nothing
     #[command(after_help = "Example:\n  mopup worktree finish api")]
     Finish {
         /// Names, paths or branches of worktrees [default: the one you are in]

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
-use super::{End, How, Identity, Sort};
+use super::{AgentKind, Ending, How, Identity};
 use crate::hook::{BackgroundTask, Call, Event};
 use crate::ledger::{Agent, Client, Writer};
 use crate::time::Timestamp;
@@ -31,14 +31,15 @@ pub struct Crew {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Task {
     pub id: String,
-    pub sort: Sort,
+    #[serde(rename = "sort")]
+    pub kind: AgentKind,
     pub description: String,
     pub launched_by: Writer,
     pub started: Timestamp,
     /// Its shell started no later than this, on the clock of process start times.
     pub born_by: Option<u64>,
     pub command: Fingerprint,
-    pub ended: Option<End>,
+    pub ended: Option<Ending>,
 }
 
 /// Tells whether a shell's script holds a command, however that was quoted, without storing the command.
@@ -76,13 +77,13 @@ impl Task {
         call: &Call,
         command: &str,
     ) -> Option<Self> {
-        let (sort, id) = match call.tool_name.as_str() {
-            "Monitor" => (Sort::Monitor, event.response("taskId")?),
-            _ => (Sort::Command, event.response("backgroundTaskId")?),
+        let (kind, id) = match call.tool_name.as_str() {
+            "Monitor" => (AgentKind::Monitor, event.response("taskId")?),
+            _ => (AgentKind::Command, event.response("backgroundTaskId")?),
         };
         Some(Self {
             id,
-            sort,
+            kind,
             description: text::cut(&event.input::<String>("description").unwrap_or_default(), 60),
             launched_by: event.writer.clone(),
             started: Timestamp::now(),
@@ -96,7 +97,7 @@ impl Task {
         Identity {
             id: self.id.clone(),
             name: self.description.clone(),
-            sort: self.sort,
+            kind: self.kind,
             parent: self.launched_by.session.clone(),
         }
     }
@@ -179,7 +180,7 @@ impl Crew {
         let ended = Self::change(context, &self.session, self.client.as_ref(), |crew| {
             let due = crew.tasks.iter_mut().filter(|task| is_due(task));
             let end = |task: &mut Task| {
-                task.ended = Some(End::now(how));
+                task.ended = Some(Ending::now(how));
                 task.identity()
             };
             due.map(end).collect::<Vec<_>>()

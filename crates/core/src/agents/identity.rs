@@ -10,7 +10,7 @@ use crate::time::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Sort {
+pub enum AgentKind {
     Subagent,
     InProcessTeammate,
     PaneTeammate,
@@ -19,13 +19,13 @@ pub enum Sort {
     Monitor,
 }
 
-impl Sort {
+impl AgentKind {
     pub fn is_teammate(self) -> bool {
         matches!(self, Self::InProcessTeammate | Self::PaneTeammate)
     }
 }
 
-impl fmt::Display for Sort {
+impl fmt::Display for AgentKind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::Subagent => "subagent",
@@ -37,13 +37,13 @@ impl fmt::Display for Sort {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct End {
+pub struct Ending {
     /// When it happened, or when it was first noticed.
     pub at: Timestamp,
     pub how: How,
 }
 
-impl End {
+impl Ending {
     pub(crate) fn now(how: How) -> Self {
         Self { at: Timestamp::now(), how }
     }
@@ -76,17 +76,17 @@ pub struct Identity {
     /// The client's own id for it.
     pub id: String,
     pub name: String,
-    pub sort: Sort,
+    pub kind: AgentKind,
     /// The session that launched it.
     pub parent: String,
 }
 
 impl Identity {
-    pub fn entry(&self, kind: &str, sentence: String) -> Entry {
-        let mut entry = Entry::new(kind, sentence)
+    pub fn entry(&self, entry_kind: &str, sentence: String) -> Entry {
+        let mut entry = Entry::new(entry_kind, sentence)
             .with("id", &self.id)
             .with("name", &self.name)
-            .with("sort", self.sort);
+            .with("sort", self.kind);
         entry.session = Some(self.parent.clone()).filter(|parent| !parent.is_empty());
         entry
     }
@@ -104,8 +104,8 @@ impl Identity {
 impl fmt::Display for Identity {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.name.as_str() {
-            "" => write!(out, "{} {}", self.sort, quote(&self.id)),
-            name => write!(out, "{} {} ({})", self.sort, quote(name), cut(&self.id, 60)),
+            "" => write!(out, "{} {}", self.kind, quote(&self.id)),
+            name => write!(out, "{} {} ({})", self.kind, quote(name), cut(&self.id, 60)),
         }
     }
 }

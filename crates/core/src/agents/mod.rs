@@ -9,7 +9,7 @@ mod teammate;
 
 pub use alarm::Alarm;
 pub use crew::{Crew, Fingerprint, Task};
-pub use identity::{End, How, Identity, Sort};
+pub use identity::{AgentKind, Ending, How, Identity};
 use mopup_os::{Answer, ProcessId};
 pub use teammate::{Flags, Teammate};
 
@@ -117,8 +117,8 @@ fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) ->
     Agent::enter(context, &writer, client, |agent| {
         agent.launched_by.clone_from(&event.writer.agent);
         agent.model = event.response("resolvedModel").or(agent.model.take());
-        if agent.kind.is_empty() {
-            agent.kind = name.clone().or(agent_type.clone()).unwrap_or_default();
+        if agent.agent_type.is_empty() {
+            agent.agent_type = name.clone().or(agent_type.clone()).unwrap_or_default();
             agent.cwd.clone_from(&event.cwd);
         }
         match name {
@@ -134,7 +134,7 @@ fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) ->
 
 /// Forgets teammates and background commands a day after their end.
 pub(crate) fn expire(context: &Context) -> Result<()> {
-    let is_old = |end: &Option<End>| end.as_ref().is_some_and(|end| end.at.elapsed() > DAY);
+    let is_old = |end: &Option<Ending>| end.as_ref().is_some_and(|end| end.at.elapsed() > DAY);
     // One in a container that is long gone can never be shown to be dead.
     let is_lost = |process: Option<&ProcessId>, last: Timestamp| {
         process.is_none_or(|process| context.system.is_alive(process) != Answer::Yes)

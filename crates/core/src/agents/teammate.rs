@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
-use super::{End, How, Identity, Sort};
+use super::{AgentKind, Ending, How, Identity};
 use crate::hook::{Event, Kind};
 use crate::ledger::{Client, Session};
 use crate::time::Timestamp;
@@ -45,7 +45,7 @@ impl Flags {
         Identity {
             id: self.id.clone(),
             name: self.name.clone(),
-            sort: Sort::PaneTeammate,
+            kind: AgentKind::PaneTeammate,
             parent: self.parent.clone(),
         }
     }
@@ -63,7 +63,7 @@ pub struct Teammate {
     pub stopped: Option<Timestamp>,
     /// Whether it then had agents of its own at work.
     pub has_agents: bool,
-    pub ended: Option<End>,
+    pub ended: Option<Ending>,
 }
 
 impl Teammate {
@@ -96,7 +96,7 @@ impl Teammate {
             let teammate = record.get_or_insert_with(|| self.clone());
             let is_news = teammate.ended.is_none();
             if is_news || how == How::Cancelled {
-                teammate.ended = Some(End::now(how));
+                teammate.ended = Some(Ending::now(how));
             }
             is_news
         })?;

@@ -120,7 +120,7 @@ impl Checkout {
     }
 
     /// The `.mopup.toml` that rules here, which need not exist.
-    pub fn settings_file(&self) -> PathBuf {
+    pub fn config_file(&self) -> PathBuf {
         let outermost = self.outermost();
         outermost.main().unwrap_or(outermost).root.join(REPOSITORY_FILE)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::session::ACTIVITY_STEP;
 use super::{Client, Writer};
-use crate::agents::{End, How, Identity, Sort};
+use crate::agents::{AgentKind, Ending, How, Identity};
 use crate::hook::{Event, Kind};
 use crate::time::Timestamp;
 use crate::{Context, Result, paths};
@@ -19,7 +19,8 @@ pub struct Agent {
     pub session: String,
     pub id: String,
     /// Its type, or for an in-process teammate its name.
-    pub kind: String,
+    #[serde(rename = "kind")]
+    pub agent_type: String,
     #[serde(with = "paths::lossless")]
     pub cwd: PathBuf,
     pub started: Timestamp,
@@ -37,7 +38,7 @@ pub struct Agent {
     /// From then on its calls are denied, even if it is resumed.
     pub cancelled: Option<Timestamp>,
     /// A teammate that has stopped is only waiting, and has not ended.
-    pub ended: Option<End>,
+    pub ended: Option<Ending>,
 }
 
 /// What makes an agent a teammate.
@@ -66,17 +67,17 @@ impl Agent {
     }
 
     pub fn identity(&self) -> Identity {
-        let (sort, name) = match &self.membership {
-            Some(member) => (Sort::InProcessTeammate, &member.name),
-            None => (Sort::Subagent, &self.kind),
+        let (kind, name) = match &self.membership {
+            Some(member) => (AgentKind::InProcessTeammate, &member.name),
+            None => (AgentKind::Subagent, &self.agent_type),
         };
-        Identity { id: self.id.clone(), name: name.clone(), sort, parent: self.session.clone() }
+        Identity { id: self.id.clone(), name: name.clone(), kind, parent: self.session.clone() }
     }
 
     /// Gives it an ending, unless it has one.
     pub fn end(&mut self, how: How) {
         let how = if self.cancelled.is_some() { How::Cancelled } else { how };
-        let at = self.ended.get_or_insert_with(|| End::now(how)).at;
+        let at = self.ended.get_or_insert_with(|| Ending::now(how)).at;
         self.stopped.get_or_insert(at);
     }
 
@@ -128,7 +129,7 @@ impl Agent {
         agent.journal(context, was_running);
         // Its ending is now the new record's to tell.
         if let Some(earlier) = earlier.filter(|earlier| earlier.ended.is_none()) {
-            let closed = Self { ended: Some(End::now(How::Gone)), ..earlier };
+            let closed = Self { ended: Some(Ending::now(How::Gone)), ..earlier };
             store.write(&Self::path(context, &closed.writer()), &closed)?;
         }
         Ok(agent)
@@ -167,8 +168,8 @@ impl Agent {
 
     fn hear(&mut self, event: &Event, client: Option<&ProcessId>) {
         let now = Timestamp::now();
-        if self.kind.is_empty() {
-            self.kind = event.agent_type.clone().unwrap_or_default();
+        if self.agent_type.is_empty() {
+            self.agent_type = event.agent_type.clone().unwrap_or_default();
         }
         if !self.last_event.is_within(ACTIVITY_STEP) {
             self.last_event = now;
@@ -194,7 +195,7 @@ impl Agent {
                 self.stopped.get_or_insert(now);
                 if self.membership.is_none() {
                     self.join(Membership {
-                        name: event.fields.get("teammate_name").unwrap_or(self.kind.clone()),
+                        name: event.fields.get("teammate_name").unwrap_or(self.agent_type.clone()),
                         team: event.fields.get("team_name"),
                         agent_type: None,
                     });

@@ -10,9 +10,9 @@ use crate::{Context, env};
 pub const RUN_SESSION: &str = "MOPUP_SESSION";
 /// What Codex puts in the environment of its commands, but not of its hooks or MCP servers.
 pub const CODEX_SESSION: &str = "CODEX_SESSION_ID";
-pub(crate) const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
-pub(crate) const CLAUDE_PID: &str = "CLAUDE_PID";
-pub(crate) const CLAUDE_PROJECT: &str = "CLAUDE_PROJECT_DIR";
+pub const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
+pub const CLAUDE_PID: &str = "CLAUDE_PID";
+pub const CLAUDE_PROJECT: &str = "CLAUDE_PROJECT_DIR";
 
 const SHELLS: &[&str] =
     &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "pwsh", "powershell", "cmd"];

@@ -8,8 +8,10 @@ mod party;
 mod session;
 
 pub use agent::{Agent, Membership};
-pub(crate) use caller::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION};
-pub use caller::{CODEX_SESSION, RUN_SESSION, calling_client, enclosing_sessions};
+pub use caller::{
+    CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, RUN_SESSION, calling_client,
+    enclosing_sessions,
+};
 pub use client::{CLIENTS, Client};
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, whereabouts};

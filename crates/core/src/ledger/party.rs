@@ -133,9 +133,9 @@ impl Party {
             None => format!("{} session {}", self.session.product.title(), quote(&self.handle())),
         };
         let Some(id) = &self.writer.agent else { return session };
-        match self.agent.as_ref().filter(|agent| !agent.kind.is_empty()) {
+        match self.agent.as_ref().filter(|agent| !agent.agent_type.is_empty()) {
             Some(agent) => {
-                format!("subagent {} ({}) of {session}", quote(&agent.kind), cut(id, 40))
+                format!("subagent {} ({}) of {session}", quote(&agent.agent_type), cut(id, 40))
             }
             None => format!("subagent {} of {session}", quote(id)),
         }

@@ -15,7 +15,7 @@ use crate::shell::{STEP, Shell};
 use crate::value::Value;
 
 /// Deeper brackets only separate statements.
-const MAX_NESTING: usize = 12;
+const MOST_LEVELS: usize = 12;
 
 pub(crate) fn run_text(shell: &mut Shell, script: &Value) -> Value {
     match script.text() {
@@ -161,7 +161,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn bracketed(&mut self) -> Vec<Value> {
-        if self.nesting >= MAX_NESTING {
+        if self.nesting >= MOST_LEVELS {
             return vec![self.shell.unseen()];
         }
         let mut values = Vec::new();

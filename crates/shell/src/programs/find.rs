@@ -9,7 +9,7 @@ use crate::value::Value;
 use crate::wildcard::Wildcard;
 use crate::{How, Search};
 
-const MAX_NESTING: usize = 16;
+const MOST_LEVELS: usize = 16;
 
 /// Tests that take one argument and depend on more than the path.
 const VALUED: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -anewer -cnewer -size -perm -user \
@@ -119,7 +119,7 @@ impl<'a> Expression<'a> {
     }
 
     fn primary(&mut self, nesting: usize) -> Option<Test> {
-        let word = self.next().filter(|_| nesting < MAX_NESTING)?.start();
+        let word = self.next().filter(|_| nesting < MOST_LEVELS)?.start();
         Some(match word {
             "!" | "-not" => Test::Not(Box::new(self.primary(nesting + 1)?)),
             "(" => self.any(nesting + 1).filter(|_| self.eat(")"))?,

@@ -24,7 +24,7 @@ const HARMLESS: &str = "status diff log show branch fetch push remote config tag
 const UNFORESEEABLE: &str = "submodule sparse-checkout filter-branch format-patch archive bundle mergetool difftool \
     merge-file rerere subtree lfs";
 
-const MAX_ALIASES: usize = 16;
+const MOST_ALIASES: usize = 16;
 
 impl Shell<'_> {
     pub(super) fn git(&mut self, args: &[Value]) -> Value {
@@ -144,7 +144,7 @@ impl Shell<'_> {
             return alias.clone();
         }
         let alias =
-            (self.aliases.len() < MAX_ALIASES).then(|| self.world.git_alias(place, name))?;
+            (self.aliases.len() < MOST_ALIASES).then(|| self.world.git_alias(place, name))?;
         self.aliases.push((place.clone(), name.to_owned(), alias.clone()));
         alias
     }

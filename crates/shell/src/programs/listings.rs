@@ -9,7 +9,7 @@ use crate::value::{Target, Value};
 use crate::{Pattern, Selector, Subject, Victims};
 
 /// Longer patterns are unknown, so that a selector is cheap to copy.
-pub(super) const MAX_PATTERN_BYTES: usize = 1024;
+pub(super) const MOST_PATTERN_BYTES: usize = 1024;
 
 impl Shell<'_> {
     pub(super) fn listing(&mut self, name: &str, args: &[Value]) -> Option<Value> {
@@ -120,7 +120,7 @@ pub(super) fn pgrep_selector(args: &[Value]) -> Option<Selector> {
             .collect::<Option<_>>()?;
     }
     if let Some(operand) = options.operands.first() {
-        let regex = operand.text().filter(|regex| regex.len() <= MAX_PATTERN_BYTES)?;
+        let regex = operand.text().filter(|regex| regex.len() <= MOST_PATTERN_BYTES)?;
         selector.patterns.push(Pattern {
             regex: if options.has("x exact") { format!("^({regex})$") } else { regex.to_owned() },
             subject: if options.has("f full") { Subject::CommandLine } else { Subject::Name },

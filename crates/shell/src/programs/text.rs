@@ -4,13 +4,13 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::kill::pattern;
-use super::listings::MAX_PATTERN_BYTES;
+use super::listings::MOST_PATTERN_BYTES;
 use crate::options::Options;
 use crate::shell::{STEP, Shell};
 use crate::value::{Target, Value};
 use crate::{How, Pattern, Subject, Victims, paths};
 
-const MAX_PATTERNS: usize = 16;
+const MOST_PATTERNS: usize = 16;
 
 impl Shell<'_> {
     pub(super) fn text_program(&mut self, name: &str, args: &[Value]) -> Option<Value> {
@@ -92,7 +92,7 @@ impl Shell<'_> {
             return Value::UNKNOWN;
         }
         let input = if action.contains("if") { refine(input, None) } else { input };
-        let terms = condition.split("&&").take(MAX_PATTERNS + 1).map(str::trim);
+        let terms = condition.split("&&").take(MOST_PATTERNS + 1).map(str::trim);
         terms.filter(|term| !matches!(term.replace(' ', "").as_str(), "" | "NR>1" | "NR!=1")).fold(
             input,
             |input, term| {
@@ -160,12 +160,13 @@ fn from_basic(basic: &str) -> String {
 pub(crate) fn refine(input: Value, filter: Option<Pattern>) -> Value {
     let Value::Processes(mut targets, shown) = input else { return Value::UNKNOWN };
     // A line of `ps` starts with the user or the pid, so `^` does not mean the start of the command.
-    let filter = filter
-        .filter(|filter| !filter.regex.starts_with('^') && filter.regex.len() <= MAX_PATTERN_BYTES);
+    let filter = filter.filter(|filter| {
+        !filter.regex.starts_with('^') && filter.regex.len() <= MOST_PATTERN_BYTES
+    });
     for target in Rc::make_mut(&mut targets) {
         match (target, &filter, shown) {
             (Target::Victims(Victims::Matching(selector)), Some(filter), Some(subject))
-                if selector.patterns.len() < MAX_PATTERNS =>
+                if selector.patterns.len() < MOST_PATTERNS =>
             {
                 selector.patterns.push(Pattern { subject, ..filter.clone() });
             }

@@ -9,7 +9,7 @@ use super::word::{Scanner, Until, heredoc};
 use super::{Assign, Assigned, Link, Node, Part, Redirect, RedirectKind, Word, is_name};
 
 /// Subshells deeper than this share the scope of the one around them.
-const MAX_SUBSHELLS: usize = 8;
+const MOST_SUBSHELLS: usize = 8;
 
 pub(super) const KEYWORDS: [&str; 20] = [
     "if", "then", "else", "elif", "fi", "do", "done", "while", "until", "!", "{", "}", "time",
@@ -121,7 +121,7 @@ impl Scanner<'_> {
                 b'(' => {
                     self.at += 1;
                     parens += 1;
-                    if parens == outer.len() + 1 && parens <= MAX_SUBSHELLS {
+                    if parens == outer.len() + 1 && parens <= MOST_SUBSHELLS {
                         outer.push(take(&mut list));
                     }
                 }

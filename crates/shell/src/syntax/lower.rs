@@ -11,7 +11,7 @@ use super::word::{heredoc, whole};
 use super::{Assign, Assigned, Link, Node, Part, Redirect, RedirectKind, Word};
 
 /// Keeps our tree shallow enough to walk on a small stack.
-const MAX_DEPTH: usize = 24;
+const MOST_LEVELS: usize = 24;
 
 pub(super) fn file(file: &ast::File, source: &str) -> Option<Node> {
     Lowering { source, depth: 0 }.list(&file.body)
@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn deeper(self) -> Option<Self> {
-        (self.depth < MAX_DEPTH).then_some(Lowering { depth: self.depth + 1, ..self })
+        (self.depth < MOST_LEVELS).then_some(Lowering { depth: self.depth + 1, ..self })
     }
 
     fn statement(self, statement: &ast::Stmt) -> Option<Node> {

@@ -9,12 +9,12 @@ use super::loose::KEYWORDS;
 use super::word::Scanner;
 use super::{Node, is_name, lower};
 
-const MAX_PARSED_BYTES: usize = 256 << 10;
+const MOST_PARSED_BYTES: usize = 256 << 10;
 /// The parser limits its own recursion, but not on every path: 10,000 levels of `$((` or
 /// `time` overflow its stack. So what could nest is limited, and the stack has room for it all.
-const MAX_OPENERS: usize = 2000;
+const MOST_OPENERS: usize = 2000;
 const PARSER_STACK_BYTES: usize = 64 << 20;
-const MAX_INLINE_DEPTH: usize = 8;
+const MOST_INLINE_LEVELS: usize = 8;
 /// The time that the parser gets for all the texts of one command.
 const PATIENCE: Duration = Duration::from_millis(400);
 
@@ -39,7 +39,7 @@ impl Parser {
         let mut scanner = Scanner::new(text);
         let loose = scanner.script(false);
         // Bash lets `EOF)` end both a heredoc and its substitution; the parser needs two lines.
-        if !scanner.glued_parens.is_empty() && text.len() <= MAX_PARSED_BYTES {
+        if !scanner.glued_parens.is_empty() && text.len() <= MOST_PARSED_BYTES {
             let mut repaired = text.to_owned();
             scanner.glued_parens.sort_unstable();
             scanner.glued_parens.iter().rev().for_each(|&at| repaired.insert(at, '\n'));
@@ -52,11 +52,12 @@ impl Parser {
     }
 
     fn strict(&mut self, text: &str, depth: usize) -> Option<Node> {
-        if text.len() > MAX_PARSED_BYTES || openers(text) > MAX_OPENERS || self.patience.is_zero() {
+        if text.len() > MOST_PARSED_BYTES || openers(text) > MOST_OPENERS || self.patience.is_zero()
+        {
             return None;
         }
         let started = Instant::now();
-        let node = if depth <= MAX_INLINE_DEPTH && is_shallow(text) {
+        let node = if depth <= MOST_INLINE_LEVELS && is_shallow(text) {
             parse_here(text)
         } else {
             parse_on_thread(text, self.patience)

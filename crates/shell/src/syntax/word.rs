@@ -4,7 +4,7 @@
 use super::{Part, Word, is_name_char};
 
 /// Deeper expansions are skipped by counting brackets.
-const MAX_DEPTH: usize = 12;
+const MOST_LEVELS: usize = 12;
 
 const OPERATORS: [&str; 14] =
     [":-", ":=", ":+", ":?", "-", "=", "+", "?", "##", "#", "%%", "%", "//", "/"];
@@ -38,7 +38,7 @@ pub(super) fn heredoc(body: &str, expands: bool, strip_tabs: bool, depth: usize)
     } else {
         body.to_owned()
     };
-    if !expands || depth > MAX_DEPTH {
+    if !expands || depth > MOST_LEVELS {
         return vec![Part::Text { text: body, quoted: true }];
     }
     let mut word = Vec::new();
@@ -240,7 +240,7 @@ impl<'a> Scanner<'a> {
 
     /// What follows `${`.
     fn braced(&mut self, quoted: bool) -> Part {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MOST_LEVELS {
             self.balanced(b'{', b'}', 1);
             return Part::Opaque(Vec::new());
         }
@@ -262,7 +262,7 @@ impl<'a> Scanner<'a> {
 
     /// The script that follows `$(`, up to its `)`.
     fn substitution(&mut self) -> &'a str {
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MOST_LEVELS {
             return self.balanced(b'(', b')', 1);
         }
         let (start, outer_heredocs) = (self.at, self.after_heredocs.take());

@@ -45,7 +45,7 @@ impl Gatherer<'_> {
             };
             let (agent_type, team) = match &agent.membership {
                 Some(member) => (self.type_of(member), member.team.clone()),
-                None => (Some(agent.kind.clone()).filter(|kind| !kind.is_empty()), None),
+                None => (Some(agent.agent_type.clone()).filter(|it| !it.is_empty()), None),
             };
             self.rows.push(Row {
                 agent_type,

@@ -4,7 +4,7 @@ mod inside;
 mod panes;
 mod tasks;
 
-use mopup_core::agents::{Crew, How, Identity, Sort};
+use mopup_core::agents::{AgentKind, Crew, How, Identity};
 use mopup_core::ledger::Session;
 use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};
@@ -119,7 +119,11 @@ impl<'a> Gatherer<'a> {
                 let identity = Identity {
                     id: member.agent_id.clone(),
                     name: member.name.clone(),
-                    sort: if is_inside { Sort::InProcessTeammate } else { Sort::PaneTeammate },
+                    kind: if is_inside {
+                        AgentKind::InProcessTeammate
+                    } else {
+                        AgentKind::PaneTeammate
+                    },
                     parent: config.lead_session_id.clone(),
                 };
                 self.rows.push(Row {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use mopup_core::claude::status::Status;
-use mopup_core::ledger::{self, CLIENTS, Client};
+use mopup_core::ledger::{self, CLAUDE_PID, CLIENTS, Client};
 use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result, env, store};
 use mopup_os::{Answer, ProcessId, Table};
@@ -66,7 +66,7 @@ impl Clients {
         for claude_dir in clients.claude_dirs.clone() {
             clients.read_status_files(context, table, &claude_dir)?;
         }
-        let own_client: Option<u32> = env::text("CLAUDE_PID").and_then(|pid| pid.parse().ok());
+        let own_client: Option<u32> = env::text(CLAUDE_PID).and_then(|pid| pid.parse().ok());
         for (&pid, session) in &mut clients.sessions {
             let Some(id) = table.get(pid).map(|process| table.id(process)) else { continue };
             session.launched_this_pass = own_client == Some(pid) || launched_by.contains(&id);

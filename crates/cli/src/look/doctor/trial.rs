@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_core::health::Fault;
 use mopup_core::hook::{Hook, Product};
+use mopup_core::ledger::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION};
 use mopup_core::program::{Output, Program};
 use mopup_core::text::quote_path;
 use mopup_core::{IoResultExt, Result, env, git, paths};
@@ -114,7 +115,7 @@ impl Scratch {
         let own = env::own_variables();
         let mut unset: Vec<_> = own.iter().map(|(name, _)| name.as_str()).collect();
         unset.retain(|name| *name != mopup_os::SCOPE_VARIABLE);
-        unset.extend(["CLAUDE_PID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR"]);
+        unset.extend([CLAUDE_PID, CLAUDE_SESSION, CLAUDE_PROJECT]);
         Program::new(hook)
             .args(if self.product == Product::Claude { &[] } else { &client[..] })
             .current_dir(&self.repository)
