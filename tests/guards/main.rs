@@ -12,6 +12,7 @@ mod git;
 mod git_forms;
 mod kills;
 mod manual;
+mod nested;
 mod net;
 mod one_folder;
 mod removal;

@@ -77,6 +77,7 @@ fn before_command(
         return Ok(Some(denial));
     }
     net.add_writes(context, me, &written);
+    net.add_repositories(command, &written);
     net.add_removals(command);
     if let Some(denial) = net.spread(context, event, me, command.text, reply)? {
         return Ok(Some(denial));

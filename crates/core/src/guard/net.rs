@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mopup_shell::{Effect, How};
+use mopup_shell::{Effect, How, Reach};
 
-use super::nested::repositories_in;
+use super::nested::{repositories_in, worth_saving};
 use super::objection::{Case, Objection, Topic};
 use crate::checkout::Checkout;
 use crate::claims::{Area, Board, by_area};
@@ -27,6 +27,8 @@ enum Loss {
 #[derive(Default)]
 pub(crate) struct Net {
     losses: Vec<(Checkout, Loss)>,
+    /// Folders that the call deletes. A rescue in a repository under one goes with it.
+    doomed: Vec<PathBuf>,
     failure: Option<Error>,
 }
 
@@ -39,7 +41,7 @@ pub(crate) fn before_exit(
     let worktree = Checkout::worktree_containing(&event.cwd);
     let net = Net {
         losses: worktree.into_iter().map(|worktree| (worktree, Loss::Worktree)).collect(),
-        failure: None,
+        ..Net::default()
     };
     net.spread(context, event, me, "ExitWorktree", reply)
 }
@@ -48,6 +50,15 @@ impl Net {
     pub fn add_files(&mut self, checkout: &Checkout, more: &[PathBuf], are_untracked: bool) {
         // A tracked folder is a submodule, and an untracked one is a repository of its own.
         let more = more.iter().filter(|file| are_untracked || !is_folder(checkout, file)).cloned();
+        self.extend(checkout, more, are_untracked);
+    }
+
+    fn extend(
+        &mut self,
+        checkout: &Checkout,
+        more: impl Iterator<Item = PathBuf>,
+        are_untracked: bool,
+    ) {
         let known = self.losses.iter_mut().find_map(|(place, loss)| match loss {
             Loss::Files { files, may_be_caches }
                 if place == checkout && *may_be_caches == are_untracked =>
@@ -116,6 +127,27 @@ impl Net {
         }
     }
 
+    /// Repositories that the command removes, which are saved whole in the checkout around them.
+    pub fn add_repositories(&mut self, command: &Command, written: &[Written]) {
+        let files = written.iter().filter(|written| written.how == How::Remove);
+        let mut removed: BTreeSet<_> = files.map(|written| written.file.path()).collect();
+        for (folder, reach) in command.removed_folders() {
+            let root = folder.parent().filter(|_| folder.ends_with(".git")).unwrap_or(&folder);
+            removed.insert(root.to_owned());
+            self.doomed.extend((*reach == Reach::Tree).then_some(folder));
+        }
+        match worth_saving(&removed) {
+            Ok(repositories) => {
+                for (outer, relative) in repositories {
+                    let root = outer.root.join(&relative);
+                    self.losses.retain(|(checkout, _)| checkout.root != root);
+                    self.extend(&outer, [relative].into_iter(), false);
+                }
+            }
+            Err(error) => self.cannot_tell(error),
+        }
+    }
+
     pub fn add_removals(&mut self, command: &Command) {
         let removed = command.effects().iter().filter_map(|effect| match effect {
             Effect::Git(git) => gate::worktree_to_remove(git),
@@ -134,8 +166,9 @@ impl Net {
         reply: &mut Reply,
     ) -> Result<Option<Denial>> {
         for (checkout, loss) in &self.losses {
+            let is_doomed = self.doomed.iter().any(|gone| checkout.common_dir.starts_with(gone));
             match save(context, checkout, loss, &me.writer.session) {
-                Ok(Some(saved)) if twin::arrives_second(context, &saved.id, event) => {}
+                Ok(Some(saved)) if is_doomed || twin::arrives_second(context, &saved.id, event) => {}
                 Ok(Some(saved)) => reply.tell_model(format!(
                     "the uncommitted work that this call discards was saved first; `mopup restore {}` brings it back.",
                     saved.id

@@ -10,6 +10,9 @@ use crate::claims::{Area, File};
 use crate::git::{self, git};
 use crate::{Result, paths};
 
+/// A write that reaches this file of a repository is taken to reach all of it.
+const IN_REPOSITORY: &str = ".git/HEAD";
+
 /// A file that a command writes.
 pub(crate) struct Written {
     pub file: File,
@@ -25,7 +28,7 @@ struct Targets<'a> {
 
 impl Command<'_> {
     /// The unignored regular files that it writes in the checkouts that `is_wanted` picks. A folder
-    /// stands for the files under it.
+    /// stands for the files under it, among which a repository counts as one.
     pub(crate) fn written_files(&self, is_wanted: impl Fn(&Area) -> bool) -> Result<Vec<Written>> {
         let restored: Vec<_> = self.effects().iter().flat_map(restored_files).collect();
         let writes = self.effects().iter().filter_map(|effect| match effect {
@@ -40,6 +43,30 @@ impl Command<'_> {
             }
         }
         Ok(written)
+    }
+
+    /// The folders that it names to remove them with all that they hold, and how it reaches them.
+    pub(crate) fn removed_folders(&self) -> Vec<(PathBuf, &Reach)> {
+        // `git rm -r` leaves the repository, and whatever that does not track.
+        let is_for_git = |folder: &Path| {
+            self.effects().iter().any(|effect| match effect {
+                Effect::Git(Git { place, op: GitOp::Rm { paths: named, .. } }) => {
+                    named.specs.iter().any(|spec| paths::resolve(&place.dir.join(spec)) == folder)
+                }
+                _ => false,
+            })
+        };
+        let removals = self.effects().iter().filter_map(|effect| match effect {
+            Effect::Write(write)
+                if write.how == How::Remove
+                    && write.covers(Path::new(IN_REPOSITORY), &self.machine)
+                    && write.path.is_dir() =>
+            {
+                Some((target_of(write), &write.reach))
+            }
+            _ => None,
+        });
+        removals.filter(|(folder, _)| !folder.is_symlink() && !is_for_git(folder)).collect()
     }
 
     fn locate<'w>(&self, writes: impl Iterator<Item = &'w Write>) -> Vec<Targets<'w>> {
@@ -103,11 +130,14 @@ impl Command<'_> {
             .iter()
             .for_each(|(folder, write)| writes_in.entry(&folder.relative).or_default().push(write));
         let mut written = Vec::new();
-        for path in git::records(&listing).map(paths::from_bytes) {
+        for record in git::records(&listing) {
+            let path = paths::from_bytes(record);
             for (folder, writes) in
                 path.ancestors().filter_map(|folder| writes_in.get_key_value(folder))
             {
                 let below = path.strip_prefix(folder).unwrap_or(&path);
+                let inside = record.ends_with(b"/").then(|| below.join(IN_REPOSITORY));
+                let below = inside.as_deref().unwrap_or(below);
                 let reaching = writes.iter().filter(|write| write.covers(below, &self.machine));
                 written.extend(
                     reaching.map(|write| Written { file: area.file(path.clone()), how: write.how }),
