@@ -227,7 +227,29 @@ fn rescues_expire_after_keep_rescues_and_not_before() {
     world.config("dry_run = true\n");
     assert_eq!(left(), (2, 1));
     world.config("");
+    assert_eq!(left(), (2, 1));
+    world.set_clock(Duration::from_secs(32 * 86_400 + 60));
     assert_eq!(left(), (0, 0));
+}
+
+#[test]
+fn a_clock_that_jumps_ahead_and_is_put_right_costs_no_rescue() {
+    let world = world();
+    let repo = world.repo("app");
+    repo.tree("x").write("report", "only here");
+    repo.mopup(&["worktree", "abandon", "x"]).ok();
+    let hours = |count: u64| Duration::from_secs(count * 3_600);
+    for ahead in [1_000, 1_023, 1, 2_000, 2] {
+        world.set_clock(hours(ahead));
+        pass(&world);
+        assert!(world.journal("rescue-expired").is_empty(), "{ahead} hours ahead");
+    }
+    world.config("[sweep]\nkeep_rescues = \"1h\"\n");
+    for (ahead, expired) in [(3, 0), (5, 1)] {
+        world.set_clock(hours(ahead));
+        pass(&world);
+        assert_eq!(world.journal("rescue-expired").len(), expired, "{ahead} hours ahead");
+    }
 }
 
 #[cfg(target_os = "linux")]

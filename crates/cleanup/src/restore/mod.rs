@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use mopup_core::journal::Entry;
 use mopup_core::rescue::{Rescue, Saved, Stage};
 use mopup_core::text::{quote, quote_path};
+use mopup_core::time::{DAY, Timestamp};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::worktrees::git::in_repository;
 use mopup_core::{Context, Error, IoResultExt, Result};
@@ -159,14 +160,22 @@ pub(crate) fn discard(context: &Context, rescue: &Rescue) -> Result<()> {
     rescue.forget(context)
 }
 
-/// Deletes the rescues that are older than `sweep.keep_rescues`.
+/// Deletes the rescues that are older than `sweep.keep_rescues`, and were so a day ago already. That
+/// day is for putting right a clock that has jumped ahead.
 pub(crate) fn expire(context: &Context) -> Result<()> {
     let keep = context.require_settings()?.sweep.keep_rescues;
     let is_due = |rescue: &Rescue| rescue.at.elapsed() > keep && !is_unfinished(rescue);
-    for old in Rescue::all(context)?.into_iter().filter(is_due) {
+    let is_concerned = |rescue: &Rescue| is_due(rescue) || rescue.due_since.is_some();
+    for old in Rescue::all(context)?.into_iter().filter(is_concerned) {
         // A hook may have renewed it since the list was read.
         let _lock = old.lock(context)?;
-        if let Some(rescue) = Rescue::load(context, &old.id)?.filter(is_due)
+        let Some(mut rescue) = Rescue::load(context, &old.id)? else { continue };
+        let now = Timestamp::now();
+        let due_since = is_due(&rescue).then(|| rescue.due_since.unwrap_or(now).min(now));
+        if due_since != rescue.due_since {
+            rescue.due_since = due_since;
+            context.or_warn(rescue.store(context));
+        } else if due_since.is_some_and(|since| now.since(since) >= keep.min(DAY))
             && context.or_warn(discard(context, &rescue)).is_some()
         {
             let entry = Entry::new("rescue-expired", &rescue.reason).with("rescue", &rescue.id);

@@ -37,6 +37,9 @@ pub struct Rescue {
     #[serde(default)]
     digest: String,
     pub saved: Saved,
+    /// When a pass first found it older than `sweep.keep_rescues`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due_since: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -132,7 +135,16 @@ impl Rescue {
         };
         let id = (0..).map(id).find(|id| !Self::path(context, id).exists()).unwrap_or_default();
         let (reason, origin) = (reason.to_owned(), origin.to_owned());
-        Self { id, at, reason, session: None, origin, digest: String::new(), saved }
+        Self {
+            id,
+            at,
+            reason,
+            session: None,
+            origin,
+            digest: String::new(),
+            saved,
+            due_since: None,
+        }
     }
 
     fn path(context: &Context, id: &str) -> PathBuf {

@@ -151,6 +151,7 @@ impl Saving<'_> {
             origin: checkout.root.clone(),
             digest: digest.clone(),
             saved,
+            due_since: None,
         };
         if !is_repeat || checkout.commit_at(&rescue.git_ref())?.is_none() {
             import.commit(
