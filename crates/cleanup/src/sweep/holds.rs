@@ -104,13 +104,17 @@ pub(super) fn by_lock(
     let Some(reason) = store::read_bytes(&git_dir.join("locked"))? else { return Ok(None) };
     let reason = String::from_utf8_lossy(&reason).trim().to_owned();
     let Some((pid, start)) = locking_client(&reason) else { return Ok(Some(Hold::Lock(reason))) };
-    let is_it =
-        |id: &ProcessId| id.pid == pid && start.is_none_or(|start| id.start.to_string() == start);
+    let system = &context.system;
+    let began_at = |id: &ProcessId, start| match system.matches_status_file(id, start, None) {
+        // The system cannot tell for another PID namespace, where the start is in ticks.
+        Answer::Unknown => id.start.to_string() == start,
+        answer => answer == Answer::Yes,
+    };
+    let is_it = |id: &ProcessId| id.pid == pid && start.is_none_or(|start| began_at(id, start));
     if caller.and_then(|caller| caller.client.as_ref()).is_some_and(is_it) {
         return Ok(None);
     }
     // The ledger knows of clients in other PID namespaces, whose pid means nothing in ours.
-    let system = &context.system;
     let may_live =
         |client: &Client| is_it(&client.process) && system.is_alive(&client.process) != Answer::No;
     let is_reused = |found: &ProcessId| {
