@@ -60,7 +60,7 @@ pub fn literal(path: impl AsRef<OsStr>) -> OsString {
 
 /// A [`literal`] for each of `paths`, or none if there are so many that asking about the whole
 /// checkout is quicker. The caller picks its own paths from the answer.
-pub(crate) fn literals_if_few(paths: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
+pub fn literals_if_few(paths: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
     let pathspecs: Vec<_> = paths.into_iter().take(MOST_PATHSPECS + 1).map(literal).collect();
     if pathspecs.len() > MOST_PATHSPECS { Vec::new() } else { pathspecs }
 }

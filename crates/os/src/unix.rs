@@ -5,8 +5,15 @@ use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
+use rustix::process::Pid;
+
 /// Descriptors above this are not searched for when the system cannot mark them all at once.
 const DESCRIPTORS_SEARCHED: i32 = 4096;
+
+/// `None` for numbers that the kernel would read as a group, or as every process.
+pub(crate) fn kernel_pid(pid: u32) -> Option<Pid> {
+    Pid::from_raw(i32::try_from(pid).ok()?)
+}
 
 /// Starts a program that outlives its caller and holds nothing of it: it has its own session, no
 /// parent among the caller's processes, null standard streams and no other descriptor. It keeps the

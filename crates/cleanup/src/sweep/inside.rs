@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use mopup_core::checkout::{Checkout, folder_of};
+use mopup_core::health::operation::MARKERS;
 use mopup_core::worktrees::git::in_repository;
 use mopup_core::worktrees::{Contents, KnownRepository};
 use mopup_core::{Context, Result, paths, store};
@@ -14,27 +15,16 @@ use super::history::{Cover, standings};
 use super::mounts::mounts_in;
 use super::walk::Walk;
 
-/// The files with which git marks an unfinished operation.
-const OPERATIONS: &[(&str, &str)] = &[
-    ("rebase-merge", "a rebase"),
-    ("rebase-apply", "a rebase or git am"),
-    ("MERGE_HEAD", "a merge"),
-    ("MERGE_AUTOSTASH", "a merge"),
-    ("CHERRY_PICK_HEAD", "a cherry-pick"),
-    ("REVERT_HEAD", "a revert"),
-    ("sequencer", "a cherry-pick or revert"),
-    ("BISECT_LOG", "a bisect"),
-    ("index.lock", "a git command (index.lock)"),
-    ("HEAD.lock", "a git command (HEAD.lock)"),
-];
+const LOCKS: [(&str, &str); 2] =
+    [("index.lock", "a git command (index.lock)"), ("HEAD.lock", "a git command (HEAD.lock)")];
 
 /// The unfinished operation in a git folder, as "a rebase".
 pub fn operation_in(git_dir: &Path) -> Result<Option<&'static str>> {
     let present = store::entries(git_dir)?;
     let has = |name: &str| present.iter().any(|entry| entry.ends_with(name));
-    for (name, operation) in OPERATIONS {
+    for (name, operation) in MARKERS.iter().map(|&(name, _, what)| (name, what)).chain(LOCKS) {
         // In a reftable, these two are refs like any other.
-        let is_ref = matches!(*name, "CHERRY_PICK_HEAD" | "REVERT_HEAD") && has("reftable");
+        let is_ref = matches!(name, "CHERRY_PICK_HEAD" | "REVERT_HEAD") && has("reftable");
         let ask = ["rev-parse", "--verify", "--quiet", name];
         if has(name)
             || (is_ref && has("MERGE_MSG") && in_repository(git_dir).args(ask).yes_or_no()?)

@@ -7,17 +7,18 @@ use crate::checkout::Checkout;
 use crate::text::{quote_path, shell_word};
 use crate::time::Timestamp;
 
-/// What git leaves in its folder, and the command that left it. The first that is there counts.
-const MARKERS: &[(&str, &str)] = &[
-    ("rebase-apply/applying", "am"),
-    ("rebase-apply", "rebase"),
-    ("rebase-merge", "rebase"),
-    ("MERGE_HEAD", "merge"),
-    ("MERGE_AUTOSTASH", "merge"),
-    ("CHERRY_PICK_HEAD", "cherry-pick"),
-    ("REVERT_HEAD", "revert"),
-    ("sequencer", "cherry-pick"),
-    ("BISECT_LOG", "bisect"),
+/// What git leaves in its folder, the command that ends it, and what may have left it. The first that
+/// is there counts.
+pub const MARKERS: &[(&str, &str, &str)] = &[
+    ("rebase-apply/applying", "am", "git am"),
+    ("rebase-apply", "rebase", "a rebase or git am"),
+    ("rebase-merge", "rebase", "a rebase"),
+    ("MERGE_HEAD", "merge", "a merge"),
+    ("MERGE_AUTOSTASH", "merge", "a merge"),
+    ("CHERRY_PICK_HEAD", "cherry-pick", "a cherry-pick"),
+    ("REVERT_HEAD", "revert", "a revert"),
+    ("sequencer", "cherry-pick", "a cherry-pick or revert"),
+    ("BISECT_LOG", "bisect", "a bisect"),
 ];
 
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ pub struct Operation {
 }
 
 pub fn unfinished(checkout: &Checkout) -> Option<Operation> {
-    let mut all = MARKERS.iter().map(|&(name, command)| Operation::new(checkout, name, command));
+    let mut all = MARKERS.iter().map(|&(name, command, _)| Operation::new(checkout, name, command));
     all.find(|operation| operation.marker.exists())
 }
 
@@ -39,7 +40,7 @@ pub fn unfinished_asking_git(checkout: &Checkout) -> Option<Operation> {
             && crate::git::commit_of(&checkout.root, name).is_ok_and(|commit| commit.is_some())
     };
     unfinished(checkout).or_else(|| {
-        let &(_, command) = MARKERS.iter().find(|(name, _)| is_ref(name))?;
+        let &(_, command, _) = MARKERS.iter().find(|(name, ..)| is_ref(name))?;
         Some(Operation::new(checkout, "reftable/tables.list", command))
     })
 }

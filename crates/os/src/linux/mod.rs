@@ -14,9 +14,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use rustix::io::Errno;
-use rustix::process::{self as sys, Pid, PidfdFlags};
+use rustix::process::{self as sys, PidfdFlags};
 
 use crate::backend::{Backend, Objection};
+use crate::unix::kernel_pid;
 use crate::{Answer, Delivery, Error, Hold, Links, Process, Service, Signal, Terminal};
 
 pub(crate) struct Linux;
@@ -198,11 +199,6 @@ impl Backend for Linux {
             Err(error) => Err(Error::Signal { pid, source: error.into() }),
         }
     }
-}
-
-/// `None` for numbers that the kernel would read as a group, or as every process.
-fn kernel_pid(pid: u32) -> Option<Pid> {
-    Pid::from_raw(i32::try_from(pid).ok()?)
 }
 
 fn own_namespace() -> Option<String> {

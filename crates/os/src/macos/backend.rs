@@ -8,12 +8,13 @@ use std::sync::mpsc;
 use std::time::{Duration, SystemTime};
 
 use rustix::io::Errno;
-use rustix::process::{self as sys, Pid};
+use rustix::process as sys;
 
 use super::decode::Row;
 use super::{arguments, kernel, launchd, links, status};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
+use crate::unix::kernel_pid;
 use crate::{Answer, Delivery, Error, Hold, Links, Process, RunState, Service, Signal, Terminal};
 
 const LAUNCHCTL_DEADLINE: Duration = Duration::from_secs(5);
@@ -184,11 +185,6 @@ impl Backend for MacOs {
             Err(error) => Err(Error::Signal { pid, source: error.into() }),
         }
     }
-}
-
-/// `None` for numbers that the kernel would read as a group, or as every process.
-fn kernel_pid(pid: u32) -> Option<Pid> {
-    Pid::from_raw(i32::try_from(pid).ok()?)
 }
 
 fn row(pid: u32) -> Option<Row> {

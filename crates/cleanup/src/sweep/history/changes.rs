@@ -12,8 +12,6 @@ use crate::sweep::Repository;
 /// Changes to adjacent lines conflict, so a clean rebase keeps one line of context, and no more.
 const PATCH: [&str; 6] =
     ["-p", "-U1", "--full-index", "--no-ext-diff", "--no-textconv", "--no-color"];
-/// More paths than this may not fit on a command line.
-const MOST_PATHSPECS: usize = 100;
 
 /// The change from one commit to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,7 +95,7 @@ pub(super) fn are_parallel(
     paths: &[PathBuf],
 ) -> bool {
     let across = [Change { from: one.from, to: other.from }, Change { from: one.to, to: other.to }];
-    let only = paths.iter().filter(|_| paths.len() <= MOST_PATHSPECS).map(git::literal);
+    let only = git::literals_if_few(paths);
     let output = diff_tree(repository, &across).args(PATCH).arg("--").args(only).stdout();
     output.is_ok_and(
         |output| matches!(&fingerprints(&output)[..], [before, after] if before == after),
