@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::{
-    Answer, Delivery, Error, Hold, Links, Process, SCOPE_VARIABLE, Service, Signal, Terminal,
+    Answer, Delivery, Error, Links, Process, SCOPE_VARIABLE, Service, Signal, Terminal, Use,
 };
 
 /// Making one must cost nothing, since every hook does it. `None` always means "cannot tell".
@@ -67,7 +67,7 @@ pub(crate) trait Backend: Send + Sync {
     fn links(&self, pids: &[u32]) -> HashMap<u32, Links>;
 
     /// Every path that it holds, with symlinks resolved.
-    fn open_paths(&self, pid: u32) -> Option<Vec<(Hold, PathBuf)>>;
+    fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>>;
 
     /// The one spelling under which resolved paths are compared.
     fn comparable(&self, path: &Path) -> PathBuf {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::{Answer, Error, System};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hold {
+pub enum Use {
     Cwd,
     Executable,
     OpenFile,
@@ -17,7 +17,7 @@ pub enum Hold {
 pub struct Holder {
     pub pid: u32,
     pub name: String,
-    pub how: Hold,
+    pub how: Use,
 }
 
 /// A process whose files could not be listed. It may hold any folder that it has the rights to enter.

@@ -37,7 +37,7 @@ mod windows;
 
 pub use error::Error;
 pub use folders::{Folders, folders};
-pub use holders::{Hold, Holder, Holders, Unreadable};
+pub use holders::{Holder, Holders, Unreadable, Use};
 pub use limits::{Limit, limits};
 pub use links::{Input, Links};
 pub use platform::{hand_over, spawn_detached};

@@ -172,7 +172,7 @@ impl System {
 
     pub fn open_files(&self, pid: u32) -> Option<Vec<PathBuf>> {
         let paths = self.backend().ok()?.open_paths(pid)?.into_iter();
-        Some(paths.filter(|(how, _)| *how == crate::Hold::OpenFile).map(|(_, path)| path).collect())
+        Some(paths.filter(|(how, _)| *how == crate::Use::OpenFile).map(|(_, path)| path).collect())
     }
 
     /// The bytes that its exit would free: on Linux its share of resident and swapped memory.

@@ -96,7 +96,7 @@ fn needs_a_person(examined: &Examined) -> bool {
     match &examined.verdict {
         Verdict::Remove(_)
         | Verdict::Keep(Reason::OnDefaultBranch | Reason::TooYoung(_) | Reason::ChangedMeanwhile)
-        | Verdict::Keep(Reason::Held(_)) => false,
+        | Verdict::Keep(Reason::InUse(_)) => false,
         _ if examined.facts.has_session() => false,
         Verdict::Keep(Reason::OutOfSight) => examined.stranded().is_some(),
         Verdict::Keep(_) => true,

@@ -9,8 +9,8 @@ use mopup_core::worktrees::Survey;
 use mopup_core::{Context, Result};
 
 use super::history::{Cover, Standing, Standings, standings};
-use super::holds::{self, Caller, Hold};
 use super::inside::{Inside, lasting_origin, operation_in};
+use super::users::{self, Caller, User};
 use super::verdict::{Facts, Reason, Verdict, forbids_abandoning, judge};
 use super::walk::{Walk, walk};
 use super::{Folder, Repository, github};
@@ -73,13 +73,13 @@ impl Plan {
         }
         let (standings, pull_requests) =
             history(context, &repository, &folders, lone.values(), ask)?;
-        let holds = holds::of_folders(context, &folders, None);
+        let users = users::of_folders(context, &folders, None);
         let examine = |place: usize| {
             let folder = &folders[place];
             let standing = folder.head.commit.as_ref().map(|tip| standings[tip]);
-            let hold =
-                holds.as_ref().map(|holds| holds[place].clone()).map_err(ToString::to_string);
-            let examined = Examined::of(context, &repository, folder, standing, hold, false);
+            let user =
+                users.as_ref().map(|users| users[place].clone()).map_err(ToString::to_string);
+            let examined = Examined::of(context, &repository, folder, standing, user, false);
             progress.step();
             examined
         };
@@ -165,8 +165,8 @@ impl Examined {
             (None, Some(tip)) => Some(history(context, repository, folders, [], ask)?.0[tip]),
             _ => known,
         };
-        let hold = holds::of_folders(context, folders, caller)?.pop().flatten();
-        Ok(Self::of(context, repository, folder, standing, Ok(hold), true))
+        let user = users::of_folders(context, folders, caller)?.pop().flatten();
+        Ok(Self::of(context, repository, folder, standing, Ok(user), true))
     }
 
     fn of(
@@ -174,7 +174,7 @@ impl Examined {
         repository: &Repository,
         folder: &Folder,
         standing: Option<Standing>,
-        hold: Result<Option<Hold>, String>,
+        user: Result<Option<User>, String>,
         is_thorough: bool,
     ) -> Self {
         let is_default = folder.head.branch.is_some() && folder.head.branch == repository.default;
@@ -183,7 +183,7 @@ impl Examined {
             is_finished: folder.is_finished(),
             age: folder.born.map(Timestamp::elapsed),
             standing,
-            hold: hold.clone().unwrap_or_default(),
+            user: user.clone().unwrap_or_default(),
             ..Facts::default()
         };
         let verdict = Verdict::Keep(match folder.root.is_dir() {
@@ -193,11 +193,11 @@ impl Examined {
         let mut examined = Self { folder: folder.clone(), facts, walk: None, verdict };
         if folder.checkout.is_some() {
             let unknown = |what: String| Verdict::Keep(Reason::Unknown(what));
-            examined.verdict = match (examined.look_inside(context, repository, is_thorough), hold)
+            examined.verdict = match (examined.look_inside(context, repository, is_thorough), user)
             {
                 (_, Err(error)) => unknown(format!("who uses it: {error}")),
                 // Files come and go under a session that is at work.
-                (Err(_), Ok(Some(hold @ Hold::Session(_)))) => Verdict::Keep(Reason::Held(hold)),
+                (Err(_), Ok(Some(user @ User::Session(_)))) => Verdict::Keep(Reason::InUse(user)),
                 (Err(error), _) => unknown(format!("what it holds: {error}")),
                 _ => judge(&examined.facts, context.settings().sweep.min_age),
             };

@@ -23,9 +23,9 @@ use mopup_core::{Context, Error, IoResultExt, Result};
 
 use super::examine::{Ask, Examined};
 use super::history::Standing;
-use super::holds::{self, Caller, Sessions};
 use super::inside::operation_in;
 use super::repository::git_dir_as_checkout;
+use super::users::{self, Caller, Sessions};
 use super::verdict::{Reason, Verdict, forbids_abandoning};
 use super::walk::walk;
 use super::{Folder, Repository, branch, way_back};
@@ -204,12 +204,12 @@ impl Removal {
         caller: Option<&Caller>,
     ) -> Result<Option<Reason>> {
         let git_dir = self.git_dir();
-        let process = holds::by_processes(context, std::slice::from_ref(&self.aside), caller)?
+        let process = users::by_processes(context, std::slice::from_ref(&self.aside), caller)?
             .pop()
             .flatten();
         let session = Sessions::load(context, caller)?.holding(&before.folder);
-        if let Some(hold) = session.or(holds::by_lock(context, &git_dir, caller)?).or(process) {
-            return Ok(Some(Reason::Held(hold)));
+        if let Some(user) = session.or(users::by_lock(context, &git_dir, caller)?).or(process) {
+            return Ok(Some(Reason::InUse(user)));
         }
         let common_dir = if self.is_clone() { &git_dir } else { &self.saved.repository };
         let is_same = git_dir_as_checkout(&git_dir, common_dir).head()? == before.folder.head

@@ -7,7 +7,7 @@ use mopup_core::{Context, Result, paths};
 
 use super::Repository;
 use super::examine::{Ask, Examined, Plan};
-use super::holds::Sessions;
+use super::users::Sessions;
 use crate::review;
 
 /// Brings the survey up to date after something was landed, abandoned or decided.

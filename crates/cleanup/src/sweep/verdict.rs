@@ -7,8 +7,8 @@ use mopup_core::text::{count, cut, list_paths};
 use mopup_core::time::rough;
 
 use super::history::{Cover, Standing};
-use super::holds::Hold;
 use super::inside::Inside;
+use super::users::User;
 
 const MOST_NAMED: usize = 3;
 
@@ -26,7 +26,7 @@ pub enum Reason {
     NoCommit,
     /// A probe failed.
     Unknown(String),
-    Held(Hold),
+    InUse(User),
     InProgress(&'static str),
     Unmerged(Standing),
     Changed(Vec<PathBuf>),
@@ -51,7 +51,7 @@ pub struct Facts {
     /// `None` before its first commit.
     pub standing: Option<Standing>,
     pub operation: Option<&'static str>,
-    pub hold: Option<Hold>,
+    pub user: Option<User>,
     /// Not looked at where the other facts already keep the folder and strand its work.
     pub inside: Option<Inside>,
 }
@@ -59,7 +59,7 @@ pub struct Facts {
 impl Facts {
     /// Whether a live session works in it, or made it and has not finished it.
     pub fn has_session(&self) -> bool {
-        matches!(self.hold, Some(Hold::Session(_)))
+        matches!(self.user, Some(User::Session(_)))
     }
 }
 
@@ -71,7 +71,7 @@ pub fn judge(facts: &Facts, min_age: Duration) -> Verdict {
     let Some(standing) = facts.standing else { return keep(Reason::NoCommit) };
     let Some(cover) = standing.cover else { return keep(Reason::Unmerged(standing)) };
     let Some(inside) = &facts.inside else { return keep(Reason::Unknown("what it holds".into())) };
-    if let Some(reason) = only_here(inside).or(facts.hold.clone().map(Reason::Held)) {
+    if let Some(reason) = only_here(inside).or(facts.user.clone().map(Reason::InUse)) {
         return keep(reason);
     }
     match facts.age {
@@ -85,7 +85,7 @@ pub fn judge(facts: &Facts, min_age: Duration) -> Verdict {
 /// Why not even a person's word removes it: saving its files would not save everything.
 pub fn forbids_abandoning(facts: &Facts) -> Option<Reason> {
     untouchable(facts)
-        .or(facts.hold.clone().map(Reason::Held))
+        .or(facts.user.clone().map(Reason::InUse))
         .or(facts.standing.is_none().then_some(Reason::NoCommit))
         .or(facts.inside.as_ref().and_then(not_its_own))
 }
@@ -101,9 +101,9 @@ fn not_its_own(inside: &Inside) -> Option<Reason> {
 }
 
 fn untouchable(facts: &Facts) -> Option<Reason> {
-    match &facts.hold {
+    match &facts.user {
         _ if facts.is_on_default_branch => Some(Reason::OnDefaultBranch),
-        Some(hold @ Hold::Session(_)) => Some(Reason::Held(hold.clone())),
+        Some(user @ User::Session(_)) => Some(Reason::InUse(user.clone())),
         _ => facts.operation.map(Reason::InProgress),
     }
 }
@@ -151,10 +151,10 @@ impl Reason {
             Self::OutOfSight => "out-of-sight",
             Self::LostItsGit => "lost-its-git",
             Self::NoCommit => "no-commit",
-            Self::Unknown(_) | Self::Held(Hold::Unreadable { .. }) => "unknown",
-            Self::Held(Hold::Session(_)) => "session",
-            Self::Held(Hold::Lock(_)) => "locked",
-            Self::Held(Hold::Process { .. }) => "process",
+            Self::Unknown(_) | Self::InUse(User::Unreadable { .. }) => "unknown",
+            Self::InUse(User::Session(_)) => "session",
+            Self::InUse(User::Lock(_)) => "locked",
+            Self::InUse(User::Process { .. }) => "process",
             Self::InProgress(_) => "in-progress",
             Self::Unmerged(_) => "unmerged",
             Self::Changed(_) => "changed-files",
@@ -181,7 +181,7 @@ impl Reason {
             Self::LostItsGit => "it has lost its .git; `git worktree repair` mends that".into(),
             Self::NoCommit => "its branch has no commit yet".into(),
             Self::Unknown(what) => format!("cannot tell {}", cut(what, 300)),
-            Self::Held(hold) => hold.to_string(),
+            Self::InUse(user) => user.to_string(),
             Self::InProgress(operation) => format!("{operation} is in progress"),
             Self::Unmerged(Standing { ahead, unpushed: 0, .. }) => {
                 format!("{} pushed, but not on {default}", count(*ahead, "commit"))

@@ -18,7 +18,7 @@ use rustix::process::{self as sys, PidfdFlags};
 
 use crate::backend::{Backend, Objection};
 use crate::unix::kernel_pid;
-use crate::{Answer, Delivery, Error, Hold, Links, Process, Service, Signal, Terminal};
+use crate::{Answer, Delivery, Error, Links, Process, Service, Signal, Terminal, Use};
 
 pub(crate) struct Linux;
 
@@ -138,12 +138,12 @@ impl Backend for Linux {
         links::of(pids)
     }
 
-    fn open_paths(&self, pid: u32) -> Option<Vec<(Hold, PathBuf)>> {
-        let mut paths = vec![(Hold::Cwd, self.cwd(pid)?)];
-        paths.extend(self.executable(pid).map(|path| (Hold::Executable, path)));
-        paths.extend(descriptors::open_files(pid)?.into_iter().map(|path| (Hold::OpenFile, path)));
+    fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
+        let mut paths = vec![(Use::Cwd, self.cwd(pid)?)];
+        paths.extend(self.executable(pid).map(|path| (Use::Executable, path)));
+        paths.extend(descriptors::open_files(pid)?.into_iter().map(|path| (Use::OpenFile, path)));
         paths.extend(
-            descriptors::mapped_files(pid)?.into_iter().map(|path| (Hold::MappedFile, path)),
+            descriptors::mapped_files(pid)?.into_iter().map(|path| (Use::MappedFile, path)),
         );
         Some(paths)
     }

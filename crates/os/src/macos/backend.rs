@@ -15,7 +15,7 @@ use super::{arguments, kernel, launchd, links, status};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
 use crate::unix::kernel_pid;
-use crate::{Answer, Delivery, Error, Hold, Links, Process, RunState, Service, Signal, Terminal};
+use crate::{Answer, Delivery, Error, Links, Process, RunState, Service, Signal, Terminal, Use};
 
 const LAUNCHCTL_DEADLINE: Duration = Duration::from_secs(5);
 const MAX_ANCESTORS: usize = 256;
@@ -135,7 +135,7 @@ impl Backend for MacOs {
         pids.iter().filter_map(|&pid| Some((pid, machine.links(pid)?))).collect()
     }
 
-    fn open_paths(&self, pid: u32) -> Option<Vec<(Hold, PathBuf)>> {
+    fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let files = kernel::files(pid)?;
         let cwd = match kernel::cwd(pid) {
             Ok(cwd) => cwd,
@@ -143,10 +143,10 @@ impl Backend for MacOs {
             Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EPERM)) => None,
             Err(_) => return None,
         };
-        let mut paths = Vec::from_iter(cwd.map(|path| (Hold::Cwd, path)));
-        paths.extend(kernel::executable(pid).map(|path| (Hold::Executable, path)));
-        paths.extend(files.into_iter().map(|(_, path)| (Hold::OpenFile, path)));
-        paths.extend(kernel::mapped_files(pid).into_iter().map(|path| (Hold::MappedFile, path)));
+        let mut paths = Vec::from_iter(cwd.map(|path| (Use::Cwd, path)));
+        paths.extend(kernel::executable(pid).map(|path| (Use::Executable, path)));
+        paths.extend(files.into_iter().map(|(_, path)| (Use::OpenFile, path)));
+        paths.extend(kernel::mapped_files(pid).into_iter().map(|path| (Use::MappedFile, path)));
         Some(paths)
     }
 

@@ -26,8 +26,8 @@ use serde::{Deserialize, Serialize};
 use self::format::{File, Reaction, Row};
 use crate::backend::{Backend, Objection};
 use crate::{
-    Answer, Delivery, Error, Hold, Links, Process, RunState, SCOPE_VARIABLE, Service, Signal,
-    Terminal,
+    Answer, Delivery, Error, Links, Process, RunState, SCOPE_VARIABLE, Service, Signal, Terminal,
+    Use,
 };
 
 /// The domain of a table that names none. It is also the `pidDomain` that a status file must have, if any.
@@ -235,11 +235,11 @@ impl Backend for Simulated {
         pids.iter().filter_map(|&pid| Some((pid, self.row(pid)?.links?))).collect()
     }
 
-    fn open_paths(&self, pid: u32) -> Option<Vec<(Hold, PathBuf)>> {
+    fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let row = self.row(pid)?;
-        let mut paths = Vec::from_iter(row.cwd.map(|path| (Hold::Cwd, path)));
-        paths.extend(row.executable.map(|path| (Hold::Executable, path)));
-        paths.extend(row.open_files?.into_iter().map(|path| (Hold::OpenFile, path)));
+        let mut paths = Vec::from_iter(row.cwd.map(|path| (Use::Cwd, path)));
+        paths.extend(row.executable.map(|path| (Use::Executable, path)));
+        paths.extend(row.open_files?.into_iter().map(|path| (Use::OpenFile, path)));
         Some(
             paths
                 .into_iter()

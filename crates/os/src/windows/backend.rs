@@ -15,7 +15,7 @@ use super::parameters::Parameters;
 use super::{command_line, console, files, pipes, service, snapshot, sockets, status};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
-use crate::{Answer, Delivery, Error, Hold, Links, Process, Service, Signal, Table, Terminal};
+use crate::{Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use};
 use crate::{path, tcp};
 
 /// For naming all of one process's files, some of which may be on a share that does not answer.
@@ -141,19 +141,19 @@ impl Backend for Windows {
         all().unwrap_or_default()
     }
 
-    fn open_paths(&self, pid: u32) -> Option<Vec<(Hold, PathBuf)>> {
+    fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let rights = PROCESS_DUP_HANDLE | PROCESS_QUERY_INFORMATION | PROCESS_VM_READ;
         let (process, cwd) = (Handle::try_open(pid, rights)?, Parameters::of(pid)?.cwd()?);
         let handles = FILE_HANDLES.get(files::handles_by_process)?;
         files::unless_blocked(FILES_DEADLINE, move || {
-            let mut paths = vec![(Hold::Cwd, resolved(cwd))];
-            paths.extend(process.executable().map(|path| (Hold::Executable, resolved(path))));
+            let mut paths = vec![(Use::Cwd, resolved(cwd))];
+            paths.extend(process.executable().map(|path| (Use::Executable, resolved(path))));
             let copies =
                 handles.get(&pid).into_iter().flatten().filter_map(|&it| process.copy_of(it));
             let on_disk = copies.filter(|file| files::kind(file) == FILE_TYPE_DISK);
-            paths.extend(on_disk.filter_map(|file| Some((Hold::OpenFile, files::path(&file)?))));
+            paths.extend(on_disk.filter_map(|file| Some((Use::OpenFile, files::path(&file)?))));
             let libraries = process.modules().into_iter().filter(|path| !is_system_library(path));
-            paths.extend(libraries.map(|path| (Hold::MappedFile, resolved(path))));
+            paths.extend(libraries.map(|path| (Use::MappedFile, resolved(path))));
             paths
         })
     }

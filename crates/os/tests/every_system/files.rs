@@ -1,6 +1,6 @@
 use std::fs::{self, File};
 
-use mopup_os::Hold;
+use mopup_os::Use;
 use mopup_os::path::canonicalize;
 
 use crate::child::Child;
@@ -13,8 +13,8 @@ fn a_folder_is_held_by_a_cwd_or_an_open_file_and_by_nothing_else() {
     let found = child.system.holders(&folders).unwrap();
     let holds =
         |index: usize| Vec::from_iter(found.by_folder[index].iter().map(|it| (it.pid, it.how)));
-    assert_eq!(holds(0), [(child.pid, Hold::Cwd)]);
-    assert_eq!(holds(1), [(child.pid, Hold::OpenFile)]);
+    assert_eq!(holds(0), [(child.pid, Use::Cwd)]);
+    assert_eq!(holds(1), [(child.pid, Use::OpenFile)]);
     assert_eq!(holds(2), []);
 }
 

@@ -1,4 +1,4 @@
-//! The third check: does anybody hold a folder? Nothing is ever ended to free one.
+//! The third check: is anybody using a folder? Nothing is ever ended to free one.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use mopup_os::{Answer, Holder, ProcessId, System, Table};
 use super::Folder;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hold {
+pub enum User {
     /// A live session works in it, or made it and has not finished it.
     Session(String),
     Lock(String),
@@ -27,7 +27,7 @@ pub enum Hold {
     },
 }
 
-impl fmt::Display for Hold {
+impl fmt::Display for User {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Session(label) => write!(out, "in use by {label}"),
@@ -45,29 +45,29 @@ impl fmt::Display for Hold {
     }
 }
 
-/// The writer that asked for a removal through WorktreeRemove. Its own hold does not count.
+/// The writer that asked for a removal through WorktreeRemove. Its own use does not count.
 #[derive(Clone, Debug)]
 pub struct Caller {
     pub writer: Writer,
     pub client: Option<ProcessId>,
 }
 
-/// Who holds each of `folders`, in the same order.
+/// Who uses each of `folders`, in the same order.
 pub(super) fn of_folders(
     context: &Context,
     folders: &[Folder],
     caller: Option<&Caller>,
-) -> Result<Vec<Option<Hold>>> {
+) -> Result<Vec<Option<User>>> {
     if folders.is_empty() {
         return Ok(Vec::new());
     }
     let roots: Vec<_> = folders.iter().map(|folder| folder.root.clone()).collect();
     let (processes, sessions) =
         (by_processes(context, &roots, caller)?, Sessions::load(context, caller)?);
-    let hold = |(folder, process): (&Folder, Option<Hold>)| {
+    let user = |(folder, process): (&Folder, Option<User>)| {
         Ok(sessions.holding(folder).or(by_lock(context, &folder.git_dir, caller)?).or(process))
     };
-    folders.iter().zip(processes).map(hold).collect()
+    folders.iter().zip(processes).map(user).collect()
 }
 
 /// Where each live session and running subagent works.
@@ -80,12 +80,12 @@ impl Sessions {
         Ok(Self(places))
     }
 
-    pub fn holding(&self, folder: &Folder) -> Option<Hold> {
+    pub fn holding(&self, folder: &Folder) -> Option<User> {
         let holds = |place: &&Whereabouts| {
             place.folder.starts_with(&folder.root)
                 || (folder.owner() == Some(&place.party.writer) && !folder.is_finished())
         };
-        self.0.iter().find(holds).map(|place| Hold::Session(place.party.label()))
+        self.0.iter().find(holds).map(|place| User::Session(place.party.label()))
     }
 
     /// Whether a session works in the checkout at `root` itself, not in a worktree nested in it.
@@ -100,10 +100,10 @@ pub(super) fn by_lock(
     context: &Context,
     git_dir: &Path,
     caller: Option<&Caller>,
-) -> Result<Option<Hold>> {
+) -> Result<Option<User>> {
     let Some(reason) = store::read_bytes(&git_dir.join("locked"))? else { return Ok(None) };
     let reason = String::from_utf8_lossy(&reason).trim().to_owned();
-    let Some((pid, start)) = locking_client(&reason) else { return Ok(Some(Hold::Lock(reason))) };
+    let Some((pid, start)) = locking_client(&reason) else { return Ok(Some(User::Lock(reason))) };
     let system = &context.system;
     let began_at = |id: &ProcessId, start| match system.matches_status_file(id, start, None) {
         // The system cannot tell for another PID namespace, where the start is in ticks.
@@ -122,7 +122,7 @@ pub(super) fn by_lock(
     };
     let is_dead = system.identify(pid)?.as_ref().is_none_or(is_reused)
         && !Client::all(context)?.iter().any(may_live);
-    Ok((!is_dead).then_some(Hold::Lock(reason)))
+    Ok((!is_dead).then_some(User::Lock(reason)))
 }
 
 /// The pid and start time in `claude session NAME (pid N start TICKS)`.
@@ -139,7 +139,7 @@ pub(super) fn by_processes(
     context: &Context,
     roots: &[PathBuf],
     caller: Option<&Caller>,
-) -> Result<Vec<Option<Hold>>> {
+) -> Result<Vec<Option<User>>> {
     let system = &context.system;
     let found = system.holders(roots)?;
     let harmless = &context.settings().sweep.ignore_unreadable;
@@ -152,7 +152,7 @@ pub(super) fn by_processes(
             && is_still_unreadable(system, process.pid)
     });
     let unreadable =
-        unreadable.map(|process| Hold::Unreadable { pid: process.pid, name: process.name });
+        unreadable.map(|process| User::Unreadable { pid: process.pid, name: process.name });
     let has_holders = found.by_folder.iter().any(|holders| !holders.is_empty());
     let table = has_holders.then(|| system.scan()).transpose()?;
     let counts = |holder: &Holder| {
@@ -161,7 +161,7 @@ pub(super) fn by_processes(
     let first = |holders: Vec<Holder>| {
         let holder = holders.into_iter().find(counts);
         holder
-            .map(|holder| Hold::Process { pid: holder.pid, name: holder.name })
+            .map(|holder| User::Process { pid: holder.pid, name: holder.name })
             .or(unreadable.clone())
     };
     Ok(found.by_folder.into_iter().map(first).collect())
