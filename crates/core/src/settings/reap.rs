@@ -13,7 +13,7 @@ section!(Reap, "reap.", at reap, {
     idle_after: Duration = 2 * HOUR,
     /// How long an MCP server or browser that is known only by its signature may stay an orphan.
     helper_grace: Duration = 5 * MINUTE,
-    /// The same for a build tool or dev server.
+    /// The same for a build tool, such as Vite or webpack, or a script in an agent tool's own folder.
     build_grace: Duration = 24 * HOUR,
     /// The same for anything that VS Code started.
     editor_grace: Duration = 48 * HOUR,
