@@ -341,6 +341,7 @@ fn a_file_that_a_neighbour_wrote_or_is_about_to_write_is_left() {
     api.write("a", "by a tool");
     world.write("edit", "echo by a script > b");
     api.bash("sh ../edit");
+    world.wait_for_workers();
     api.ask_write("src/lib.rs").passes();
     let emptied = ["a", "b", "src/lib.rs"];
     emptied.iter().for_each(|file| _ = repo.write(file, ""));

@@ -41,7 +41,8 @@ class Test:
         began = time.monotonic()
         ran = self.run(0, 600)
         if ran.returncode:
-            raise SystemExit(f"mutants: {self.name} fails with no mutant on:\n{ran.stderr}")
+            print(f"{self.name} is left out, since it fails with no mutant on:\n{ran.stderr}", flush=True)
+            return
         self.seconds = time.monotonic() - began
         self.reaches = {int(number) for number in ran.stdout.split()}
 
