@@ -75,9 +75,9 @@ fn the_ledger_knows_its_sessions_agents_and_processes() {
         let sessions = json!([{"id": "alice", "pid": 60}, {"id": "api", "pid": 50}]);
         assert_has(&sorted(&report(world, "status")["sessions"], "id"), &sessions);
         let agents = json!([
-            {"id": "a1", "sort": "subagent", "type": "Explore"},
-            {"id": "alice@crew", "sort": "pane-teammate", "parent": {"pid": 50}},
-            {"id": "b1", "sort": "command", "name": "serve"},
+            {"id": "a1", "kind": "subagent", "type": "Explore"},
+            {"id": "alice@crew", "kind": "pane-teammate", "parent": {"pid": 50}},
+            {"id": "b1", "kind": "command", "name": "serve"},
         ]);
         assert_has(&sorted(&report(world, "agents list --all")["agents"], "id"), &agents);
 

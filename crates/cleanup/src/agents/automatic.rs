@@ -102,7 +102,7 @@ fn log_estates(context: &Context, roster: &Roster) -> Result<()> {
             format!("session {} is gone and left {owned}, {running} still running", quote(session));
         let describe = |row: &&Row| {
             let (id, kind) = (&row.identity.id, row.identity.kind);
-            json!({"id": id, "sort": kind, "state": row.state(), "pid": row.pid()})
+            json!({"id": id, "kind": kind, "state": row.state(), "pid": row.pid()})
         };
         let agents: Vec<_> = rows.iter().map(describe).collect();
         let entry = Entry::new("agents-left", sentence).session(session);

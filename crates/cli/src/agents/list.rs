@@ -84,7 +84,7 @@ pub(super) fn to_json(row: &Row) -> Value {
     json!({
         "id": row.identity.id,
         "name": row.identity.name,
-        "sort": row.identity.kind,
+        "kind": row.identity.kind,
         "type": row.agent_type,
         "state": row.state(),
         "code": row.reason.code(),

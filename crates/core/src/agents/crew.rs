@@ -31,7 +31,6 @@ pub struct Crew {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Task {
     pub id: String,
-    #[serde(rename = "sort")]
     pub kind: AgentKind,
     pub description: String,
     pub launched_by: Writer,

@@ -86,7 +86,7 @@ impl Identity {
         let mut entry = Entry::new(entry_kind, sentence)
             .with("id", &self.id)
             .with("name", &self.name)
-            .with("sort", self.kind);
+            .with("kind", self.kind);
         entry.session = Some(self.parent.clone()).filter(|parent| !parent.is_empty());
         entry
     }

@@ -18,7 +18,7 @@ use crate::unix::kernel_pid;
 use crate::{Answer, Delivery, Error, Links, Process, RunState, Service, Signal, Terminal, Use};
 
 const LAUNCHCTL_DEADLINE: Duration = Duration::from_secs(5);
-const MAX_ANCESTORS: usize = 256;
+const MOST_ANCESTORS: usize = 256;
 
 static JOBS: Recent<HashMap<u32, String>> = Recent::new();
 
@@ -91,7 +91,7 @@ impl Backend for MacOs {
     fn service(&self, pid: u32) -> Service {
         let parent = |child: &Row| Some(child.ppid).filter(|&ppid| ppid > 1).and_then(row);
         let lineage: Vec<Row> =
-            std::iter::successors(row(pid), parent).take(MAX_ANCESTORS).collect();
+            std::iter::successors(row(pid), parent).take(MOST_ANCESTORS).collect();
         // A chain that stops short of launchd changed while it was read.
         if lineage.last().is_none_or(|top| top.ppid > 1) {
             return Service::Unknown;

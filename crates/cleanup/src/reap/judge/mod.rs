@@ -1,6 +1,6 @@
 //! From facts to verdicts. Nothing here does any I/O.
 //!
-//! Each root is put to the guards, then to the rules for its sort: a session, a process with a
+//! Each root is put to the guards, then to the rules for what it is: a session, a process with a
 //! known owner, or an orphan with none. A rule that wants to keep returns `Err` with its reason.
 
 mod describe;
