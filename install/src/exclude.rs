@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use mopup_core::checkout::Checkout;
+use mopup_core::claude::settings::LOCAL_SETTINGS;
 use mopup_core::{Result, git};
 
 use crate::record::{self, Rewritten};
-use crate::scope::LOCAL_SETTINGS;
 use crate::{Setup, file};
 
 const EXCLUDE_LINES: &str =

@@ -3,13 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use mopup_core::checkout::Checkout;
+use mopup_core::claude::settings::LOCAL_SETTINGS;
 use mopup_core::hook::Product;
 use mopup_core::settings::{Loaded, Policy};
 use mopup_core::{Context, env};
-
-/// The client reads this from the main checkout in every subfolder and linked worktree, and by
-/// convention nobody commits it.
-pub const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 
 #[derive(Debug, Clone)]
 pub enum Scope {

@@ -161,6 +161,15 @@ fn a_projects_own_plugins_do_not_hide_the_users() {
 }
 
 #[test]
+fn the_main_checkouts_local_settings_count_in_a_worktree() {
+    let world = World::new();
+    let repo = installed(&world);
+    repo.git(&["worktree", "add", "-q", "../tree"]);
+    repo.write(".claude/settings.local.json", r#"{"enabledPlugins": {"mopup@mopup": true}}"#);
+    world.folder("tree").mopup(&["doctor"]).exits(1).says("and by the plugin");
+}
+
+#[test]
 fn a_guard_that_does_not_deny_or_is_of_another_version_is_a_fault() {
     let world = World::new();
     let repo = installed(&world);

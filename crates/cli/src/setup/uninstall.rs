@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use mopup_core::checkout::Checkout;
 use mopup_core::hook::Hook;
-use mopup_core::{Context, Result, background, claude};
-use mopup_install::{Setup, registrations};
+use mopup_core::{Context, Result, background};
+use mopup_install::{Scope, Setup, registrations};
 
 use super::print_changes;
 use crate::output::{self, short_path};
@@ -54,7 +54,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     );
     if let Some(checkout) = Checkout::containing(&folder) {
         let shared = checkout.root.join(".claude/settings.json");
-        let is_users = shared == claude::settings::files(&context.dirs.claude, None)[0];
+        let is_users = shared == Scope::User.settings_file(context);
         if !is_users && registrations(&shared).is_ok_and(|found| !found.is_empty()) {
             remains.push((shared, "registers mopup's hooks, but `mopup init` did not write it"));
         }

@@ -1,20 +1,29 @@
 //! Claude Code's settings, as they apply in one project.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+use crate::checkout::Checkout;
+use crate::paths;
 use crate::text::BOM;
 
-/// The user's, the project's and the project's local settings file. Later ones win.
+/// The client reads this from the main checkout in every subfolder and linked worktree, and by
+/// convention nobody commits it.
+pub const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
+
+/// The settings files that exist and apply in `project`, each once. Later ones win.
 pub fn files(claude_dir: &Path, project: Option<&Path>) -> Vec<PathBuf> {
-    let in_project = |name| project.map(|project| project.join(".claude").join(name));
-    let all = [
-        Some(claude_dir.join("settings.json")),
-        in_project("settings.json"),
-        in_project("settings.local.json"),
-    ];
-    all.into_iter().flatten().collect()
+    let mut files = vec![claude_dir.join("settings.json")];
+    if let Some(project) = project {
+        files.extend([project.join(".claude/settings.json"), project.join(LOCAL_SETTINGS)]);
+        let main = Checkout::containing(project).and_then(|checkout| checkout.main());
+        files.extend(main.map(|main| main.root.join(LOCAL_SETTINGS)));
+    }
+    let mut seen = BTreeSet::new();
+    files.retain(|file| file.symlink_metadata().is_ok() && seen.insert(paths::resolve(file)));
+    files
 }
 
 pub struct ClientSettings {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -11,23 +11,12 @@ use super::hook_files::{Flaw, Resolver};
 use crate::checkout::Checkout;
 use crate::hook::Hook;
 use crate::text::{BOM, cut, quote, quote_path, shell_word};
-use crate::{Context, claude, paths};
-
-/// The settings files that apply in `project`, each once. Later ones win.
-pub fn settings_files(context: &Context, project: &Path) -> Vec<PathBuf> {
-    let mut files = claude::settings::files(&context.dirs.claude, Some(project));
-    // Every subfolder and worktree also gets the main checkout's local settings.
-    let main = Checkout::containing_resolved(project).and_then(|checkout| checkout.main());
-    files.extend(main.map(|main| main.root.join(".claude/settings.local.json")));
-    let mut seen = BTreeSet::new();
-    files.retain(|file| file.symlink_metadata().is_ok() && seen.insert(paths::resolve(file)));
-    files
-}
+use crate::{Context, claude};
 
 pub(super) fn check(context: &Context, project: &Path) -> Vec<Fault> {
     let mut check = Check { context, project, commands: BTreeSet::new(), faults: Vec::new() };
     let mut disabled_in = None;
-    for file in settings_files(context, project) {
+    for file in claude::settings::files(&context.dirs.claude, Some(project)) {
         match read(&file) {
             Ok(settings) => {
                 check.hooks(&file, &settings["hooks"]);

@@ -13,7 +13,6 @@ pub mod operation;
 use std::path::{Path, PathBuf};
 
 pub use checkup::{Checkup, Stamp};
-pub use client_settings::settings_files;
 pub use hook_files::locate_program;
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ use mopup_core::health::{self, Fault};
 use mopup_core::hook::{Hook, Product};
 use mopup_core::program::Program;
 use mopup_core::text::{list_paths, quote, quote_path};
-use mopup_core::{Context, background, paths};
+use mopup_core::{Context, background, claude, paths};
 use mopup_install::claude::{HOOKS, Registration, Role};
 use mopup_install::init_command;
 
@@ -63,8 +63,9 @@ impl Registrations {
     /// A file that cannot be read registers nothing, and is a fault of its own.
     pub fn find(context: &Context, project: &Path) -> Self {
         let mut entries = Vec::new();
-        for file in
-            health::settings_files(context, project).into_iter().filter(|file| file.is_file())
+        for file in claude::settings::files(&context.dirs.claude, Some(project))
+            .into_iter()
+            .filter(|file| file.is_file())
         {
             let found = mopup_install::registrations(&file).unwrap_or_default();
             entries.extend(found.into_iter().map(|found| Entry {
