@@ -1,4 +1,4 @@
-//! mopup under the real Claude Code client, after `install/install.sh`. See docs/install.md.
+//! mopup under the real Claude Code client, after `install/install.sh`. See docs/testing.md.
 #![cfg(unix)]
 
 mod claims;
