@@ -6,12 +6,13 @@ Other options, such as --in-diff FILE and --shard 0/10, go to cargo-mutants.
 import argparse
 import json
 import os
+import random
 import re
 import subprocess
 import sys
 import tomllib
 from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from build import OUTPUT, ROOT, copy_with_switches, test_executables
 from rewrite import Mutant
@@ -70,7 +71,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/mutants", description=__doc__, allow_abbrev=False)
     parser.add_argument("--only", default="", metavar="REGEX", help="try only the mutants with such a name")
     parser.add_argument("--tests", default="", metavar="REGEX", help="run only the tests with such a name")
-    parser.add_argument("--jobs", type=int, default=2 * (os.cpu_count() or 1), help="tests to run at once")
+    parser.add_argument("--jobs", type=int, default=4 * (os.cpu_count() or 1), help="tests to run at once")
     options, for_cargo_mutants = parser.parse_known_args()
 
     listed = [mutant for mutant in list_mutants(for_cargo_mutants) if re.search(options.only, mutant.name)]
@@ -87,7 +88,11 @@ def main() -> int:
     try:
         hunt = Hunt(trace_tests(options.tests, pool))
         with (OUTPUT / "results.txt").open("w", buffering=1) as results:
-            for mutant, catcher in zip(tried, pool.map(hunt.catcher_of, tried), strict=True):
+            # Some files' tests wait and others' compute, so a mix keeps the cores busy.
+            random.Random(0).shuffle(tried)
+            hunts = {pool.submit(hunt.catcher_of, mutant): mutant for mutant in tried}
+            for finished in as_completed(hunts):
+                mutant, catcher = hunts[finished], finished.result()
                 print(mutant.name, catcher.name if catcher else "SURVIVED", sep="\t", file=results)
                 survivors += [] if catcher else [mutant]
                 hunt.save()
@@ -95,7 +100,7 @@ def main() -> int:
         pool.shutdown(cancel_futures=True)
 
     counts = Counter(mutant.label for mutant in survivors)
-    unexcused = [mutant.name for mutant in survivors if counts[mutant.label] > excuses[mutant.label]]
+    unexcused = sorted(mutant.name for mutant in survivors if counts[mutant.label] > excuses[mutant.label])
     caught = len(tried) - len(survivors)
     print(f"{caught} caught, {len(viable) - caught - len(unexcused)} excused, by {len(hunt.tests)} tests")
     if unexcused:
