@@ -1,12 +1,13 @@
 //! Shares a probe of many processes between a few threads.
 
 use std::num::NonZero;
-use std::sync::LazyLock;
-use std::thread;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::{iter, thread};
 
 /// Below this many items for each, a thread costs more than it saves.
-const LEAST_PER_THREAD: usize = 250;
+const LEAST_PER_THREAD: usize = 100;
 const MOST_THREADS: usize = 4;
+const BATCH: usize = 16;
 
 static THREADS: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS));
@@ -16,26 +17,30 @@ pub fn spread<'a, T: Sync, R: Send>(
     items: &'a [T],
     probe: impl Fn(&'a T) -> Option<R> + Sync,
 ) -> Vec<R> {
-    let run = |part: &'a [T]| part.iter().filter_map(&probe).collect::<Vec<R>>();
     if items.len() < 2 * LEAST_PER_THREAD {
-        return run(items);
+        return items.iter().filter_map(probe).collect();
     }
-    let mut parts = items.chunks(items.len().div_ceil(*THREADS).max(LEAST_PER_THREAD));
-    let own = parts.next().unwrap_or_default();
-    thread::scope(|scope| {
-        let others: Vec<_> = parts
-            .map(|part| (part, thread::Builder::new().spawn_scoped(scope, move || run(part))))
+    // Each takes a batch whenever it is free, so a thread that starts late holds nobody up.
+    let batches = Mutex::new(items.chunks(BATCH).enumerate());
+    let take = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let run = || -> Vec<(usize, Vec<R>)> {
+        let probe_all =
+            |(place, batch): (_, &'a [T])| (place, batch.iter().filter_map(&probe).collect());
+        iter::from_fn(take).map(probe_all).collect()
+    };
+    let mut found = thread::scope(|scope| {
+        // A machine that is full of leaks may have no thread left to give.
+        let others: Vec<_> = (1..THREADS.min(items.len() / LEAST_PER_THREAD))
+            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, run).ok())
             .collect();
-        let mut found = run(own);
-        for (part, other) in others {
-            found.extend(match other {
-                Ok(other) => other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                // A machine that is full of leaks may have no thread left to give.
-                Err(_) => run(part),
-            });
+        let mut found = run();
+        for other in others {
+            found.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         found
-    })
+    });
+    found.sort_unstable_by_key(|(place, _)| *place);
+    found.into_iter().flat_map(|(_, batch)| batch).collect()
 }
 
 #[cfg(test)]
