@@ -17,6 +17,7 @@ mod linux;
 #[cfg(any(target_os = "macos", test))]
 #[cfg_attr(not(target_os = "macos"), allow(dead_code))]
 mod macos;
+mod opener;
 pub mod path;
 mod platform;
 mod process;
@@ -40,6 +41,7 @@ pub use folders::{Folders, folders};
 pub use holders::{Holder, Holders, Unreadable, Use};
 pub use limits::{Limit, limits};
 pub use links::{Input, Links};
+pub use opener::Opener;
 pub use platform::{hand_over, spawn_detached};
 pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal};
 pub use signal::{Delivery, Signal, Target};

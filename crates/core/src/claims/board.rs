@@ -1,8 +1,11 @@
 //! Reads and writes the claims of one repository.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use mopup_os::Opener;
 
 use super::digest::Search;
 use super::{Area, Claim};
@@ -81,8 +84,12 @@ impl<'a> Board<'a> {
         self.context.store().lock_shard(&self.folder)
     }
 
+    fn name_of(&self, writer: &Writer) -> String {
+        format!("{}-{}.json", self.checkout_key, writer.key())
+    }
+
     fn path_of(&self, writer: &Writer) -> PathBuf {
-        self.folder.join(format!("{}-{}.json", self.checkout_key, writer.key()))
+        self.folder.join(self.name_of(writer))
     }
 
     /// The writer's claim in this area, if it has one.
@@ -136,42 +143,51 @@ impl<'a> Board<'a> {
     /// files called `keys`. Of the others it reads only the digest.
     pub(crate) fn concerning(&self, keys: &[&str], except: &Writer) -> Result<Vec<Posted>> {
         let search = (keys.len() <= MOST_SEARCHED).then(|| Search::for_keys(keys));
-        self.read(Some(&self.path_of(except)), search.as_ref())
+        self.read(Some(except), search.as_ref())
     }
 
-    fn read(&self, except: Option<&Path>, search: Option<&Search>) -> Result<Vec<Posted>> {
-        let store = self.context.store();
-        let (mut posted, mut bytes) = (Vec::new(), Vec::new());
-        for path in store.list(&self.folder)? {
-            if except.is_some_and(|except| except.as_os_str() == path.as_os_str()) {
+    fn read(&self, except: Option<&Writer>, search: Option<&Search>) -> Result<Vec<Posted>> {
+        let (listing, opener) = match (fs::read_dir(&self.folder), Opener::of(&self.folder)) {
+            (Ok(listing), Ok(opener)) => (listing, opener),
+            (Err(error), _) | (_, Err(error)) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Vec::new());
+            }
+            (Err(error), _) | (_, Err(error)) => return Err(error).cannot("list", &self.folder),
+        };
+        let except = except.map(|writer| OsString::from(self.name_of(writer)));
+        let (context, mut posted, mut bytes) = (self.context, Vec::new(), Vec::new());
+        for entry in listing {
+            let name = entry.cannot("list", &self.folder)?.file_name();
+            if !name.as_encoded_bytes().ends_with(b".json") || except.as_ref() == Some(&name) {
                 continue;
             }
-            let claim = match read_if_wanted(&path, search, &mut bytes) {
+            let read = match opener
+                .open(&name)
+                .and_then(|file| read_if_wanted(file, search, &mut bytes))
+            {
                 Ok(false) => continue,
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                read => {
-                    read.cannot("read", &path).and_then(|_| store::parse(&path, &bytes)).map(Some)
-                }
+                read => read,
             };
-            if let Some(claim) = self.context.or_warn(store.or_set_aside(claim)).flatten() {
-                let is_here = path
-                    .file_name()
-                    .is_some_and(|name| name.to_string_lossy().starts_with(&self.checkout_key));
-                posted.extend(self.context.or_warn(Posted::new(
-                    self.context,
-                    claim,
-                    path,
-                    is_here,
-                )));
+            let path = self.folder.join(&name);
+            let claim =
+                read.cannot("read", &path).and_then(|_| store::parse(&path, &bytes)).map(Some);
+            if let Some(claim) = context.or_warn(context.store().or_set_aside(claim)).flatten() {
+                let is_here = name.as_encoded_bytes().starts_with(self.checkout_key.as_bytes());
+                posted.extend(context.or_warn(Posted::new(context, claim, path, is_here)));
             }
         }
+        posted.sort_unstable_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
         Ok(posted)
     }
 }
 
-/// Fills `bytes` with the claim at `path`, and returns true, unless its digest rules it out.
-fn read_if_wanted(path: &Path, search: Option<&Search>, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    let mut file = fs::File::open(path)?;
+/// Fills `bytes` with the claim in `file`, and returns true, unless its digest rules it out.
+fn read_if_wanted(
+    mut file: fs::File,
+    search: Option<&Search>,
+    bytes: &mut Vec<u8>,
+) -> io::Result<bool> {
     bytes.resize(FIRST_READ_BYTES, 0);
     let length = file.read(bytes)?;
     bytes.truncate(length);
