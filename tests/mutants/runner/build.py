@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import cache
+from cache import OUTPUT, ROOT
 from rewrite import Mutant, render, wraps_for
 
-ROOT = Path(__file__).resolve().parents[3]
-OUTPUT = ROOT / "target/mutants"
 COPY = OUTPUT / "copy"
 
 
@@ -49,6 +49,12 @@ def copy_with_switches(mutants: list[Mutant]) -> list[Mutant]:
         if path.is_file() and str(path.relative_to(COPY)) not in sources:
             path.unlink()
 
+    state = cache.digest(
+        [text for name, text in sorted(sources.items()) if "/src/" in name and not name.startswith("tests/")]
+        + [mutant.name.encode() for mutant in mutants]
+    )
+    if known := set(cache.load("viable").get(state, [])):
+        mutants = [mutant for mutant in mutants if mutant.number in known]
     wraps = {
         name: wraps_for(sources[name], [mutant for mutant in mutants if mutant.file == name])
         for name in {mutant.file for mutant in mutants}
@@ -61,6 +67,7 @@ def copy_with_switches(mutants: list[Mutant]) -> list[Mutant]:
         messages, failure = cargo("check", "--keep-going", "--workspace", "--lib")
         if not failure:
             viable = {wrap.mutant.number for some in wraps.values() for wrap in some}
+            cache.save("viable", {state: sorted(viable)})
             return [mutant for mutant in mutants if mutant.number in viable]
         errors = [one["message"] for one in messages if one.get("message", {}).get("level") == "error"]
         blamed = set()

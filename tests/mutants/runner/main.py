@@ -5,47 +5,23 @@ Other options, such as --in-diff FILE and --shard 0/10, go to cargo-mutants.
 
 import argparse
 import json
+import math
 import os
 import random
 import re
 import subprocess
 import sys
 import tomllib
-from collections import Counter, defaultdict
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
 
-from build import OUTPUT, ROOT, copy_with_switches, test_executables
+import cache
+from build import COPY, copy_with_switches, test_executables
+from cache import OUTPUT, ROOT
+from hunt import Hunt
 from rewrite import Mutant
 from trial import Test, list_tests
-
-CATCHERS = OUTPUT / "catchers.json"
-
-
-class Hunt:
-    """Tries on a mutant only the tests that reach it, the likeliest first."""
-
-    def __init__(self, tests: list[Test]) -> None:
-        self.tests = tests
-        # The tests that have caught something, by the mutant's label, its function and its file.
-        self.catchers: dict[str, list[str]] = defaultdict(list)
-        if CATCHERS.exists():
-            self.catchers.update(json.loads(CATCHERS.read_text()))
-
-    def catcher_of(self, mutant: Mutant) -> Test | None:
-        known = [self.catchers[key] for key in (mutant.label, mutant.function, mutant.file)]
-        tests = [test for test in self.tests if mutant.number in test.reaches]
-        tests.sort(key=lambda test: ([test.name not in names for names in known], test.seconds))
-        for test in tests:
-            # Among many runs one may fail by chance, so a new catch has to be repeated.
-            if test.fails_with(mutant.number) and (test.name in known[0] or test.fails_with(mutant.number)):
-                for names in known:
-                    if test.name not in names:
-                        names.append(test.name)
-                return test
-        return None
-
-    def save(self) -> None:
-        CATCHERS.write_text(json.dumps(self.catchers.copy()))
 
 
 def list_mutants(options: list[str]) -> list[Mutant]:
@@ -63,7 +39,19 @@ def trace_tests(pattern: str, pool: ThreadPoolExecutor) -> list[Test]:
     split = arguments.index("--")
     tests = list_tests(test_executables(arguments[:split]), arguments[split + 1 :])
     tests = [test for test in tests if re.search(pattern, test.name)]
-    list(pool.map(Test.trace, tests))
+    programs = sorted((COPY / "target/debug").glob("mopup*"))
+    product = cache.digest(path.read_bytes() for path in programs).encode()
+    builds = {path: cache.digest([product, Path(path).read_bytes()]) for path in {test.executable for test in tests}}
+    traces, untraced = cache.load("traces"), []
+    for test in tests:
+        build, seconds, reaches = traces.get(test.name, (None, 0, []))
+        if build == builds[test.executable] and seconds:
+            test.seconds, test.reaches = seconds, set(reaches)
+        else:
+            untraced.append(test)
+    list(pool.map(Test.trace, untraced))
+    fresh = {test.name: (builds[test.executable], test.seconds, list(test.reaches)) for test in untraced}
+    cache.save("traces", traces | fresh)
     return tests
 
 
@@ -72,12 +60,17 @@ def main() -> int:
     parser.add_argument("--only", default="", metavar="REGEX", help="try only the mutants with such a name")
     parser.add_argument("--tests", default="", metavar="REGEX", help="run only the tests with such a name")
     parser.add_argument("--jobs", type=int, default=4 * (os.cpu_count() or 1), help="tests to run at once")
+    parser.add_argument(
+        "--patience", type=float, default=math.inf, metavar="SECONDS", help="count a mutant as a survivor after so long"
+    )
     options, for_cargo_mutants = parser.parse_known_args()
 
-    listed = [mutant for mutant in list_mutants(for_cargo_mutants) if re.search(options.only, mutant.name)]
+    everything = list_mutants(for_cargo_mutants)
+    listed = [mutant for mutant in everything if re.search(options.only, mutant.name)]
     if not listed:
         raise SystemExit("mutants: there is no such mutant")
-    viable, excuses = copy_with_switches(listed), read_excuses()
+    compiled = {mutant.number for mutant in copy_with_switches(everything)}
+    viable, excuses = [mutant for mutant in listed if mutant.number in compiled], read_excuses()
     # Where only some mutants of one label are excused, all are tried, and the survivors counted.
     namesakes = Counter(mutant.label for mutant in viable)
     tried = [mutant for mutant in viable if excuses[mutant.label] != namesakes[mutant.label]]
@@ -86,7 +79,7 @@ def main() -> int:
     survivors = []
     pool = ThreadPoolExecutor(options.jobs)
     try:
-        hunt = Hunt(trace_tests(options.tests, pool))
+        hunt = Hunt(trace_tests(options.tests, pool), everything, options.patience)
         with (OUTPUT / "results.txt").open("w", buffering=1) as results:
             # Some files' tests wait and others' compute, so a mix keeps the cores busy.
             random.Random(0).shuffle(tried)

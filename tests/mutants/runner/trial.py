@@ -7,7 +7,8 @@ import subprocess
 import time
 from dataclasses import dataclass, field
 
-from build import COPY, ROOT
+from build import COPY
+from cache import ROOT
 
 SANDBOX = [str(ROOT / "scripts/sandbox"), "--private-tmp", "--env", "TMPDIR=/tmp"]
 INSIDE = """
