@@ -62,7 +62,6 @@ impl<'a> OnDisk<'a> {
     fn add_tree(&mut self, file: &Path) -> Result<()> {
         time_left(self.began)?;
         match self.look_at(file)? {
-            _ if file == Path::new(".git") => {}
             Some(found) if found.is_file() || found.is_symlink() => {
                 self.names.insert(file.to_owned());
                 self.bytes += found.len();

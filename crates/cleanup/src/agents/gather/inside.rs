@@ -40,7 +40,6 @@ impl Gatherer<'_> {
                     self.context.warn(&cause);
                     Reason::Unknown(cause)
                 }),
-                (None, None) if agent.stopped.is_some() => Reason::Ended(How::Finished),
                 (None, None) => Reason::Working,
             };
             let (agent_type, team) = match &agent.membership {
