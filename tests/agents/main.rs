@@ -13,6 +13,8 @@ mod interruptions;
 mod keys;
 #[cfg(unix)]
 mod passes;
+mod roster;
+mod tasks;
 #[cfg(unix)]
 mod team;
 

@@ -33,12 +33,13 @@ fn a_full_claim_forgets_its_oldest_files() {
     let world = World::new();
     let repo = world.repo("app");
     let (a, b) = (world.session("A", &repo), world.session("B", &repo));
-    report_writes(&a, "m-old");
+    report_writes(&a, "m-old n-old");
     world.set_clock(Duration::from_secs(60));
     for folder in ["z", "b", "y", "c", "x"] {
         report_writes(&a, &format!("{folder}{{1..1000}}"));
     }
     b.ask_write("m-old").silent();
+    b.ask_write("n-old").silent();
     for file in ["b1", "c999", "x1000", "z1"] {
         b.ask_write(file).denied();
     }

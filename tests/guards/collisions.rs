@@ -222,7 +222,9 @@ fn where_the_probe_finds_case_ignored_names_are_folded() {
     std::os::unix::fs::symlink(".git", repo.path(".GIT")).unwrap();
     world.session("A", &repo).write("Src/Notes.md", "x");
     world.session("B", &repo).ask_write("SRC/notes.MD").denied();
-    world.session("C", &repo).start().says("Src/Notes.md");
+    world.session("A", &repo).write("Other", "x");
+    repo.mopup(&["release", "--session", "A", "other"]).ok();
+    world.session("C", &repo).start().says("Src/Notes.md").never_says("Other");
 }
 
 #[test]

@@ -159,3 +159,30 @@ fn without_git_the_user_is_told_and_files_are_still_guarded() {
             .contains("could not start")
     );
 }
+
+#[test]
+fn a_claim_that_lost_its_end_is_set_aside_whatever_file_is_asked_about() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    let claim = claim_of(&world, "A");
+    let text = fs::read_to_string(&claim).unwrap();
+    fs::write(&claim, &text[..text.len() - 5]).unwrap();
+    assert!(b.ask_write("b").ok().for_user().contains("set aside"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_draft_and_a_claim_that_has_just_gone_are_passed_over_but_not_what_cannot_be_read() {
+    let world = World::new();
+    let (repo, _, b) = shared(&world);
+    let folder = claim_of(&world, "A").parent().unwrap().to_owned();
+    let draft = world.write(folder.join("x.7.tmp"), "{\"vers");
+    std::os::unix::fs::symlink("nowhere", folder.join("gone.json")).unwrap();
+    b.ask_write("b").silent();
+    assert!(draft.exists());
+    fs::create_dir(folder.join("folder.json")).unwrap();
+    assert!(b.ask_write("b").ok().for_user().contains("folder.json"));
+    fs::remove_dir_all(&folder).unwrap();
+    world.write(folder, "not a folder");
+    repo.mopup(&["explain", "a"]).says("cannot list");
+}

@@ -1,5 +1,6 @@
 //! The commands are only judged, never run, and the table is simulated.
 
+use mopup_test_support::sim::ms_ago;
 use mopup_test_support::{CHECKER, POSTER, Run, RunExt, Session, World};
 use serde_json::json;
 
@@ -181,4 +182,15 @@ fn a_kill_of_another_users_processes_reaches_no_session() {
     ] {
         as_b(&world, command).denied().says(r#"session "A""#);
     }
+}
+
+#[test]
+fn a_session_that_no_hook_has_heard_from_is_active_by_its_status_file() {
+    let world = machine_with(json!([{"pid": 400, "ppid": 1, "command": "claude"}]));
+    let status = json!({
+        "pid": 400, "procStart": "1000", "sessionId": "old", "cwd": world.root,
+        "status": "idle", "statusUpdatedAt": ms_ago(60),
+    });
+    world.write("home/.claude/sessions/400.json", status.to_string());
+    (0..2).for_each(|_| _ = as_b(&world, "kill 400").denied().says("old"));
 }

@@ -15,6 +15,7 @@ mod manual;
 mod nested;
 mod net;
 mod one_folder;
+mod records;
 mod removal;
 mod settings;
 mod shell_writes;

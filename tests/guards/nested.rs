@@ -85,3 +85,30 @@ fn a_repository_too_big_to_save_stops_its_removal_once() {
     std::fs::File::create(clone.path("huge")).unwrap().set_len(101 << 20).unwrap();
     denied_once(&world.session("A", &repo), "rm -rf vendor").says("size limit");
 }
+
+#[test]
+fn a_submodule_whose_commits_outlast_its_folder_is_not_saved() {
+    let world = World::new();
+    let (repo, _) = (world.repo("app"), world.repo("library"));
+    repo.git(&["submodule", "add", "-q", "../library", "library"]);
+    repo.commit_all("submodule");
+    world.folder("app/library").commit_all("kept in the parent's git folder");
+    permitted(&world.session("A", &repo), "rm -rf library").silent();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_left_out_of_a_rescue_but_a_file_that_cannot_be_looked_at_stops_the_call() {
+    let world = World::new();
+    let (repo, clone) = with_clone(&world, "vendor/library");
+    let sh =
+        |script| world.command("bash").current_dir(&clone.root).args(["-c", script]).run().ok();
+    let a = world.session("A", &repo);
+    sh("echo own > a; mkfifo pipe");
+    permitted(&a, "rm -rf vendor").says("mopup restore");
+    // Its path is too long for the system.
+    sh(
+        "name=$(printf %0200d 0); for _ in {1..25}; do mkdir $name && cd $name; done; echo x > deep",
+    );
+    denied_once(&a, "rm -rf vendor").says("could not be saved");
+}

@@ -253,3 +253,46 @@ fn neither_a_submodule_nor_a_linked_repository_is_saved_without_need() {
     repo.write("library/a", "out of a reset's reach");
     permitted(&world.session("B", &repo), "git reset --hard").silent();
 }
+
+#[test]
+fn each_version_of_a_file_gets_a_rescue_and_one_that_lost_its_ref_is_made_again() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let a = world.session("A", &repo);
+    let discard = |content| {
+        repo.write("a", content);
+        a.bash("git reset --hard");
+        let entry = world.journal("rescued").pop().unwrap();
+        assert!(entry["reason"].as_str().unwrap().starts_with("saved 1 file:"), "{entry}");
+        entry["details"]["rescue"].as_str().unwrap().to_owned()
+    };
+    let [one, two] = ["one", "two"].map(discard);
+    assert!(one != two && one.len() == 8, "{one} {two}");
+    repo.git(&["update-ref", "-d", &format!("refs/mopup/rescues/{two}")]);
+    assert_eq!(discard("two"), two);
+    restore_latest(&repo);
+    assert_eq!(repo.read("a"), "two");
+}
+
+#[test]
+fn a_rescue_holds_only_the_deletions_that_the_command_undoes() {
+    let world = World::new();
+    let repo = world.repo("app");
+    ["a", "b"].into_iter().for_each(|file| std::fs::remove_file(repo.path(file)).unwrap());
+    world.session("A", &repo).bash("git checkout -- a");
+    repo.git(&["checkout", "--", "b"]);
+    restore_latest(&repo);
+    assert_eq!(["a", "b"].map(|file| repo.path(file).exists()), [false, true]);
+}
+
+#[test]
+fn a_clean_worktree_is_saved_for_a_commit_that_nothing_else_keeps() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let x = repo.worktree("x", "x");
+    x.git(&["checkout", "-q", "--detach"]);
+    let commit = x.commit_all("only here");
+    world.session("A", &repo).bash("git worktree remove ../x");
+    assert!(world.journal("rescued")[0]["reason"].as_str().unwrap().starts_with("saved commits:"));
+    assert!(repo.git(&["for-each-ref", "--contains", &commit]).contains("refs/mopup/rescues"));
+}

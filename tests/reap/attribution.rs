@@ -107,3 +107,21 @@ fn another_products_client_is_never_ended_and_has_no_heir() {
     sim.status(40, json!({"kind": "bg", "startedAt": ms_ago(0)}));
     sim.check(&[(60, "abandoned:detached-helper")]);
 }
+
+#[test]
+fn either_mark_of_a_server_is_enough_and_a_job_that_inherited_one_is_still_a_job() {
+    let without = |pid, name: &str| {
+        let mut row = server(pid, "./notes");
+        row.0["env"].as_object_mut().unwrap().remove(name).unwrap();
+        row
+    };
+    let closed = |row: Row| row.with("links", json!({"stdin": "closed"}));
+    let sim = Sim::new(&[
+        without(60, "CLAUDE_PROJECT_DIR"),
+        without(61, "CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS"),
+        closed(row(62, "./train").tool_tags()).env("CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS", "api"),
+        closed(row(63, "vim /h/.claude/shell-snapshots/notes").tool_tags()),
+    ]);
+    let report = sim.check(&[(60, HELPER), (61, HELPER)]);
+    [62, 63].into_iter().for_each(|pid| assert!(verdict_of(&report, pid).starts_with("keep")));
+}

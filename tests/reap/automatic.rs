@@ -183,3 +183,31 @@ fn a_machine_that_shares_the_state_folder_forgets_nothing_that_protects() {
     assert_eq!(pass_on("other/simulated", &[], 1), [1; 3], "its own machine renews a mark");
     assert_eq!(pass_on("other/simulated", &[], 40), [0; 3]);
 }
+
+#[test]
+fn the_session_that_asked_for_a_pass_is_safe_for_a_minute() {
+    let sim = Sim::new(&[client(CLIENT)]);
+    sim.world.config("");
+    sim.status(CLIENT, json!({})).send(LAUNCHER, "SessionStart", json!({}));
+    sim.world.wait_for_workers();
+    sim.world.mopup(&["reap", "--scheduled"]).ok();
+    assert_eq!(sim.signals(), []);
+    sim.world.set_clock(Duration::from_secs(120));
+    (0..2).for_each(|_| _ = sim.world.mopup(&["reap", "--scheduled"]).ok());
+    assert_eq!(sim.signalled(), [CLIENT]);
+}
+
+#[test]
+fn an_old_record_of_processes_goes_only_once_its_client_is_forgotten() {
+    let sim = Sim::new(&[client(CLIENT), job(60, "train").under(CLIENT)]);
+    let records_after = |days: u64| {
+        sim.world.set_clock(Duration::from_secs(days * 24 * HOUR));
+        sim.world.mopup(&["reap", "--scheduled"]).ok();
+        sim.world.state().join("processes").read_dir().unwrap().count()
+    };
+    sim.world.config("");
+    sim.record();
+    assert_eq!(records_after(40), 1);
+    std::fs::remove_dir_all(sim.world.state().join("clients")).unwrap();
+    assert_eq!([1, 40].map(records_after), [1, 0]);
+}

@@ -92,3 +92,18 @@ fn names_never_reach_the_terminal_raw() {
         .never_says("\u{1b}")
         .never_says("b\n");
 }
+
+#[test]
+fn explain_gives_any_member_of_a_live_clients_tree_the_verdict_of_that_tree() {
+    let sim = Sim::new(&[
+        client(CLIENT).with("terminal", "foreground"),
+        server(60, "notes-mcp").with("ppid", CLIENT),
+        row(61, "worker").under(60),
+    ]);
+    sim.status(CLIENT, json!({}));
+    let report = sim.check(&[]);
+    let reason = tree_of(&report, 61)["reason"].as_str().unwrap();
+    for pid in ["60", "61"] {
+        sim.world.mopup(&["explain", pid]).ok().says(reason);
+    }
+}

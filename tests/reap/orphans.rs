@@ -154,6 +154,8 @@ fn what_vs_code_started_has_its_own_grace() {
         &[from_editor(60), from_editor(61).with("age_secs", 49 * HOUR)],
         &[(60, YOUNG), (61, CUT_OFF)],
     );
+    let from_terminal = |pid, name| cut_off(pid, "notes-mcp").env("TERM_PROGRAM", name);
+    check(&[from_terminal(60, "vscode"), from_terminal(61, "tmux")], &[(60, YOUNG), (61, CUT_OFF)]);
 }
 
 #[test]

@@ -177,3 +177,18 @@ fn a_quiet_session_is_active_only_while_its_status_file_says_busy() {
         assert_eq!(report["claims"][0]["standing"], standing, "{report}");
     }
 }
+
+#[test]
+fn a_plain_run_looks_at_a_session_that_lost_only_its_window_or_only_its_parent() {
+    let sim = Sim::new(&[
+        row(40, "editor").with("terminal", "foreground"),
+        client(CLIENT).under(40),
+        client(51).with("terminal", "unknown"),
+    ]);
+    sim.status(CLIENT, json!({})).status(51, json!({}));
+    let [plain, all] = [&["reap", "--json"][..], &["reap", "--json", "--all"]]
+        .map(|args| sim.world.mopup(args).ok().json());
+    for pid in [CLIENT, 51] {
+        assert_eq!(verdict_of(&plain, pid), verdict_of(&all, pid));
+    }
+}

@@ -176,3 +176,24 @@ fn doctor_tells_when_a_hook_manager_has_dropped_the_line() {
     repo.mopup(&["pre-commit", "--remove"]).ok();
     world.mopup(&["doctor", "--json"]).never_says("git-hook-lost");
 }
+
+#[test]
+fn a_hook_that_is_read_only_or_a_link_is_never_edited() {
+    let world = World::new();
+    let repo = guarded(&world);
+    let (hook, shared) = (repo.path(".git/hooks/pre-commit"), world.root.join("shared"));
+    fs::rename(&hook, &shared).unwrap();
+    mopup_os::fs::symlink(&shared, &hook).unwrap();
+    repo.mopup(&["pre-commit", "--remove"]).ok();
+    assert!(hook.is_symlink() && repo.read(&shared).contains("added by mopup"));
+
+    let text = "#!/bin/sh\ntrue\n";
+    fs::write(&shared, text).unwrap();
+    (["--install", "--remove"].into_iter()).for_each(|it| _ = repo.mopup(&["pre-commit", it]).ok());
+    assert!(hook.is_symlink() && repo.read(&shared) == text);
+
+    fs::rename(&shared, &hook).unwrap();
+    mopup_os::fs::set_permission_bits(&hook, 0o555).unwrap();
+    repo.mopup(&["pre-commit", "--install"]).exits(1).says("is read-only");
+    assert_eq!(repo.read(&hook), text);
+}

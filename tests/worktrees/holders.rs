@@ -48,8 +48,11 @@ fn a_session_that_no_hook_has_heard_from_holds_it_by_its_status_file() {
     let world = world();
     let repo = world.repo("app");
     let session = world.session("A", repo.tree("old")).with_client();
-    session.status_file(json!({}));
-    repo.assert_sweep(&[("old", "session")]);
+    session.status_file(json!({"name": "api"}));
+    let rows = repo.assert_sweep(&[("old", "session")]);
+    assert!(text(&rows["old"]["reason"]).contains("\"api\""));
+    let status = world.mopup(&["status", "--json"]).ok().json();
+    assert_eq!(status["sessions"][0]["folder"], json!(session.cwd));
 }
 
 #[test]
@@ -243,4 +246,18 @@ fn a_folder_that_cannot_be_read_says_why_unless_a_session_is_at_work_in_it() {
     repo.mopup(&["worktree", "abandon", "x"]).exits(1).says("cannot tell what it holds: ");
     world.session("A", &tree).start().ok();
     repo.mopup(&["worktree", "abandon", "x"]).exits(1).says("in use by session");
+}
+
+#[test]
+fn silence_frees_it_only_from_a_session_with_no_client_and_a_crash_from_a_subagent_too() {
+    let world = world();
+    let repo = world.repo("app");
+    let lead = world.session("A", repo.tree("open")).with_client();
+    lead.start().passes();
+    lead.subagent("sub").in_folder(repo.tree("delegated")).start().passes();
+    world.session("B", repo.tree("by-hand")).start().passes();
+    world.set_clock(std::time::Duration::from_secs(5 * 3600));
+    repo.assert_sweep(&[("open", "session"), ("delegated", "session"), ("by-hand", "merged")]);
+    lead.crash();
+    repo.assert_sweep(&[("open", "merged"), ("delegated", "merged")]);
 }

@@ -44,8 +44,10 @@ fn while_its_disk_is_away_it_is_neither_settled_nor_forgotten() {
     let world = world();
     let (repo, before) = cut_short(&world, WHEN_SET_ASIDE);
     repo.sh("mv ../trees ../unmounted");
-    world.set_clock(Duration::from_secs(31 * 86_400));
-    pass(&world);
+    for days in [31, 33] {
+        world.set_clock(Duration::from_secs(days * 86_400));
+        pass(&world);
+    }
     repo.restore_latest().exits(1).says("cannot be settled yet");
     repo.sh("mv ../unmounted ../trees");
     pass(&world);
