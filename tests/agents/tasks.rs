@@ -36,6 +36,7 @@ fn a_monitor_is_the_one_shell_of_its_client_that_holds_its_command() {
         (vec![other], "unknown", None),
         (vec![its(60).env("CLAUDE_PID", 40)], "finished", None),
         (vec![its(60).with("start", 6000)], "finished", None),
+        (vec![its(60).with("open_files", json!(["/another.output"]))], "finished", None),
         (vec![], "finished", None),
     ] {
         sim.set(&[vec![client(CLIENT)], shells].concat());

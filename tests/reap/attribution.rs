@@ -120,7 +120,7 @@ fn either_mark_of_a_server_is_enough_and_a_job_that_inherited_one_is_still_a_job
         without(60, "CLAUDE_PROJECT_DIR"),
         without(61, "CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS"),
         closed(row(62, "./train").tool_tags()).env("CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS", "api"),
-        closed(row(63, "vim /h/.claude/shell-snapshots/notes").tool_tags()),
+        closed(row(63, "./reader /h/.claude/shell-snapshots/notes").tool_tags()),
     ]);
     let report = sim.check(&[(60, HELPER), (61, HELPER)]);
     [62, 63].into_iter().for_each(|pid| assert!(verdict_of(&report, pid).starts_with("keep")));
