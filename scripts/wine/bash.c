@@ -27,7 +27,7 @@ int main(int count, char **words) {
   char script[MAX_PATH], status[MAX_PATH + 8], line[MAX_PATH + 32];
   /* Linux's git cannot follow the links between worktrees that the Windows port made. */
   if (count == 3 && !strncmp(words[2], "git worktree ", 13) && !strpbrk(words[2], "'\"$;&|<>*"))
-    return _spawnlp(_P_WAIT, "git", words[2], NULL);
+    return _spawnl(_P_WAIT, "C:\\windows\\system32\\git.exe", words[2], NULL);
   if (count != 3 || !GetTempFileNameA(getenv("TMP"), "sh", 0, script)) return 127;
   respell_paths(words[2]);
   sprintf(status, "%s.code", script);

@@ -7,5 +7,5 @@ int main(int count, char **words) {
   if (!path || strncmp(words[2], "git-", 4)) return 127;
   path[-1] = 0;
   path[0] = path[strlen(path) - 1] = '"';
-  return _spawnlp(_P_WAIT, "git", "git", words[2] + 4, path, NULL);
+  return _spawnl(_P_WAIT, "C:\\windows\\system32\\git.exe", "git", words[2] + 4, path, NULL);
 }
