@@ -4,11 +4,14 @@
 //! process table, less the records that only spare a repeat or bridge a call. Never change those
 //! files to make a test pass: users have the like on disk.
 
+mod api;
 // The records hold Unix paths, which mopup on Windows never wrote.
 #[cfg(unix)]
 mod commands;
 #[cfg(unix)]
 mod stored;
+#[cfg(unix)]
+mod surface;
 
 use std::fs;
 use std::path::{Path, PathBuf};
