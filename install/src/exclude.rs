@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_core::Result;
 use mopup_core::claude::settings::LOCAL_SETTINGS;
-use mopup_core::{Result, git};
+use mopup_git as git;
+use mopup_git::Checkout;
 
 use crate::record::{self, Rewritten};
 use crate::{Setup, file};

@@ -5,11 +5,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use mopup_base::store::Store;
+use mopup_base::text::{clean, quote_path};
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
 use mopup_core::settings::hide_passwords;
-use mopup_core::store::{self, Store};
-use mopup_core::text::{clean, quote_path};
-use mopup_core::time::Timestamp;
-use mopup_core::{Error, IoResultExt, Result, paths};
+use mopup_core::{Error, IoResultExt, Result};
 use tempfile::NamedTempFile;
 
 /// Besides the very first, which is the file as it was before mopup.

@@ -6,9 +6,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
-use mopup_core::text::quote_path;
-use mopup_core::{Context, Error, IoResultExt, Result, background, git, paths, store};
+use mopup_base::text::quote_path;
+use mopup_base::{paths, store};
+use mopup_core::{Context, Error, IoResultExt, Result, background};
+use mopup_git as git;
+use mopup_git::Checkout;
 
 use crate::record::{self, Record};
 use crate::{Setup, file};

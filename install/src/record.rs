@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use mopup_core::store::Store;
-use mopup_core::{Result, paths};
+use mopup_base::paths;
+use mopup_base::store::Store;
+use mopup_core::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::Earlier;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::env;
+use mopup_core::Context;
 use mopup_core::claude::settings::LOCAL_SETTINGS;
 use mopup_core::hook::Product;
 use mopup_core::settings::{Loaded, Policy};
-use mopup_core::{Context, env};
+use mopup_git::Checkout;
 
 #[derive(Debug, Clone)]
 pub enum Scope {

@@ -3,13 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::store::Lock;
+use mopup_base::text::quote_path;
+use mopup_base::time::MINUTE;
+use mopup_base::{paths, store};
 use mopup_core::hook::{Hook, Product};
 use mopup_core::settings::{self, Policy};
-use mopup_core::store::{self, Lock};
-use mopup_core::text::quote_path;
-use mopup_core::time::MINUTE;
-use mopup_core::{Context, Error, Result, background, git, paths};
+use mopup_core::{Context, Error, Result, background};
+use mopup_git as git;
+use mopup_git::Checkout;
 
 use crate::claude::{self, Registered, Wanted};
 use crate::config::{self, Keys};

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::paths;
 use mopup_core::hook::Product;
-use mopup_core::{Error, Result, git, paths};
+use mopup_core::{Error, Result};
+use mopup_git as git;
+use mopup_git::Checkout;
 
 use crate::claude::Wanted;
 use crate::exclude::exclude_file;

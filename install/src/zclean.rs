@@ -1,6 +1,7 @@
 //! The whitelist of zclean, another process cleaner, so that what it spared stays spared.
 
-use mopup_core::{Context, Result, env};
+use mopup_base::env;
+use mopup_core::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -18,10 +18,9 @@ mod tasks;
 #[cfg(unix)]
 mod team;
 
+use mopup_test_support::World;
 #[cfg(unix)]
 use mopup_test_support::pause;
-
-use mopup_test_support::World;
 use serde_json::Value;
 
 /// The agent with this name or id in `mopup agents list --all`, or null.

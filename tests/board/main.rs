@@ -12,7 +12,6 @@ mod untrusted;
 
 use mopup_test_support::{Repo, Run, Session, World, wait_until};
 use serde_json::Value;
-
 use server::Server;
 
 /// A machine with a clone, `app`, of the same repository as every other.

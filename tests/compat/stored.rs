@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, UNIX_EPOCH};
 
-use mopup_core::paths::ignores_case;
-use mopup_core::store::key;
-use mopup_core::time::Timestamp;
+use mopup_base::paths::ignores_case;
+use mopup_base::store::key;
+use mopup_base::time::Timestamp;
 use mopup_test_support::World;
 
 use crate::{FIXTURES, files_below};

@@ -8,9 +8,9 @@ mod man;
 mod plugin;
 mod windows;
 
-use mopup_test_support::sim;
-
 use std::path::{Path, PathBuf};
+
+use mopup_test_support::sim;
 
 fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

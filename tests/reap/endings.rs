@@ -61,7 +61,7 @@ fn an_unfinished_ending_holds_for_a_day_and_only_for_the_same_process_and_comman
     let condemned = [(60, 1), (61, 1), (62, 1), (63, 25), (64, 1)].map(|(pid, hours)| {
         json!({
             "process": {"pid": pid, "start": 1000, "domain": "boot/simulated"},
-            "command": mopup_core::store::key(&["worker"])[..4],
+            "command": mopup_base::store::key(&["worker"])[..4],
             "reason": "helper of a dead client", "at": ms_ago(hours * HOUR),
         })
     });

@@ -20,7 +20,7 @@ fn discarded_work_comes_back_byte_for_byte_in_every_kind_of_repository() {
         repo.sh("echo staged > a; git add a; printf 'working\\r\\n' > a; rm b; mkdir new; echo x > new/tool
                  chmod +x new/tool; ln -s nowhere link; echo secret > .env; chmod 600 .env; echo x > '%\"odd\nname'");
         #[cfg(target_os = "linux")]
-        repo.write(mopup_core::paths::from_bytes(b"latin\xe9"), "x");
+        repo.write(mopup_base::paths::from_bytes(b"latin\xe9"), "x");
         let state = || (files(&repo), repo.git(&["ls-files", "--stage"]));
         let before = state();
 

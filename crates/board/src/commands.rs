@@ -4,11 +4,11 @@
 use std::path::Path;
 use std::time::Duration;
 
+use mopup_base::store::Lock;
+use mopup_base::text::{quote, quote_path};
 use mopup_core::claims::manual::Wanted;
 use mopup_core::claims::{self, Area, Hold, Posted};
 use mopup_core::remote::{self, Held, KEEPER_LOCK, Link, fold, fold_hold};
-use mopup_core::store::Lock;
-use mopup_core::text::{quote, quote_path};
 use mopup_core::{Context, Error, Result};
 
 use crate::copy::LocalCopy;

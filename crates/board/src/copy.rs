@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use mopup_core::remote;
+use mopup_base::store;
+use mopup_base::time::Timestamp;
 use mopup_core::remote::briefing::Overview;
 use mopup_core::remote::shards::{self, Index, Shard};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, store};
+use mopup_core::{Context, Result, remote};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use mopup_base::journal::Entry;
+use mopup_base::store;
+use mopup_base::store::Lock;
+use mopup_base::text::{quote, quote_path};
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::claims::Area;
-use mopup_core::journal::Entry;
 use mopup_core::remote::{self, Followed, Link, REMOTE};
-use mopup_core::store::{self, Lock};
-use mopup_core::text::{quote, quote_path};
-use mopup_core::time::{MINUTE, Timestamp};
 use mopup_core::{Context, IoResultExt, Result, mail};
 
 use crate::copy::LocalCopy;

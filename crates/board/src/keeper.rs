@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use mopup_core::journal::Entry;
+use mopup_base::journal::Entry;
 use mopup_core::remote::{self, KEEPER_LOCK};
 use mopup_core::{Context, Error, Result, background};
 

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
-use mopup_core::checkout::Checkout;
+use mopup_base::paths;
+use mopup_base::time::Timestamp;
 use mopup_core::claims::{self, Area, Hold, Posted};
 use mopup_core::ledger::{Standing, Writer};
 use mopup_core::remote::{self, Held, REMOTE, Who};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{self, Body, Id, Kind, Record, hash};

@@ -5,11 +5,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use mopup_core::checkout::Checkout;
-use mopup_core::git::{self, git};
+use mopup_base::store;
+use mopup_base::time::{MINUTE, Timestamp};
+use mopup_core::Result;
 use mopup_core::remote::Followed;
-use mopup_core::time::{MINUTE, Timestamp};
-use mopup_core::{Result, store};
+use mopup_git as git;
+use mopup_git::{Checkout, git};
 
 /// A repository without a name is about to get its first commit.
 const UNNAMED_FOR: Duration = Duration::from_secs(5);

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use mopup_base::store;
+use mopup_base::store::Versioned;
+use mopup_base::text::{clean, cut};
+use mopup_base::time::{DAY, Timestamp};
 use mopup_core::claims::Hold;
 use mopup_core::remote::{Held, Who};
-use mopup_core::store::{self, Versioned};
-use mopup_core::text::{clean, cut};
-use mopup_core::time::{DAY, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::view::Written;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::claims::briefing::{doings, shortened};
 use mopup_core::remote::briefing::Overview;
 use mopup_core::remote::fold;
 use mopup_core::remote::shards::{self, Shard, Sighting};
-use mopup_core::time::{MINUTE, Timestamp};
 
 use crate::plan::Others;
 use crate::record::Body;

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use mopup_core::claims::Hold;
 use mopup_core::remote::{Link, Who};
-use mopup_core::time::Timestamp;
 use mopup_core::{Context, Result};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mopup_core::text::shell_word;
+use mopup_base::text::shell_word;
 
 /// Without a `session`, the client offers a list of the folder's conversations.
 pub fn command(folder: Option<&Path>, session: Option<&str>) -> String {

@@ -6,14 +6,15 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::time::Timestamp;
+use mopup_base::{store, text};
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::claims::{self, Area, Board, compare};
 use mopup_core::hook::{Event, Kind};
 use mopup_core::ledger::{self, Session, Writer};
 use mopup_core::processes::{Record, Tags};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Error, Result, background, store, text};
+use mopup_core::{Context, Error, Result, background};
+use mopup_git::Checkout;
 use mopup_os::{Answer, ProcessId};
 
 use crate::reap;

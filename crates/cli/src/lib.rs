@@ -16,10 +16,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use mopup_core::checkout::Checkout;
-use mopup_core::journal::Entry;
-use mopup_core::text::quote_path;
+use mopup_base::journal::Entry;
+use mopup_base::text::quote_path;
 use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::Checkout;
 
 const EXAMPLES: &str = "With no command, mopup is `mopup status`.
 
@@ -113,7 +113,7 @@ fn log_warnings(context: &Context, session: Option<&str>) {
 
 /// The folder that the command runs in, with its links resolved.
 fn current_dir() -> Result<PathBuf> {
-    Ok(mopup_core::paths::resolve(&std::env::current_dir().cannot("find", ".".as_ref())?))
+    Ok(mopup_base::paths::resolve(&std::env::current_dir().cannot("find", ".".as_ref())?))
 }
 
 /// The checkout that the command runs in.

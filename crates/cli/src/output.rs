@@ -1,12 +1,13 @@
-//! Prints for people and for programs. Text from outside goes through `mopup_core::text` first.
+//! Prints for people and for programs. Text from outside goes through `mopup_base::text` first.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
-use mopup_core::store::Versioned;
-use mopup_core::{Context, IoResultExt, Result, text};
+use mopup_base::store::Versioned;
+use mopup_base::text;
+use mopup_core::{Context, IoResultExt, Result};
 use serde::Serialize;
 
 /// `println!` that does not panic when the reader has gone, as `head` does.

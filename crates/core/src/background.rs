@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::program::Program;
-use crate::{Context, IoResultExt, Result, env};
+use mopup_base::env;
+use mopup_base::program::Program;
+
+use crate::{Context, IoResultExt, Result};
 
 /// One of mopup's executables, beside the running one.
 pub fn executable(name: &str) -> Result<PathBuf> {

@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use mopup_base::dirs::Dirs;
+use mopup_base::pattern::Pattern;
+use mopup_base::store::Store;
+use mopup_base::{Warnings, env, journal};
+use mopup_git::{CacheNames, Checkout};
 use mopup_os::System;
 
-use crate::checkout::Checkout;
-use crate::dirs::Dirs;
 use crate::hook::Product;
 use crate::settings::{Loaded, Problem, Settings};
-use crate::store::Store;
-use crate::{Error, Result, env, journal};
+use crate::{Error, Result};
 
 pub struct Context {
     pub dirs: Dirs,
@@ -19,7 +21,7 @@ pub struct Context {
     pub product: Product,
     user_settings: OnceLock<Loaded>,
     repository_settings: Mutex<Vec<(PathBuf, Arc<Loaded>)>>,
-    warnings: Mutex<Vec<String>>,
+    warnings: Warnings,
 }
 
 impl Context {
@@ -31,7 +33,7 @@ impl Context {
             product: Product::Claude,
             user_settings: OnceLock::new(),
             repository_settings: Mutex::default(),
-            warnings: Mutex::default(),
+            warnings: Warnings::default(),
         })
     }
 
@@ -40,7 +42,7 @@ impl Context {
     }
 
     pub fn store(&self) -> Store<'_> {
-        Store { context: self }
+        Store::new(&self.dirs.state, &self.warnings)
     }
 
     /// The defaults, the user's file and the environment. What cannot be read keeps its default.
@@ -89,24 +91,26 @@ impl Context {
 
     /// Notes a fault that does not stop the work. The user is told when the hook or command ends.
     pub fn warn(&self, message: impl Into<String>) {
-        let message = message.into();
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        if !warnings.contains(&message) {
-            warnings.push(message);
-        }
+        self.warnings.add(message.into());
     }
 
     /// Turns a failure into a warning, so that one failed step does not stop the next.
     pub fn or_warn<T>(&self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.warn(error.to_string())).ok()
+        self.warnings.or_warn(result)
     }
 
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        self.warnings.take()
     }
 
     /// Writes to the journal, and warns if that fails.
     pub fn log(&self, entry: journal::Entry) {
-        self.or_warn(journal::append(self, &entry));
+        self.or_warn(journal::append(self.store(), &entry));
+    }
+}
+
+impl CacheNames for Context {
+    fn extra_caches(&self) -> &[Pattern] {
+        &self.settings().sweep.caches
     }
 }

@@ -5,14 +5,16 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
+use mopup_base::store;
+use mopup_base::store::CORRUPT;
+use mopup_base::time::{DAY, HOUR, Timestamp};
+
 use crate::claims::compare::COMPARE;
 use crate::claims::{BOARD, Claim};
 use crate::guard::CALLS;
 use crate::hook::twin::TWINS;
 use crate::ledger::{Agent, Party, Session, Writer};
 use crate::mail::{MAIL, TOLD};
-use crate::store::{self, CORRUPT};
-use crate::time::{DAY, HOUR, Timestamp};
 use crate::{Context, Result};
 
 /// How long files that a session left behind wait to be named in a briefing.

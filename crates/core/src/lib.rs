@@ -5,34 +5,25 @@
 
 pub mod agents;
 pub mod background;
-pub mod checkout;
 pub mod claims;
 pub mod claude;
 mod context;
-pub mod dirs;
-pub mod env;
-mod error;
 pub mod expiry;
 pub mod gate;
-pub mod git;
 pub mod guard;
 pub mod health;
 pub mod hook;
-pub mod journal;
 pub mod ledger;
 pub mod mail;
-pub mod paths;
-mod pattern;
 pub mod processes;
-pub mod program;
 pub mod remote;
 pub mod rescue;
 pub mod settings;
 pub mod shell;
-pub mod store;
-pub mod text;
-pub mod time;
 pub mod worktrees;
 
+mod released;
+
 pub use context::Context;
-pub use error::{Error, IoResultExt, Result};
+pub use mopup_base::{Error, IoResultExt, Result};
+pub use released::*;

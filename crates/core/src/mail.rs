@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use mopup_base::store;
 use serde::{Deserialize, Serialize};
 
 use crate::hook::Reply;
 use crate::ledger::Writer;
-use crate::{Context, Result, store};
+use crate::{Context, Result};
 
 pub(crate) const MAIL: &str = "mail";
 pub(crate) const TOLD: &str = "told";

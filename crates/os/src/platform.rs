@@ -2,7 +2,6 @@
 
 use crate::Error;
 use crate::backend::Backend;
-
 #[cfg(unix)]
 pub use crate::unix::{hand_over, spawn_detached};
 #[cfg(windows)]

@@ -7,10 +7,11 @@ mod gemini;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::{count, quote_path};
 use mopup_core::health::Fault;
 use mopup_core::hook::{Hook, Product};
-use mopup_core::text::{count, quote_path};
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
 
 use crate::claude::{self, Registered, Registration};
 use crate::setup::registrations_for;

@@ -9,10 +9,11 @@ mod task;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::env;
+use mopup_base::text::quote;
+use mopup_base::time::{DAY, MINUTE};
 use mopup_core::settings::Key;
-use mopup_core::text::quote;
-use mopup_core::time::{DAY, MINUTE};
-use mopup_core::{Context, Error, Result, background, env};
+use mopup_core::{Context, Error, Result, background};
 pub use scheduler::Scheduler;
 use serde::{Deserialize, Serialize};
 

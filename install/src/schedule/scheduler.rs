@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mopup_core::program::Program;
-use mopup_core::{Context, Error, IoResultExt, Result, env};
+use mopup_base::env;
+use mopup_base::program::Program;
+use mopup_core::{Context, Error, IoResultExt, Result};
 
 use super::{Job, Mode, launchd, systemd, task};
 use crate::file;

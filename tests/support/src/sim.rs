@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use crate::{POSTER, Run, RunExt, World};
 use mopup_os::Signal;
 use mopup_os::simulated::{Recorded, recorded_signals};
 use serde_json::{Value, json};
+
+use crate::{POSTER, Run, RunExt, World};
 
 pub const HOUR: u64 = 3600;
 /// The client that the rows made here came from. It is dead unless a test adds its row.

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use mopup_base::text::{cut, quote_path};
+use mopup_base::time::Timestamp;
 use mopup_core::settings::Board;
-use mopup_core::text::{cut, quote_path};
-use mopup_core::time::Timestamp;
 use redis::{Client, Cmd, Connection, ErrorKind, FromRedisValue, RedisError, TlsCertificates};
 
 use crate::record::{Field, Skew};

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use mopup_base::journal::Entry;
+use mopup_base::text::{count, quote};
+use mopup_base::time::{Timestamp, rough};
 use mopup_core::agents::Alarm;
-use mopup_core::journal::Entry;
 use mopup_core::ledger::{Agent, Writer};
 use mopup_core::processes::Notice;
-use mopup_core::text::{count, quote};
-use mopup_core::time::{Timestamp, rough};
 use mopup_core::{Context, Result, mail};
 use serde_json::json;
 

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use mopup_base::journal;
+use mopup_base::journal::Entry;
+use mopup_base::time::Timestamp;
 use mopup_core::agents::{Crew, How, Teammate};
-use mopup_core::journal::{self, Entry};
 use mopup_core::ledger::{Agent, Client, Writer};
 use mopup_core::settings::Settings;
-use mopup_core::time::Timestamp;
 use mopup_core::{Context, Error, Result, mail};
 use mopup_os::{Answer, ProcessId};
 use serde::Serialize;
@@ -185,7 +186,7 @@ fn close(
     let process = &teammate.process;
     // The way back is written before anything is closed.
     let sentence = explained(&format!("closing {}", row.identity), row);
-    journal::append(context, &entry("cancelling", sentence, row, order.trigger))?;
+    journal::append(context.store(), &entry("cancelling", sentence, row, order.trigger))?;
     let pane = Pane::of(context, process);
     let asked = match &pane {
         Ok(pane) => ask_to_exit(context, pane, process),

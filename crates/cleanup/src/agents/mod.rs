@@ -17,11 +17,11 @@ use std::time::Duration;
 
 pub(crate) use automatic::run as automatic;
 pub use cancel::{Order, Outcome, cancel};
+use mopup_base::text::{cut, quote};
+use mopup_base::time::Timestamp;
 use mopup_core::agents::{Crew, Identity, Teammate};
 use mopup_core::ledger::Writer;
 use mopup_core::settings::Settings;
-use mopup_core::text::{cut, quote};
-use mopup_core::time::Timestamp;
 use mopup_core::{Context, Error, Result};
 use mopup_os::ProcessId;
 use serde::Serialize;

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use mopup_base::time::{Timestamp, rough};
 use mopup_core::agents::How;
-use mopup_core::time::{Timestamp, rough};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

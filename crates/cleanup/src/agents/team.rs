@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mopup_core::text::{cut, quote_path};
-use mopup_core::time::Timestamp;
-use mopup_core::{Result, paths, store};
+use mopup_base::text::{cut, quote_path};
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_core::Result;
 use mopup_os::System;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

@@ -3,8 +3,8 @@
 //! A pane is found from the process, on the socket in its own environment, and never from a pane id
 //! in a file: ids begin again at `%0` on every server.
 
-use mopup_core::program::Program;
-use mopup_core::text::quote_path;
+use mopup_base::program::Program;
+use mopup_base::text::quote_path;
 use mopup_core::{Context, Error, Result};
 use mopup_os::{Answer, ProcessId, RunState, Terminal};
 

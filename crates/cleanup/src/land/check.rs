@@ -1,12 +1,13 @@
 //! Runs the user's `sweep.land_check` on a merged result, in a checkout made for the purpose.
 
 use bstr::ByteSlice;
-use mopup_core::git::git;
-use mopup_core::program::Program;
-use mopup_core::text::{clean, cut, quote};
-use mopup_core::time::MINUTE;
+use mopup_base::paths;
+use mopup_base::program::Program;
+use mopup_base::text::{clean, cut, quote};
+use mopup_base::time::MINUTE;
 use mopup_core::worktrees::key;
-use mopup_core::{Context, Error, IoResultExt, Result, paths};
+use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::git;
 
 use crate::restore::shelf;
 use crate::sweep::Repository;

@@ -10,14 +10,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
+use mopup_base::journal::Entry;
+use mopup_base::paths;
+use mopup_base::text::{list_paths, quote, quote_path};
+use mopup_base::time::MINUTE;
 use mopup_core::claude::settings::ClientSettings;
-use mopup_core::journal::Entry;
-use mopup_core::text::{list_paths, quote, quote_path};
-use mopup_core::time::MINUTE;
-use mopup_core::worktrees::git::is_ancestor;
-use mopup_core::worktrees::{Contents, KnownRepository, key};
-use mopup_core::{Context, Error, Result, git, paths};
+use mopup_core::worktrees::{KnownRepository, key};
+use mopup_core::{Context, Error, Result};
+use mopup_git as git;
+use mopup_git::{Checkout, Contents, is_ancestor};
 
 use crate::git_words::FAST_FORWARD_ONLY;
 use crate::sweep::{Folder, Plan, Repository, Work, operation_in, standings};
@@ -144,7 +145,7 @@ impl<'a> Landing<'a> {
     }
 
     /// git with the repository's attributes, merge drivers and identity.
-    fn git(&self) -> mopup_core::program::Program {
+    fn git(&self) -> mopup_base::program::Program {
         let git =
             git::git(self.repository.root()).arg("--git-dir").arg(&self.repository.common_dir);
         git.deadline(10 * MINUTE)
@@ -167,7 +168,7 @@ impl<'a> Landing<'a> {
                      its branch, settle the conflicts, and land again",
                     default = quote(self.default),
                     files = list_paths(records.map(paths::from_bytes), MOST_NAMED),
-                    word = mopup_core::text::shell_word(self.default),
+                    word = mopup_base::text::shell_word(self.default),
                 )));
             }
             Some(129) => return Err(Error::Failed("a trial merge needs git 2.38 or later".into())),

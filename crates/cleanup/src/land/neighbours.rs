@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mopup_core::checkout::Checkout;
+use mopup_base::text::{list_paths, quote_path};
 use mopup_core::claims::manual::exclusive_reason;
 use mopup_core::claims::{Area, Board};
 use mopup_core::ledger::Writer;
-use mopup_core::text::{list_paths, quote_path};
-use mopup_core::worktrees::Contents;
 use mopup_core::{Context, Error, Result};
+use mopup_git::{Checkout, Contents};
 
 use super::MOST_NAMED;
 

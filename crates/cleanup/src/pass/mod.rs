@@ -9,11 +9,11 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 pub use after_exit::after_exit;
-use mopup_core::journal::Entry;
+use mopup_base::journal::Entry;
+use mopup_base::store::Lock;
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::ledger::Client;
 use mopup_core::processes::Notice;
-use mopup_core::store::Lock;
-use mopup_core::time::{MINUTE, Timestamp};
 use mopup_core::{Context, Error, Result};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
@@ -89,7 +89,7 @@ pub fn require_config_file(context: &Context) -> Result<()> {
     }
     let missing = format!(
         "{} is missing, so the scheduled pass did nothing; run `mopup init`",
-        mopup_core::text::quote_path(file)
+        mopup_base::text::quote_path(file)
     );
     Err(Error::Failed(missing))
 }

@@ -1,7 +1,8 @@
 //! Carries out a plan, and writes down what came of it.
 
+use mopup_base::journal;
+use mopup_base::journal::Entry;
 use mopup_core::claude::status::Status;
-use mopup_core::journal::{self, Entry};
 use mopup_core::processes::{Kind, keep};
 use mopup_core::settings::Settings;
 use mopup_core::{Context, Result};
@@ -94,7 +95,7 @@ impl Plan {
             .zip(&trees)
             .filter(|(finding, tree)| finding.resume.is_some() && !tree.is_empty())
         {
-            journal::append(context, &entry("ending", finding, trigger))?;
+            journal::append(context.store(), &entry("ending", finding, trigger))?;
         }
         let reasons = chosen.iter().map(|finding| match &finding.reason {
             Reason::Unfinished(first) => first.clone(),

@@ -1,9 +1,9 @@
 //! The reaper's step in an automatic pass.
 
+use mopup_base::journal::Entry;
+use mopup_base::time::Timestamp;
 use mopup_core::Result;
-use mopup_core::journal::Entry;
 use mopup_core::processes::Notice;
-use mopup_core::time::Timestamp;
 
 use super::gather::HEIR_WAIT;
 use super::{Finding, Focus, Reason, Trigger, Verdict, act};

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use mopup_base::time::{DAY, HOUR, Timestamp};
 use mopup_core::ledger::{CLIENTS, Client};
 use mopup_core::processes::{RECORDS, Record, keep};
-use mopup_core::time::{DAY, HOUR, Timestamp};
 use mopup_core::{Context, Result};
 use mopup_os::Answer;
 

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use mopup_core::claude::status::Status;
 use mopup_core::hook::Product;
 use mopup_core::processes::{Intent, Kind, Role};
-use mopup_core::time::Timestamp;
 use mopup_os::{Answer, Links, Process, ProcessId, Service, Table, Terminal};
 
 use super::command::Command;
@@ -123,7 +123,7 @@ impl Facts {
             .get(&pid)
             .map(|command| &command.label)
             .or(self.table.get(pid).map(|process| &process.name));
-        mopup_core::text::cut(label.map_or("", String::as_str), 48)
+        mopup_base::text::cut(label.map_or("", String::as_str), 48)
     }
 
     /// Whether whatever started this process has died. A subreaper gives itself away by being in another session.

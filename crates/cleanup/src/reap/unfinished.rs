@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use mopup_core::time::{DAY, Timestamp};
+use mopup_base::time::{DAY, Timestamp};
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, ProcessId, Table, Target};
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ fn path(context: &Context) -> PathBuf {
 }
 
 fn digest(argv: &[String]) -> String {
-    mopup_core::store::key(argv)[..4].to_owned()
+    mopup_base::store::key(argv)[..4].to_owned()
 }
 
 /// The reason for each that still runs, and runs the same command.

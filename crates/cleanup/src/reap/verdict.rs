@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use mopup_base::time::rough;
 use mopup_core::hook::Product;
 use mopup_core::processes::Kind;
-use mopup_core::time::rough;
 use mopup_os::ProcessId;
 use serde::Serialize;
 
@@ -198,7 +198,7 @@ impl fmt::Display for Reason {
             Self::Guarded(kind) => &format!("{kind}: never ended"),
             Self::Under { label, pid } => &format!("runs under {label} ({pid})"),
             Self::Service(name) => {
-                &format!("runs as the service {}", mopup_core::text::quote(name))
+                &format!("runs as the service {}", mopup_base::text::quote(name))
             }
             Self::InTerminal => "in use in a terminal",
             Self::Connected { pid: Some(pid) } => {

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mopup_core::checkout::Checkout;
-use mopup_core::git::{git, nul_separated};
+use mopup_base::journal::Entry;
+use mopup_base::paths;
+use mopup_base::program::Program;
+use mopup_base::text::quote_path;
+use mopup_base::time::{HOUR, MINUTE};
 use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Stamp, operation};
-use mopup_core::journal::Entry;
-use mopup_core::program::Program;
 use mopup_core::rescue::{self, Rescue, Saved};
-use mopup_core::text::quote_path;
-use mopup_core::time::{HOUR, MINUTE};
-use mopup_core::{Context, Error, IoResultExt, Result, paths};
+use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::{Checkout, git, nul_separated};
 
 use super::fast_forward::{FastForward, State};
 use super::look::{Difference, looking};

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::{Checkout, Head};
+use mopup_base::text::{count, list_paths, quote, quote_path};
+use mopup_base::time::MINUTE;
 use mopup_core::health::{Fault, Stamp, locks, repair_command};
-use mopup_core::text::{count, list_paths, quote, quote_path};
-use mopup_core::time::MINUTE;
-use mopup_core::{Context, Result, git};
+use mopup_core::{Context, Result};
+use mopup_git as git;
+use mopup_git::{Checkout, Head};
 
 use super::look::{Difference, differences, looking};
 use super::neighbours::Neighbours;

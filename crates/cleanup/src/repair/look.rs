@@ -4,11 +4,12 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
-use mopup_core::git::{self, records};
-use mopup_core::program::Program;
-use mopup_core::time::MINUTE;
-use mopup_core::{Result, paths};
+use mopup_base::paths;
+use mopup_base::program::Program;
+use mopup_base::time::MINUTE;
+use mopup_core::Result;
+use mopup_git as git;
+use mopup_git::{Checkout, records};
 
 /// git for a look: it fetches nothing, and starts no file monitor that would outlive it.
 pub fn looking(checkout: &Checkout) -> Program {

@@ -15,11 +15,12 @@ mod truncated;
 use std::path::PathBuf;
 
 pub use act::{Done, carry_out};
-use mopup_core::checkout::Checkout;
+use mopup_base::store;
+use mopup_base::text::{count, quote_path};
 use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Fault, Stamp, operation, repair_command};
-use mopup_core::text::{count, quote_path};
-use mopup_core::{Context, Result, store};
+use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 pub use objects::check_objects;
 pub use schedule::places_due;
 pub(crate) use schedule::request_checkup;
@@ -119,7 +120,7 @@ impl Examination {
             let name = lock.path.file_name()?.to_string_lossy();
             Some(format!(
                 "{} may be in use: {}",
-                mopup_core::text::quote(&name),
+                mopup_base::text::quote(&name),
                 lock.in_use.as_ref()?
             ))
         });

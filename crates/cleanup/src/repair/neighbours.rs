@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use mopup_core::checkout::Checkout;
+use mopup_base::text::quote_path;
 use mopup_core::claims::{Area, Board, Posted};
 use mopup_core::ledger::{self, Party, Writer};
-use mopup_core::text::quote_path;
 use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 
 pub struct Neighbours {
     area: Area,

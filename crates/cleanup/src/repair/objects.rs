@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use mopup_base::text::{count, cut, quote_path, shell_word};
 use mopup_core::Result;
-use mopup_core::checkout::Checkout;
 use mopup_core::health::Fault;
-use mopup_core::text::{count, cut, quote_path, shell_word};
+use mopup_git::Checkout;
 
 use super::look::looking;
 

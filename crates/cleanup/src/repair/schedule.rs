@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mopup_base::time::{HOUR, MINUTE, Timestamp};
 use mopup_core::health::{Checkup, Place};
 use mopup_core::ledger::Session;
-use mopup_core::time::{HOUR, MINUTE, Timestamp};
 use mopup_core::{Context, Result, background};
 
 use crate::pass::Pass;

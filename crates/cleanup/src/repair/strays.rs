@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
-use mopup_core::{Context, Result, git, paths};
+use mopup_base::paths;
+use mopup_core::{Context, Result};
+use mopup_git as git;
+use mopup_git::Checkout;
 use walkdir::{DirEntry, WalkDir};
 
 use super::look::looking;

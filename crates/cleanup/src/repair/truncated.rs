@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
+use mopup_base::text::quote_path;
 use mopup_core::Result;
-use mopup_core::checkout::Checkout;
 use mopup_core::health::{Fault, Stamp, repair_command};
-use mopup_core::text::quote_path;
+use mopup_git::Checkout;
 
 use super::look::{Difference, differences, looking};
 

@@ -9,14 +9,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
-use mopup_core::git::{self, git};
+use mopup_base::paths;
+use mopup_base::text::quote_path;
+use mopup_base::time::MINUTE;
 use mopup_core::rescue::{FILES, Rescue, STAGED, SavedBranch, SavedFiles, path_in_checkout};
-use mopup_core::text::quote_path;
-use mopup_core::time::MINUTE;
-use mopup_core::worktrees::Contents;
-use mopup_core::worktrees::git::{filtered, in_checkout};
-use mopup_core::{Context, Error, IoResultExt, Result, paths};
+use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git as git;
+use mopup_git::{Checkout, Contents, filtered, git, in_checkout};
 
 use super::{Restored, beside, open, shelf, suffix};
 use crate::git_words::{LINK, SUBMODULE};

@@ -8,13 +8,13 @@ mod worktree;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_core::journal::Entry;
+use mopup_base::journal::Entry;
+use mopup_base::text::{quote, quote_path};
+use mopup_base::time::{DAY, Timestamp};
 use mopup_core::rescue::{Rescue, Saved, Stage};
-use mopup_core::text::{quote, quote_path};
-use mopup_core::time::{DAY, Timestamp};
 use mopup_core::worktrees::KnownRepository;
-use mopup_core::worktrees::git::in_repository;
 use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::in_repository;
 
 use crate::sweep::{self, Repository, branch};
 

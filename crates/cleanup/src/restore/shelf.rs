@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use mopup_core::{IoResultExt, Result, paths, store};
+use mopup_base::{paths, store};
+use mopup_core::{IoResultExt, Result};
 use walkdir::WalkDir;
 
 /// Where a removed folder's git folder lies on its rescue's shelf.

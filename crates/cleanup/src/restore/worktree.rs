@@ -6,13 +6,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::text::quote_path;
+use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Rescue, SavedWorktree};
-use mopup_core::text::quote_path;
-use mopup_core::time::MINUTE;
-use mopup_core::worktrees::git::{in_checkout, in_repository};
 use mopup_core::worktrees::lock_repository;
 use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::{Checkout, in_checkout, in_repository};
 
 use super::{Restored, beside, open, shelf, suffix};
 use crate::sweep::branch;

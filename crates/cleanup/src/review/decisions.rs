@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use mopup_core::journal::Entry;
-use mopup_core::time::{DAY, Timestamp};
+use mopup_base::journal::Entry;
+use mopup_base::time::{DAY, Timestamp};
 use mopup_core::{Context, Result};
 use serde::{Deserialize, Serialize};
 

@@ -9,9 +9,10 @@ use std::time::Duration;
 
 pub(crate) use decisions::expire;
 pub use decisions::leave;
+use mopup_base::text::count;
+use mopup_base::{paths, store};
 use mopup_core::ledger::{Party, Writer};
-use mopup_core::text::count;
-use mopup_core::{Context, Result, paths, store};
+use mopup_core::{Context, Result};
 pub use processes::{end_processes, process_items};
 pub use summary::{Summary, diff};
 

@@ -1,7 +1,7 @@
 //! Processes that are only likely abandoned.
 
+use mopup_base::text::quote;
 use mopup_core::ledger::Client;
-use mopup_core::text::quote;
 use mopup_core::{Context, Error, Result};
 
 use super::{Item, Subject, id_of};

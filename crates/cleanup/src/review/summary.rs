@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use mopup_core::program::Program;
-use mopup_core::time::Timestamp;
-use mopup_core::worktrees::Contents;
-use mopup_core::worktrees::git::in_checkout;
+use mopup_base::program::Program;
+use mopup_base::time::Timestamp;
 use mopup_core::{Context, Result};
+use mopup_git::{Contents, in_checkout};
 
 use crate::sweep::{Repository, Work};
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mopup_core::journal::Entry;
-use mopup_core::text::quote_path;
-use mopup_core::time::{DAY, MINUTE};
+use mopup_base::journal::Entry;
+use mopup_base::text::quote_path;
+use mopup_base::time::{DAY, MINUTE};
 use mopup_core::worktrees::{KnownRepository, Registration, Survey};
 use mopup_core::{Context, Result};
 

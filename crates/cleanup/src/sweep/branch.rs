@@ -1,8 +1,9 @@
 //! Deletes a branch whose tip is saved, and makes it again.
 
-use mopup_core::journal::{self, Entry};
+use mopup_base::journal;
+use mopup_base::journal::Entry;
+use mopup_base::text::{quote, quote_path};
 use mopup_core::rescue::{Import, Rescue, Saved, SavedBranch};
-use mopup_core::text::{quote, quote_path};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, Result};
 
@@ -100,7 +101,7 @@ pub(super) fn abandon(
     }
     let entry =
         Entry::new("abandoned", "abandoned").with("rescue", &rescue.id).with("branch", name);
-    journal::append(context, &entry.with("tip", tip))?;
+    journal::append(context.store(), &entry.with("tip", tip))?;
     KnownRepository::note_change(context, &now.common_dir)?;
     Ok(rescue.id)
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::{env, paths, store};
 use mopup_core::worktrees::KnownRepository;
-use mopup_core::{Context, Result, env, paths, store};
+use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 
 /// The common git folders of all repositories that are known and within reach: those that mopup has
 /// seen, and those of the worktrees that Codex and Cursor keep in their own folders.

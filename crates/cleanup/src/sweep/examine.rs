@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use mopup_core::time::Timestamp;
+use mopup_base::time::Timestamp;
 use mopup_core::worktrees::Survey;
 use mopup_core::{Context, Result};
 

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::{Checkout, Head, folder_of};
+use mopup_base::text::quote_path;
+use mopup_base::time::Timestamp;
 use mopup_core::ledger::Writer;
-use mopup_core::text::quote_path;
-use mopup_core::time::Timestamp;
 use mopup_core::worktrees::{Registration, born};
 use mopup_core::{Context, Error, Result};
+use mopup_git::{Checkout, Head, folder_of};
 
 use super::Repository;
 use super::repository::git_dir_as_checkout;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use mopup_core::program::Program;
+use mopup_base::program::Program;
 use mopup_core::{Context, Error, Result};
 use serde::Deserialize;
 

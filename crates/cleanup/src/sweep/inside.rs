@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::{Checkout, folder_of};
+use mopup_base::{paths, store};
 use mopup_core::health::operation::MARKERS;
-use mopup_core::worktrees::git::in_repository;
-use mopup_core::worktrees::{Contents, KnownRepository};
-use mopup_core::{Context, Result, paths, store};
+use mopup_core::worktrees::KnownRepository;
+use mopup_core::{Context, Result};
+use mopup_git::{Checkout, Contents, folder_of, in_repository};
 
 use super::Repository;
 use super::history::{Cover, standings};

@@ -4,7 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::{Result, paths, store};
+use mopup_base::{paths, store};
+use mopup_core::Result;
 
 /// Only Linux has this list, and only Linux has bind mounts.
 const MOUNTS: &str = "/proc/self/mountinfo";

@@ -12,14 +12,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use mopup_core::checkout::folder_of;
-use mopup_core::journal::{self, Entry};
+use mopup_base::journal;
+use mopup_base::journal::Entry;
+use mopup_base::text::quote_path;
+use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Rescue, Saved, SavedWorktree, Stage};
-use mopup_core::text::quote_path;
-use mopup_core::time::MINUTE;
-use mopup_core::worktrees::git::in_checkout;
 use mopup_core::worktrees::{KnownRepository, Registration, lock_repository};
 use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_git::{folder_of, in_checkout};
 
 use super::examine::{Ask, Examined};
 use super::history::Standing;
@@ -101,8 +101,8 @@ pub fn remove(
     entry.session.clone_from(&removal.rescue.session);
     let entry = entry.with("disk_bytes", examined.bytes()).with("tip", &removal.saved.tip);
     let entry = entry.with("branch", &fresh.head.branch).with_path("path", &fresh.root);
-    if let Err(error) =
-        journal::append(context, &entry).and_then(|()| removal.reach(context, Stage::Removing))
+    if let Err(error) = journal::append(context.store(), &entry)
+        .and_then(|()| removal.reach(context, Stage::Removing))
     {
         return removal.put_back(context).and(Err(error));
     }
@@ -139,7 +139,7 @@ fn holds_the_way_back(
     repository: &Repository,
     folder: &Folder,
 ) -> Option<Reason> {
-    let state = mopup_core::paths::resolve(&context.dirs.state);
+    let state = mopup_base::paths::resolve(&context.dirs.state);
     if !folder.is_clone() && repository.common_dir.starts_with(&folder.root) {
         return Some(Reason::Nested(vec![repository.common_dir.clone()]));
     }

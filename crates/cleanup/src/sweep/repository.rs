@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
-use mopup_core::program::Program;
-use mopup_core::text::quote_path;
+use mopup_base::program::Program;
+use mopup_base::text::quote_path;
+use mopup_base::{paths, store};
 use mopup_core::worktrees::Registration;
-use mopup_core::worktrees::git::in_repository;
-use mopup_core::{Context, Error, Result, paths, store};
+use mopup_core::{Context, Error, Result};
+use mopup_git::{Checkout, in_repository};
 
 use super::Folder;
 
@@ -99,7 +99,7 @@ impl Repository {
 
     /// How messages call the default branch.
     pub fn default_name(&self) -> String {
-        mopup_core::text::cut(self.default.as_deref().unwrap_or("the default branch"), 60)
+        mopup_base::text::cut(self.default.as_deref().unwrap_or("the default branch"), 60)
     }
 
     /// Every linked worktree that git has a record of, and the clone itself if it is registered.
@@ -152,8 +152,7 @@ impl Repository {
     pub(crate) fn origin(&self) -> Result<Option<PathBuf>> {
         let ask = ["config", "-z", "--get-regexp", r"^remote\..*\.url$"];
         let listing = self.git().args(ask).accepting(&[0, 1])?.stdout;
-        let remotes =
-            mopup_core::git::records(&listing).filter_map(|pair| pair.split_once_str("\n"));
+        let remotes = mopup_git::records(&listing).filter_map(|pair| pair.split_once_str("\n"));
         let first = remotes.min_by_key(|(key, _)| *key != b"remote.origin.url");
         Ok(first.map(|(_, url)| paths::from_bytes(url.strip_prefix(b"file://").unwrap_or(url))))
     }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use mopup_base::paths;
 use mopup_core::worktrees::{KnownRepository, Stranded, Survey};
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
 
 use super::Repository;
 use super::examine::{Ask, Examined, Plan};

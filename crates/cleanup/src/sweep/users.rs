@@ -3,10 +3,11 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use mopup_core::checkout::Checkout;
+use mopup_base::store;
+use mopup_base::text::quote;
 use mopup_core::ledger::{self, Client, Whereabouts, Writer};
-use mopup_core::text::quote;
-use mopup_core::{Context, Result, store};
+use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 use mopup_os::{Answer, Holder, ProcessId, System, Table};
 
 use super::Folder;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mopup_core::text::{count, cut, list_paths};
-use mopup_core::time::rough;
+use mopup_base::text::{count, cut, list_paths};
+use mopup_base::time::rough;
 
 use super::history::{Cover, Standing};
 use super::inside::Inside;

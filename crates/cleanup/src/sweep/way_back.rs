@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_core::checkout::Checkout;
+use mopup_base::paths;
+use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
-use mopup_core::time::MINUTE;
-use mopup_core::worktrees::git::{filtered, in_checkout, in_repository};
-use mopup_core::worktrees::may_be_handmade;
-use mopup_core::{Context, Error, Result, git, paths};
+use mopup_core::{Context, Error, Result};
+use mopup_git as git;
+use mopup_git::{Checkout, filtered, in_checkout, in_repository, may_be_handmade};
 use walkdir::{DirEntry, WalkDir};
 
 use super::examine::Examined;

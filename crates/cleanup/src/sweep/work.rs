@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use mopup_core::checkout::Checkout;
-use mopup_core::text::{quote, quote_path};
-use mopup_core::{Context, Error, Result, paths};
+use mopup_base::paths;
+use mopup_base::text::{quote, quote_path};
+use mopup_core::{Context, Error, Result};
+use mopup_git::Checkout;
 
 use super::{Folder, Repository};
 

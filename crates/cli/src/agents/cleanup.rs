@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use mopup_base::text::{count, size};
+use mopup_base::time::parse_duration;
 use mopup_cleanup::agents::{self, Order, Outcome, Row, State};
 use mopup_cleanup::pass;
 use mopup_cleanup::reap::Trigger;
-use mopup_core::text::{count, size};
-use mopup_core::time::parse_duration;
 use mopup_core::{Context, Result};
 use serde_json::json;
 

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
+use mopup_base::text::{clean, cut, size};
+use mopup_base::time::rough;
 use mopup_cleanup::agents::{Life, Reason, Row, State};
-use mopup_core::text::{clean, cut, size};
-use mopup_core::time::rough;
 use mopup_core::{Context, Result};
 use serde_json::{Value, json};
 

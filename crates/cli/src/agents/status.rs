@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use mopup_core::text::{count, size};
+use mopup_base::text::{count, size};
 use mopup_core::{Context, Result};
 
 use crate::output;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
+use mopup_base::journal::Entry;
+use mopup_base::text::quote_path;
+use mopup_base::time::{parse_duration, rough};
 use mopup_core::claims::manual::{self, Wanted};
-use mopup_core::journal::Entry;
 use mopup_core::ledger::Party;
-use mopup_core::text::quote_path;
-use mopup_core::time::{parse_duration, rough};
 use mopup_core::{Context, Result};
 
 /// Claim files, so that others are stopped once, or every time, before they write them

@@ -1,9 +1,10 @@
 //! `mopup claims`.
 
+use mopup_base::paths;
+use mopup_base::text::{clean, count};
+use mopup_base::time::{Timestamp, rough};
 use mopup_core::claims::{self, Hold, Posted};
-use mopup_core::text::{clean, count};
-use mopup_core::time::{Timestamp, rough};
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
 use serde_json::{Value, json};
 
 use super::machines::Machines;

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use console::style;
+use mopup_base::paths;
+use mopup_base::text::{clean, count, quote};
+use mopup_base::time::Timestamp;
 use mopup_board::{Presence, Repository, View};
-use mopup_core::text::{clean, count, quote};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
+use mopup_base::journal::Entry;
+use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_core::claims::manual::{self, Wanted};
-use mopup_core::journal::Entry;
 use mopup_core::ledger::Party;
 use mopup_core::remote::Held;
-use mopup_core::text::{list_paths, quote, quote_path};
 use mopup_core::{Context, Result};
 
 /// Take files off a session's claim, which lifts the denials that rest on them

@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 
 use console::style;
-use mopup_core::checkout::Checkout;
+use mopup_base::paths;
+use mopup_base::text::clean;
 use mopup_core::settings::{Key, Loaded, Source};
-use mopup_core::text::clean;
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 use serde_json::{Value, json};
 
 use crate::output::{self, short_path};

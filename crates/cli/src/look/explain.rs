@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use console::style;
+use mopup_base::paths;
+use mopup_base::text::{clean, count, quote, quote_path};
+use mopup_base::time::{Timestamp, rough};
 use mopup_board::Presence;
 use mopup_core::claims::{Board, File, Hold, Posted};
 use mopup_core::hook::Denial;
 use mopup_core::remote::{fold, fold_hold};
-use mopup_core::text::{clean, count, quote, quote_path};
-use mopup_core::time::{Timestamp, rough};
-use mopup_core::{Context, Result, gate, paths};
+use mopup_core::{Context, Result, gate};
 use serde::Serialize;
 use serde_json::json;
 

@@ -1,9 +1,10 @@
 //! `mopup log`.
 
 use console::style;
-use mopup_core::journal::{self, Entry};
-use mopup_core::text::{clean, size};
-use mopup_core::time::Timestamp;
+use mopup_base::journal;
+use mopup_base::journal::Entry;
+use mopup_base::text::{clean, size};
+use mopup_base::time::Timestamp;
 use mopup_core::{Context, Result, ledger};
 use serde_json::{Value, json};
 
@@ -36,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let journal = journal::read(context)?;
+    let journal = journal::read(context.store())?;
     let named = sessions_named(context, args.session.as_deref())?;
     let is_of_session = |entry: &Entry| match (&args.session, &entry.session) {
         (None, _) => true,
@@ -90,7 +91,7 @@ fn print(entry: &Entry) {
 
 /// The ending of a detail's name gives its unit.
 fn detail(name: &str, value: &Value) -> String {
-    let rough = |ms| mopup_core::time::rough(std::time::Duration::from_millis(ms));
+    let rough = |ms| mopup_base::time::rough(std::time::Duration::from_millis(ms));
     let (label, unit) = name.rsplit_once('_').unwrap_or((name, name));
     let (label, shown) = match (unit, value.as_u64(), value.as_i64()) {
         ("bytes", Some(bytes), _) => (label, size(bytes)),

@@ -1,7 +1,7 @@
 //! `--since` and `--until`, for the commands that read the journal.
 
 use chrono::{DateTime, Local, NaiveDateTime};
-use mopup_core::time::{Timestamp, parse_duration};
+use mopup_base::time::{Timestamp, parse_duration};
 
 #[derive(clap::Args)]
 pub struct Period {

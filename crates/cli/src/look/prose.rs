@@ -1,9 +1,9 @@
 //! Sentences, laid out for the terminal. In a pipe each stays on one line.
 
 use console::{Term, style};
+use mopup_base::text::clean;
 use mopup_core::Context;
 use mopup_core::health::Fault;
-use mopup_core::text::clean;
 use textwrap::{Options, WordSplitter};
 
 /// `text` after a one-character `mark`, with the home folder as `~` in its quoted paths.

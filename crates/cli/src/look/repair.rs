@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use console::style;
+use mopup_base::text::count;
+use mopup_base::time::Timestamp;
 use mopup_cleanup::repair::{self, Done, Finding};
 use mopup_core::health::{Checkup, Place};
-use mopup_core::text::count;
-use mopup_core::time::Timestamp;
 use mopup_core::{Context, Error, Result};
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use console::style;
-use mopup_core::journal::{self, Entry};
-use mopup_core::text::{clean, count, size};
-use mopup_core::time::Timestamp;
+use mopup_base::journal;
+use mopup_base::journal::Entry;
+use mopup_base::text::{clean, count, size};
+use mopup_base::time::Timestamp;
 use mopup_core::{Context, Result};
 use serde::Serialize;
 
@@ -80,7 +81,7 @@ impl Stats {
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut stats = Stats::default();
-    let journal = journal::read(context)?;
+    let journal = journal::read(context.store())?;
     journal.iter().filter(|entry| args.period.holds(entry.at)).for_each(|entry| stats.add(entry));
     if args.json {
         return output::json(&stats);

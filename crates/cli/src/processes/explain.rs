@@ -1,8 +1,8 @@
 //! `mopup explain PID`.
 
+use mopup_base::text::size;
+use mopup_base::time::rough;
 use mopup_cleanup::reap::{self, Focus, Verdict};
-use mopup_core::text::size;
-use mopup_core::time::rough;
 use mopup_core::{Context, Error, Result};
 use serde::Serialize;
 

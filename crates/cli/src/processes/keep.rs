@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use mopup_core::journal::Entry;
+use mopup_base::journal::Entry;
+use mopup_base::text;
 use mopup_core::processes::keep;
-use mopup_core::{Context, Error, Result, text};
+use mopup_core::{Context, Error, Result};
 
 use crate::output;
 

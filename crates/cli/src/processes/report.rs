@@ -1,10 +1,10 @@
 //! The reaper's findings as a table and as JSON.
 
 use console::style;
+use mopup_base::text::{count, size};
+use mopup_base::time::rough;
 use mopup_cleanup::reap::{Finding, Member, Outcome, OwnerName, Verdict};
 use mopup_core::Result;
-use mopup_core::text::{count, size};
-use mopup_core::time::rough;
 use mopup_os::Answer;
 use serde::Serialize;
 

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use mopup_base::time::{Timestamp, parse_duration};
 use mopup_cleanup::pass::{self, Report};
-use mopup_core::time::{Timestamp, parse_duration};
 use mopup_core::{Context, Result};
 
 use crate::output;

@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
+use mopup_base::journal::Entry;
 use mopup_cleanup::{pass, reap};
-use mopup_core::journal::Entry;
 use mopup_core::{Context, Result};
 use mopup_os::ProcessId;
 

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dialoguer::{Confirm, Select};
+use mopup_base::text::quote;
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::hook::Product;
 use mopup_core::settings::{Policy, Value};
-use mopup_core::text::quote;
 use mopup_core::{Context, Error, Result};
 use mopup_install::schedule::{self, Job, Mode, Schedule, Scheduler};
 use mopup_install::{Choices, Scope, Setup, others, zclean};

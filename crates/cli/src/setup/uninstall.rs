@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use mopup_core::checkout::Checkout;
 use mopup_core::hook::Hook;
 use mopup_core::{Context, Result, background};
+use mopup_git::Checkout;
 use mopup_install::{Scope, Setup, registrations};
 
 use super::print_changes;

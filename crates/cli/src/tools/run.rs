@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::NonEmptyStringValueParser;
+use mopup_base::program::Program;
+use mopup_base::text::quote_path;
 use mopup_cleanup::pass;
 use mopup_cleanup::run::Run;
 use mopup_core::claims::manual::Wanted;
 use mopup_core::hook::Product;
 use mopup_core::ledger::RUN_SESSION;
-use mopup_core::program::Program;
-use mopup_core::text::quote_path;
 use mopup_core::{Context, Result};
 
 use crate::output;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use mopup_base::text::{count, quote};
 use mopup_cleanup::land::{self, Landed};
 use mopup_cleanup::sweep::{self, Ask, Plan, Repository, Work};
-use mopup_core::text::{count, quote};
 use mopup_core::{Context, Result};
 
 use super::each;

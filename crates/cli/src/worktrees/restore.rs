@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use mopup_base::paths;
+use mopup_base::text::{clean, count, list_paths, quote, quote_path};
+use mopup_base::time::Timestamp;
 use mopup_cleanup::restore::{self, Restored};
 use mopup_core::rescue::{Rescue, Saved};
-use mopup_core::text::{clean, count, list_paths, quote, quote_path};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, paths};
+use mopup_core::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 

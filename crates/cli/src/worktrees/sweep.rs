@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use console::style;
+use mopup_base::paths;
+use mopup_base::text::{clean, count, size};
 use mopup_cleanup::sweep::{self, Ask, Examined, Outcome, Plan, Repository};
-use mopup_core::text::{clean, count, size};
-use mopup_core::{Context, Error, Result, paths};
+use mopup_core::{Context, Error, Result};
 use serde::Serialize;
 
 use super::progress::Bar;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Subcommand;
+use mopup_base::text::{quote, quote_path};
 use mopup_cleanup::sweep::{self, Ask, Examined, Repository, Verdict, Work};
-use mopup_core::checkout::Checkout;
 use mopup_core::ledger::{self, Writer};
 use mopup_core::settings::Policy;
-use mopup_core::text::{quote, quote_path};
 use mopup_core::worktrees::{self, Base};
 use mopup_core::{Context, Error, Result};
+use mopup_git::Checkout;
 
 use super::{each, land};
 use crate::current_dir;

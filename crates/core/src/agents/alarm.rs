@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
-use crate::time::Timestamp;
 use crate::{Context, Result};
 
 #[derive(Serialize, Deserialize)]

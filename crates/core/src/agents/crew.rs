@@ -4,14 +4,15 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{store, text};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{AgentKind, Ending, How, Identity};
 use crate::hook::{BackgroundTask, Call, Event};
 use crate::ledger::{Agent, Client, Writer};
-use crate::time::Timestamp;
-use crate::{Context, Result, processes, store, text};
+use crate::{Context, Result, processes};
 
 const CREWS: &str = "crews";
 const MOST_ENDED_TASKS: usize = 200;

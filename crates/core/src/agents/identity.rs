@@ -2,11 +2,10 @@
 
 use std::fmt;
 
+use mopup_base::journal::Entry;
+use mopup_base::text::{cut, quote};
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
-
-use crate::journal::Entry;
-use crate::text::{cut, quote};
-use crate::time::Timestamp;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

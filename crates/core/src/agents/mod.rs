@@ -10,12 +10,12 @@ mod teammate;
 pub use alarm::Alarm;
 pub use crew::{Crew, Fingerprint, Task};
 pub use identity::{AgentKind, Ending, How, Identity};
+use mopup_base::time::{DAY, Timestamp};
 use mopup_os::{Answer, ProcessId};
 pub use teammate::{Flags, Teammate};
 
 use crate::hook::{BackgroundTask, Call, Denial, Event, Kind, Reply, Tool};
 use crate::ledger::{self, Agent, Membership, Party, Writer};
-use crate::time::{DAY, Timestamp};
 use crate::{Context, Result, processes};
 
 /// Ends a cancelled agent at its next call, and returns whether it did.

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{AgentKind, Ending, How, Identity};
 use crate::hook::{Event, Kind};
 use crate::ledger::{Client, Session};
-use crate::time::Timestamp;
 use crate::{Context, Result};
 
 const TEAMMATES: &str = "teammates";

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::checkout::Checkout;
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git::Checkout;
+
+use crate::Context;
 use crate::hook::{Call, Tool};
 use crate::settings::Loaded;
-use crate::time::Timestamp;
-use crate::{Context, paths, store};
 
 const OUTSIDE: &str = "outside";
 

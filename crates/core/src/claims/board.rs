@@ -5,12 +5,13 @@ use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
 
+use mopup_base::store;
+use mopup_base::store::Lock;
 use mopup_os::Opener;
 
 use super::digest::Search;
 use super::{Area, Claim};
 use crate::ledger::{Party, Writer};
-use crate::store::{self, Lock};
 use crate::{Context, IoResultExt, Result};
 
 pub const BOARD: &str = "board";
@@ -123,7 +124,8 @@ impl<'a> Board<'a> {
     pub fn renew(&self, writer: &Writer, change: impl FnOnce(&mut Claim)) -> Result<()> {
         let lock = self.lock()?;
         let mut claim = self.claim_of(writer)?;
-        claim.expires = crate::time::Timestamp::now() + self.area.settings(self.context).claims.ttl;
+        claim.expires =
+            mopup_base::time::Timestamp::now() + self.area.settings(self.context).claims.ttl;
         claim.root = self.area.root().to_owned();
         change(&mut claim);
         self.post(&lock, &mut claim)

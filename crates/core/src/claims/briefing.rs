@@ -3,10 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::{list_paths, quote_path};
+use mopup_git as git;
+
 use super::{Area, Board, Posted};
 use crate::ledger::{Party, Standing};
-use crate::text::{list_paths, quote_path};
-use crate::{Context, Result, git, paths, remote};
+use crate::{Context, Result, remote};
 
 const MOST_LINES: usize = 12;
 const MOST_FILES: usize = 8;

@@ -5,13 +5,13 @@ use std::ops::Not;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mopup_base::time::{MINUTE, Timestamp};
+use mopup_base::{paths, store};
+use mopup_git::Head;
 use serde::{Deserialize, Serialize};
 
 use super::{Area, File, Hold, Mark, Marks};
-use crate::checkout::Head;
 use crate::ledger::{Party, Writer};
-use crate::time::{MINUTE, Timestamp};
-use crate::{paths, store};
 
 /// An interrupted turn has no end that a hook hears of.
 const RESERVED_FOR: Duration = MINUTE.saturating_mul(10);

@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Board, File, Posted, by_area, record};
-use crate::checkout::Checkout;
 use crate::ledger::{Party, Writer};
-use crate::time::Timestamp;
-use crate::{Context, Error, Result, background, git, paths, store};
+use crate::{Context, Error, Result, background};
 
 pub(crate) const COMPARE: &str = "compare";
 

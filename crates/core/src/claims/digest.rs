@@ -4,10 +4,10 @@
 //! instead, since a glob may cover any file.
 
 use memchr::memmem::Finder;
+use mopup_base::store::RECORD_START;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Claim;
-use crate::store::RECORD_START;
 
 const FIELD: &[u8] = b"\"digest\":\"";
 const ANY_FILE: &str = "*";

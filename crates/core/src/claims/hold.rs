@@ -2,10 +2,9 @@
 
 use std::fmt;
 
+use mopup_base::pattern::Pattern;
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
-
-use crate::pattern::Pattern;
-use crate::time::Timestamp;
 
 pub(super) const GLOB_CHARACTERS: [char; 4] = ['*', '?', '[', '{'];
 

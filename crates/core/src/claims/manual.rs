@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::pattern::Pattern;
+use mopup_base::text::{quote, quote_path, shell_word};
+use mopup_base::time::{Timestamp, rough};
+use mopup_base::{env, paths};
+
 use super::hold::GLOB_CHARACTERS;
 use super::{Area, Board, Claim, File, Hold, Posted};
 use crate::ledger::{Party, Session, Writer};
-use crate::pattern::Pattern;
-use crate::text::{quote, quote_path, shell_word};
-use crate::time::{Timestamp, rough};
-use crate::{Context, Error, Result, env, paths};
+use crate::{Context, Error, Result};
 
 /// A path or glob from the command line, placed on the board.
 pub struct Wanted {
@@ -79,7 +81,7 @@ pub fn acting_writer(context: &Context, name: Option<&str>) -> Result<Writer> {
 /// Takes all of `wanted`, or none of it if a neighbour has an exclusive claim in the way.
 pub fn claim(context: &Context, writer: &Writer, wanted: &[Wanted]) -> Result<()> {
     // Only this function adds holds, so one lock makes the check good for all repositories at once.
-    let _lock = context.store().lock("holds", crate::store::LOCK_DEADLINE)?;
+    let _lock = context.store().lock("holds", mopup_base::store::LOCK_DEADLINE)?;
     let me = Party::load(context, writer)?;
     if !me.standing.is_live() {
         return Err(Error::Failed(format!(

@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mopup_base::paths;
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::File;
-use crate::paths;
-use crate::time::Timestamp;
 
 /// A writer's last write to a file.
 #[derive(Clone, Copy, Debug, PartialEq)]

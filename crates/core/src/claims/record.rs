@@ -1,9 +1,10 @@
 //! Puts finished writes on their writer's claim.
 
+use mopup_base::journal::Entry;
+use mopup_base::text::list_paths;
+
 use super::{Area, Board, File, by_area};
-use crate::journal::Entry;
 use crate::ledger::Party;
-use crate::text::list_paths;
 use crate::{Context, Result, mail};
 
 /// Adds `files` to the writer's claims and renews those.

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::BOM;
+use mopup_git::Checkout;
 use serde_json::{Map, Value};
-
-use crate::checkout::Checkout;
-use crate::paths;
-use crate::text::BOM;
 
 /// The client reads this from the main checkout in every subfolder and linked worktree, and by
 /// convention nobody commits it.

@@ -5,10 +5,9 @@
 
 use std::path::Path;
 
+use mopup_base::time::Timestamp;
 use mopup_os::{Answer, ProcessId, System};
 use serde::Deserialize;
-
-use crate::time::Timestamp;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

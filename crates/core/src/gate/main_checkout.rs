@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::{quote, quote_path};
+use mopup_git as git;
+use mopup_git::Checkout;
 use mopup_shell::{Effect, Git, GitOp, StashUse, Step};
 
 use super::HOW_TO_LIFT;
-use crate::checkout::Checkout;
 use crate::claims::{Area, File};
 use crate::hook::{Denial, Event};
 use crate::settings::Policy;
 use crate::shell::Command;
-use crate::text::{quote, quote_path};
-use crate::{Context, Result, git, paths, worktrees};
+use crate::{Context, Result, worktrees};
 
 /// A main checkout that the policy protects at this moment.
 struct Protected {

@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use mopup_base::text::quote_path;
+use mopup_base::{env, paths};
+use mopup_git::Checkout;
 use mopup_shell::{Effect, GitOp};
 
 use super::HOW_TO_LIFT;
-use crate::checkout::Checkout;
 use crate::claude::settings::ClientSettings;
 use crate::claude::status::Status;
 use crate::hook::{Call, Denial, Event, Hook, Tool};
 use crate::settings::Policy;
 use crate::shell::Command;
-use crate::text::quote_path;
-use crate::{Context, env, ledger, paths};
+use crate::{Context, ledger};
 
 /// The checkout at `folder`, if its policy is `one-folder`.
 fn ruled(context: &Context, folder: &Path) -> Option<Checkout> {

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use mopup_base::text::quote_path;
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::Checkout;
 use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach};
 
-use crate::checkout::Checkout;
 use crate::hook::{Denial, Event};
 use crate::ledger::{self, Whereabouts};
 use crate::shell::{Command, checkout_of, target_of};
-use crate::text::quote_path;
-use crate::{Context, Result, git, paths, store};
+use crate::{Context, Result};
 
 const USE_SWEEP: &str = "`mopup sweep` shows which worktrees can go without loss, and `mopup sweep --yes` removes those; \
                          `mopup worktree abandon NAME` saves a worktree's work and then removes it.";

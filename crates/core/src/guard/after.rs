@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use mopup_base::paths;
+use mopup_base::time::Timestamp;
+use mopup_git as git;
+use mopup_git::Checkout;
+
 use super::pending::{Pending, Visited};
 use super::stash;
-use crate::checkout::Checkout;
 use crate::claims::{Area, Board, File, by_area, compare, record};
 use crate::hook::{Call, Event, Outcome, Tool};
 use crate::ledger::Party;
 use crate::shell::Command;
-use crate::time::Timestamp;
-use crate::{Context, Result, git, paths};
+use crate::{Context, Result};
 
 /// Added to a call's stated duration where the checker did not see it begin.
 const SLACK: Duration = Duration::from_secs(2);

@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use mopup_base::journal::Entry;
+use mopup_base::{env, paths};
+use mopup_git as git;
+use mopup_git::Checkout;
+
 use super::git_objections;
 use super::objection::Case;
-use crate::checkout::Checkout;
 use crate::claims::manual;
 use crate::hook::{Denial, Reply};
-use crate::journal::Entry;
 use crate::ledger::Party;
-use crate::{Context, Result, env, git, paths};
+use crate::{Context, Result};
 
 /// Judges the commit of what is staged in `checkout`, by the session or person that runs this.
 pub fn before_commit(context: &Context, checkout: &Checkout) -> Result<Option<Denial>> {

@@ -3,6 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::{list_paths, quote, shell_word};
+use mopup_git as git;
+use mopup_git::{Checkout, EVERYTHING, Head, git};
 use mopup_shell::{Git, GitOp, Step};
 
 use super::git_plan::{Harm, Hit, Plan, Planner, can_discard};
@@ -10,16 +14,13 @@ use super::net::Net;
 use super::objection::{Case, Objection, Topic};
 use super::stash::Stash;
 use super::work::{Stake, stakes};
-use crate::checkout::{Checkout, Head};
 use crate::claims::manual::how_to_lift;
 use crate::claims::{Area, Board, Posted};
-use crate::git::{self, EVERYTHING, git};
 use crate::hook::Event;
 use crate::ledger::{Party, Standing};
 use crate::settings::Policy;
 use crate::shell::Command;
-use crate::text::{list_paths, quote, shell_word};
-use crate::{Context, Result, paths};
+use crate::{Context, Result};
 
 const MOST_FILES: usize = 8;
 const MOST_SUGGESTED: usize = 20;
@@ -318,7 +319,7 @@ impl<'a> Scene<'a> {
             rule: "head-moved",
             reason: format!("stopped `git commit` once: HEAD {how} since you began to write here."),
             advice: "Check with `git status` and `git log` that this is where your commit belongs. Then repeat the command.".into(),
-            topics: vec![Topic::new("head", "", [crate::store::key(&[format!("{then:?} {:?}", now.branch)])])],
+            topics: vec![Topic::new("head", "", [mopup_base::store::key(&[format!("{then:?} {:?}", now.branch)])])],
         }))
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_git as git;
+use mopup_git::{Change, Checkout, EVERYTHING, git};
 use mopup_shell::{Git, GitOp, Ignored, Pathspecs, ResetMode, StashUse, Step, UNRESOLVED};
 
-use crate::checkout::Checkout;
-use crate::git::{self, Change, EVERYTHING, git};
-use crate::{Result, paths};
+use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Harm {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mopup_base::text::quote;
+use mopup_base::{env, paths};
 use mopup_os::{Process, Table};
 use mopup_shell::{Effect, Selector, Victims};
 
@@ -10,8 +12,7 @@ use crate::claims::Area;
 use crate::hook::Event;
 use crate::ledger::{self, CLAUDE_PID, Party, Standing};
 use crate::shell::Command;
-use crate::text::quote;
-use crate::{Context, Result, env, paths};
+use crate::{Context, Result};
 
 const MOST_LISTED: usize = 8;
 

@@ -5,10 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::checkout::Checkout;
-use crate::text::quote_path;
-use crate::worktrees::git::in_checkout;
-use crate::{Error, Result, git};
+use mopup_base::text::quote_path;
+use mopup_git as git;
+use mopup_git::{Checkout, in_checkout};
+
+use crate::{Error, Result};
 
 /// A hook that times out lets the removal go ahead with nothing saved.
 const DEADLINE: Duration = Duration::from_secs(5);

@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::Checkout;
 use mopup_shell::{Effect, How, Reach};
 
 use super::nested::{repositories_in, worth_saving};
 use super::objection::{Case, Objection, Topic};
-use crate::checkout::Checkout;
 use crate::claims::{Area, Board, by_area};
 use crate::hook::{Denial, Event, Reply, twin};
 use crate::ledger::Party;
 use crate::shell::{Command, Written};
-use crate::{Context, Error, Result, gate, git, paths, rescue, store, worktrees};
+use crate::{Context, Error, Result, gate, rescue, worktrees};
 
 enum Loss {
     /// With `may_be_caches`, only those that cannot be rebuilt are worth saving.

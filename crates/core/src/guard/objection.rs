@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use mopup_base::journal::Entry;
+use mopup_base::store;
+use mopup_base::time::Timestamp;
+
 use super::writes;
 use crate::claims::{Area, Board, Claim, File, Warning, by_area};
 use crate::hook::{Denial, Reply};
-use crate::journal::Entry;
 use crate::ledger::Party;
 use crate::remote::Seen;
-use crate::time::Timestamp;
-use crate::{Context, Result, store};
+use crate::{Context, Result};
 
 const MOST_LINES: usize = 4;
 

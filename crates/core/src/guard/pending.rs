@@ -5,15 +5,16 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git::{Checkout, Head};
 use mopup_shell::GitOp;
 use serde::{Deserialize, Serialize};
 
 use super::stash;
-use crate::checkout::{Checkout, Head};
 use crate::hook::{Call, Event};
 use crate::shell::{Command, Written};
-use crate::time::Timestamp;
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result};
 
 pub(crate) const CALLS: &str = "calls";
 

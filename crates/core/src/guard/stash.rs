@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mopup_git::git;
 use mopup_shell::{Git, GitOp, StashUse};
 
 use super::net::Net;
@@ -10,7 +11,6 @@ use super::objection::{Objection, Topic};
 use crate::Result;
 use crate::claims::manual::how_to_lift;
 use crate::claims::{Area, Posted};
-use crate::git::git;
 use crate::ledger::{Party, Standing};
 
 /// The commits of the stash's entries, the newest first.

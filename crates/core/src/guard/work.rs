@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_git as git;
+use mopup_git::git;
+
+use crate::Result;
 use crate::claims::{Area, File, Mark, Posted};
-use crate::git::{self, git};
 use crate::ledger::Standing;
-use crate::{Result, paths};
 
 /// One writer's stake in one changed file.
 pub(crate) struct Stake<'a> {

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use mopup_base::text::{list_paths, quote_path};
+use mopup_git as git;
+
 use super::objection::{Objection, Topic};
+use crate::Context;
 use crate::claims::manual::exclusive_reason;
 use crate::claims::{Claim, File, Posted};
 use crate::ledger::{Party, Standing};
 use crate::remote::Seen;
 use crate::settings::Loaded;
-use crate::text::{list_paths, quote_path};
-use crate::{Context, git};
 
 const MOST_NAMED: usize = 3;
 
@@ -109,7 +111,7 @@ fn sign_of_crash(other: &Posted, file: &File) -> Option<Sign> {
     Some(Sign { fact: other.claim.fact(stamp), sentence })
 }
 
-fn crashed_write(other: &Posted, file: &File) -> Option<(crate::time::Timestamp, i64)> {
+fn crashed_write(other: &Posted, file: &File) -> Option<(mopup_base::time::Timestamp, i64)> {
     if !other.is_here || other.party.standing != Standing::Crashed || other.claim.has_expired() {
         return None;
     }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use mopup_base::time::{DAY, Timestamp};
+use mopup_base::{paths, store};
+use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
-use crate::checkout::Checkout;
-use crate::time::{DAY, Timestamp};
-use crate::{Context, Result, paths, store, worktrees};
+use crate::{Context, Result, worktrees};
 
 const CHECKUPS: &str = "checkups";
 /// A session start reads every fault that is kept. `mopup doctor` lists them all.

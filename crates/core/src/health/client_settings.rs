@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use mopup_base::text::{BOM, cut, quote, quote_path, shell_word};
+use mopup_git::Checkout;
 use serde_json::Value;
 
 use super::Fault;
 use super::hook_files::{Flaw, Resolver};
-use crate::checkout::Checkout;
 use crate::hook::Hook;
-use crate::text::{BOM, cut, quote, quote_path, shell_word};
 use crate::{Context, claude};
 
 pub(super) fn check(context: &Context, project: &Path) -> Vec<Fault> {

@@ -3,7 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Context, env, ledger, paths};
+use mopup_base::{env, paths};
+
+use crate::{Context, ledger};
 
 const SEPARATORS: &[&str] = &["&&", "||", "|", ";", "&"];
 const WRAPPERS: &[&str] = &["env", "exec", "nohup", "time"];

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use mopup_base::text::{count, list_paths, quote_path, shell_word};
+use mopup_base::time::Timestamp;
+use mopup_git as git;
+use mopup_git::Checkout;
 use mopup_shell::Effect;
 
 use super::locks;
-use crate::checkout::Checkout;
 use crate::claims::{Area, Board};
 use crate::hook::{Call, Event, Outcome, Tool};
 use crate::shell::Command;
-use crate::text::{count, list_paths, quote_path, shell_word};
-use crate::time::Timestamp;
-use crate::{Context, Result, git};
+use crate::{Context, Result};
 
 /// The hook starts a little after the command has ended.
 const SLACK: Duration = Duration::from_secs(2);

@@ -6,13 +6,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::text::{quote, quote_path};
+use mopup_base::time::{Timestamp, rough};
+use mopup_base::{paths, store};
+use mopup_git::Checkout;
 use mopup_os::{Answer, Process, System};
 
 use super::{Fault, Stamp};
-use crate::checkout::Checkout;
-use crate::text::{quote, quote_path};
-use crate::time::{Timestamp, rough};
-use crate::{Context, paths, store};
+use crate::Context;
 
 /// Other programs keep `.lock` files in the git folder too, and those are theirs.
 const LOCKED_FILES: &[&str] = &[

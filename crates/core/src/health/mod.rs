@@ -14,13 +14,14 @@ use std::path::{Path, PathBuf};
 
 pub use checkup::{Checkup, Stamp};
 pub use hook_files::locate_program;
+use mopup_base::text::{count, shell_word};
+use mopup_base::{env, paths};
+use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::Checkout;
 use crate::hook::{Event, Kind, Product, Reply};
 use crate::ledger::CLAUDE_PROJECT;
-use crate::text::{count, shell_word};
-use crate::{Context, Result, env, mail, paths};
+use crate::{Context, Result, mail};
 
 const MOST_TOLD: usize = 5;
 

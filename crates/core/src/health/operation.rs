@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use mopup_base::text::{quote_path, shell_word};
+use mopup_base::time::Timestamp;
+use mopup_git::Checkout;
+
 use super::Fault;
-use crate::checkout::Checkout;
-use crate::text::{quote_path, shell_word};
-use crate::time::Timestamp;
 
 /// What git leaves in its folder, the command that ends it, and what may have left it. The first that
 /// is there counts.
@@ -37,7 +38,7 @@ pub fn unfinished_asking_git(checkout: &Checkout) -> Option<Operation> {
     let is_ref = |name: &str| {
         checkout.uses_reftable()
             && !name.contains(char::is_lowercase)
-            && crate::git::commit_of(&checkout.root, name).is_ok_and(|commit| commit.is_some())
+            && mopup_git::commit_of(&checkout.root, name).is_ok_and(|commit| commit.is_some())
     };
     unfinished(checkout).or_else(|| {
         let &(_, command, _) = MARKERS.iter().find(|(name, ..)| is_ref(name))?;

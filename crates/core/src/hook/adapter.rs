@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use mopup_base::{env, paths};
 use serde_json::{Map, Value};
 
 use super::fields::{Fields, Shape};
 use super::{Call, Outcome, Tool};
 use crate::ledger::CLAUDE_SESSION;
-use crate::{env, paths};
 
 pub(super) struct Adapter {
     pub payload: Shape,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::paths::seen_from;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -10,7 +11,6 @@ use super::Product;
 use super::adapter::Adapter;
 use super::fields::{Fields, Shape};
 use crate::ledger::{Ending, Writer};
-use crate::paths::seen_from;
 
 const LONGEST_ID_BYTES: usize = 1_024;
 
@@ -208,7 +208,7 @@ impl Kind {
                 Self::SessionStart { source: fields.text("source")?.unwrap_or_default() }
             }
             "SessionEnd" => Self::SessionEnd {
-                reason: crate::text::cut(&fields.text("reason")?.unwrap_or_default(), 40),
+                reason: mopup_base::text::cut(&fields.text("reason")?.unwrap_or_default(), 40),
             },
             "SubagentStart" => Self::SubagentStart,
             "SubagentStop" => Self::SubagentStop,

@@ -3,12 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
+use mopup_base::{paths, store};
+use mopup_git as git;
 use serde_json::{Map, Value, json};
 
 use super::adapter::{Adapter, path_in, shell_call};
 use super::fields::{Fields, Shape};
 use super::{Call, Outcome, Tool};
-use crate::{git, paths, store};
 
 #[rustfmt::skip]
 pub(super) const ADAPTER: Adapter = Adapter {

@@ -2,11 +2,11 @@
 
 use std::io::{self, BufReader, ErrorKind, Read};
 
+use mopup_base::text::BOM;
 use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
 use super::fields::{Fields, Shape};
-use crate::text::BOM;
 
 /// The PostToolUse event for a new 50 MB file holds its content twice.
 const LIMIT_MIB: u64 = 128;

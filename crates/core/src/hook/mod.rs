@@ -18,11 +18,12 @@ use std::process::ExitCode;
 
 pub use event::{BackgroundTask, Call, Event, Kind, Outcome, Tool};
 pub use fields::Fields;
+use mopup_base::journal::Entry;
+use mopup_base::text;
 pub use product::Product;
 pub use reply::{Denial, Reply};
 
-use crate::journal::Entry;
-use crate::{Context, Error, Result, mail, text};
+use crate::{Context, Error, Result, mail};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -158,7 +159,7 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
     };
     if let Err(error) = handled.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
         // The journal is likely to be out of reach for the same reason, which need not be told twice.
-        let _ = crate::journal::append(&context, &entry("fault", &error.to_string()));
+        let _ = mopup_base::journal::append(context.store(), &entry("fault", &error.to_string()));
         reply = reply.failed(hook, event, &error);
     }
     if let Some(denial) = reply.denial()

@@ -5,11 +5,12 @@
 
 use std::time::Duration;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{env, store};
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Kind};
-use crate::time::Timestamp;
-use crate::{Context, env, store};
+use crate::Context;
 
 pub(crate) const TWINS: &str = "twins";
 /// The longest that the client lets a hook run.

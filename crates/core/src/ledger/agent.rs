@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use mopup_base::paths;
+use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +11,7 @@ use super::session::ACTIVITY_STEP;
 use super::{Client, Writer};
 use crate::agents::{AgentKind, Ending, How, Identity};
 use crate::hook::{Event, Kind};
-use crate::time::Timestamp;
-use crate::{Context, Result, paths};
+use crate::{Context, Result};
 
 const AGENTS: &str = "agents";
 

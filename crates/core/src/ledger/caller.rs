@@ -1,10 +1,11 @@
 //! Which client and which sessions the running hook or command belongs to.
 
+use mopup_base::env;
 use mopup_os::{Process, ProcessId};
 
 use super::Client;
+use crate::Context;
 use crate::hook::Product;
-use crate::{Context, env};
 
 /// What `mopup run` puts in its program's environment.
 pub const RUN_SESSION: &str = "MOPUP_SESSION";

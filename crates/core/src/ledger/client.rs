@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Session};
 use crate::hook::{Event, Kind, Product};
-use crate::time::Timestamp;
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result};
 
 pub const CLIENTS: &str = "clients";
 const MOST_SESSIONS: usize = 200;

@@ -13,6 +13,7 @@ pub use caller::{
     enclosing_sessions,
 };
 pub use client::{CLIENTS, Client};
+use mopup_base::store;
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, whereabouts};
 pub use party::{Party, Standing};
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use session::{Ending, Session};
 
 use crate::hook::{Event, Kind};
-use crate::{Context, Result, store};
+use crate::{Context, Result};
 
 /// A session, or one of its subagents.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

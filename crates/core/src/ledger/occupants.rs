@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use mopup_base::{paths, store};
+
 use super::{Agent, Party, Session, Writer};
 use crate::claude::status::Status;
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result};
 
 /// Every session that has not ended. One with no client lasts as long as its claim would.
 pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {

@@ -1,11 +1,11 @@
 //! A writer as it stands now: whether it still counts, and how to name it.
 
+use mopup_base::text::{cut, quote};
+use mopup_base::time::MINUTE;
 use serde::Serialize;
 
 use super::{Agent, Ending, Session, Writer};
 use crate::hook::Product;
-use crate::text::{cut, quote};
-use crate::time::MINUTE;
 use crate::{Context, Result};
 
 const ACTIVE_FOR: std::time::Duration = MINUTE.saturating_mul(15);

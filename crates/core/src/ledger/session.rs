@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
 use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::status::Status;
 use crate::hook::{Event, Kind, Product};
-use crate::time::Timestamp;
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result};
 
 const SESSIONS: &str = "sessions";
 

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use mopup_base::time::{DAY, Timestamp};
 use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use crate::ledger::Client;
-use crate::time::{DAY, Timestamp};
 use crate::{Context, Result};
 
 const MARKS: &str = "kept";

@@ -11,15 +11,15 @@ use std::time::Duration;
 
 pub use kind::Kind;
 pub use launch::{Intent, LaunchCall};
+use mopup_base::store;
 use mopup_os::ProcessId;
 pub use notice::Notice;
 pub use record::{Descendant, RECORDS, Record, Role};
 pub use tags::{Source, Tags, is_tool_shell};
 
 use crate::hook::{self, Call, Event, Hook, Reply};
-use crate::ledger;
 use crate::shell::Command;
-use crate::{Context, Result, background, store};
+use crate::{Context, Result, background, ledger};
 
 /// A busy client's descendants are recorded at least this often.
 const RECORD_EVERY: Duration = Duration::from_secs(60);

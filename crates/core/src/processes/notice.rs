@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use mopup_base::text::{count, cut, size};
 use serde::{Deserialize, Serialize};
 
-use crate::text::{count, cut, size};
 use crate::{Context, Result};
 
 const MOST_NAMES: usize = 3;

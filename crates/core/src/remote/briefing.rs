@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Link;
 use crate::claims::Area;
 use crate::ledger::Writer;
-use crate::time::Timestamp;
 use crate::{Context, Result, mail};
 
 /// While the server is down, no more writers than this wait for it.

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mopup_base::paths;
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::REMOTE;
-use crate::time::Timestamp;
-use crate::{Context, Result, paths};
+use crate::{Context, Result};
 
 /// A copy that is older than this is called stale.
 const FRESH_FOR: Duration = Duration::from_secs(10);

@@ -12,13 +12,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use link::{Followed, Link};
+use mopup_base::text::{clean, quote, quote_path, shell_word};
+use mopup_base::time::{Timestamp, rough};
 pub(crate) use seen::Seen;
 use serde::{Deserialize, Serialize};
 
 use crate::claims::Hold;
 use crate::processes::Tags;
-use crate::text::{clean, quote, quote_path, shell_word};
-use crate::time::{Timestamp, rough};
 use crate::{Context, Error, background};
 
 pub const REMOTE: &str = "remote";

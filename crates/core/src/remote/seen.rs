@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use mopup_base::store;
+use mopup_base::time::Timestamp;
+
 use super::shards::{self, Index, Shard};
 use super::{Held, fold, fold_hold};
 use crate::claims::{Area, File};
-use crate::time::Timestamp;
-use crate::{Context, Result, store};
+use crate::{Context, Result};
 
 /// What other machines have on some files, by [`File::key`].
 #[derive(Debug, Default)]

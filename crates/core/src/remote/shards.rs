@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mopup_base::store;
+use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Held;
-use crate::store;
-use crate::time::Timestamp;
 
 /// What other machines have on the paths whose [`hash`] begins with the shard's name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,10 +6,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use mopup_base::store;
+use mopup_base::text::{quote_path, size};
+
 use super::save::time_left;
 use super::{Import, StoredPath};
-use crate::text::{quote_path, size};
-use crate::{Error, IoResultExt, Result, store};
+use crate::{Error, IoResultExt, Result};
 
 /// The most that a hook saves in one rescue.
 const SIZE_LIMIT_BYTES: u64 = 100_000_000;

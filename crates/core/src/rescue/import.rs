@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use mopup_base::{paths, text};
+use mopup_git as git;
+use mopup_git::{Checkout, c_quoted, in_checkout, in_repository};
 
 use super::Rescue;
-use crate::checkout::Checkout;
-use crate::worktrees::git::{c_quoted, in_checkout, in_repository};
-use crate::{Result, git, paths, text};
+use crate::Result;
 
 /// The folder of a rescue's tree that holds the files as they were on disk.
 pub const FILES: &str = "files";

@@ -11,15 +11,16 @@ mod save;
 use std::path::{Path, PathBuf};
 
 pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
+use mopup_base::paths::lossless;
+use mopup_base::store::Lock;
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git::Head;
 pub use save::save;
 pub(crate) use save::{save_stash, save_worktree};
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::Head;
-use crate::paths::{self, lossless};
-use crate::store::Lock;
-use crate::time::Timestamp;
-use crate::{Context, Result, store};
+use crate::{Context, Result};
 
 const RESCUES: &str = "rescues";
 const ID_LENGTH: usize = 8;

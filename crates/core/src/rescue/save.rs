@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use mopup_base::journal::Entry;
+use mopup_base::text::{count, quote_path};
+use mopup_base::time::{Timestamp, rough};
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::{Checkout, Head, in_checkout, in_repository};
+
 use super::disk::OnDisk;
 use super::{ID_LENGTH, Import, Rescue, Saved, SavedFiles, StoredPath, staged_files};
-use crate::checkout::{Checkout, Head};
-use crate::journal::Entry;
-use crate::text::{count, quote_path};
-use crate::time::{Timestamp, rough};
-use crate::worktrees::git::{in_checkout, in_repository};
 use crate::worktrees::{self, irreplaceable_files};
-use crate::{Context, Error, Result, git, paths, store};
+use crate::{Context, Error, Result};
 
 const DEADLINE: Duration = Duration::from_secs(15);
 

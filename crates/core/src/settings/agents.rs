@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::time::MINUTE;
+use mopup_base::time::MINUTE;
 
 section!(Agents, "agents.", at agents, {
     /// true: close idle teammates while their lead is still running.

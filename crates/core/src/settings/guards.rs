@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use mopup_base::pattern::Pattern;
+use mopup_base::text::quote;
+use mopup_base::time::HOUR;
 use serde::{Deserialize, Serialize};
 
 use super::{Raw, Value};
-use crate::pattern::Pattern;
-use crate::text::quote;
-use crate::time::HOUR;
 
 section!(Claims, "claims.", at claims, {
     /// How long a claim lasts after the last write.

@@ -6,11 +6,11 @@ use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use mopup_base::text::{clean, cut, quote};
+use mopup_base::{env, store};
 use toml::de::{DeTable, DeValue};
 
 use super::{Key, REPOSITORY_KEYS, Raw, Settings};
-use crate::text::{clean, cut, quote};
-use crate::{env, store};
 
 const LARGEST_FILE_BYTES: u64 = 1 << 20;
 

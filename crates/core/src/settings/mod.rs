@@ -3,6 +3,8 @@
 //! Each key is declared once, with `section!`. Reading, the environment variable, the commented
 //! config that `init` writes and `mopup config` all follow from that declaration.
 
+pub use mopup_git::REPOSITORY_FILE;
+
 /// Declares a table of settings: a struct, its defaults and its keys. A field's doc comment is its
 /// help in the config file.
 macro_rules! section {
@@ -60,8 +62,6 @@ pub use repair::*;
 pub use schedule::*;
 pub use sweep::*;
 pub use value::{Bytes, Raw, Value};
-
-pub(crate) const REPOSITORY_FILE: &str = ".mopup.toml";
 
 /// A cloned repository is not trusted: it may set nothing that kills, deletes, merges or connects.
 const REPOSITORY_KEYS: &[&str] = &["policy", "claims.ttl", "claims.ignore"];
@@ -122,7 +122,7 @@ impl Key {
 pub fn template() -> String {
     let mut text = format!(
         "# mopup's settings. Each is shown at its default.\nversion = {}\n",
-        crate::store::VERSION
+        mopup_base::store::VERSION
     );
     let (defaults, mut current_table) = (Settings::default(), "");
     for key in Key::all() {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use mopup_base::text::quote;
+use mopup_base::time::{HOUR, MINUTE};
+
 use super::{Bytes, Raw, Value};
 use crate::processes::Kind;
-use crate::text::quote;
-use crate::time::{HOUR, MINUTE};
 
 section!(Reap, "reap.", at reap, {
     /// How long a session that has lost its window may stay idle.

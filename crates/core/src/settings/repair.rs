@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::time::MINUTE;
+use mopup_base::time::MINUTE;
 
 section!(Repair, "repair.", at repair, {
     /// How old a git lock must be before it can count as stale.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::time::HOUR;
+use mopup_base::time::HOUR;
 
 section!(Schedule, "schedule.", at schedule, {
     /// How often the scheduled pass runs, 15m at the least. Run `mopup init` after changing it.

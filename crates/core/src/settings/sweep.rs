@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::pattern::Pattern;
-use crate::time::{DAY, MINUTE};
+use mopup_base::pattern::Pattern;
+use mopup_base::time::{DAY, MINUTE};
 
 /// Programs that shield their open files from their own user, and never work in a checkout.
 #[rustfmt::skip]

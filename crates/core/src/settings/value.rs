@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use mopup_base::text::quote;
+use mopup_base::time::{DAY, parse_duration};
 use toml::de::DeValue;
-
-use crate::text::quote;
-use crate::time::{DAY, parse_duration};
 
 /// A value before it has a type. An environment variable is always `Text`.
 #[derive(Clone, Debug)]
@@ -127,7 +126,7 @@ impl Value for Bytes {
     }
 
     fn show(&self) -> String {
-        format!("\"{}\"", crate::text::size(self.0).replace(".0 ", " ").replace(' ', ""))
+        format!("\"{}\"", mopup_base::text::size(self.0).replace(".0 ", " ").replace(' ', ""))
     }
 }
 

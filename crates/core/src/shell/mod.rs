@@ -5,13 +5,13 @@ mod written;
 use std::fs;
 use std::path::Path;
 
+use mopup_base::{env, paths};
+use mopup_git::{Checkout, git};
 use mopup_shell::{Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World};
 pub(crate) use written::{Written, target_of};
 
-use crate::checkout::Checkout;
-use crate::git::git;
+use crate::Context;
 use crate::hook::{Call, Event, Tool};
-use crate::{Context, env, paths};
 
 /// Each of these starts git or reads the whole process table.
 const MOST_COSTLY_EFFECTS: usize = 64;

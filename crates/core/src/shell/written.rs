@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_git as git;
+use mopup_git::git;
 use mopup_shell::{Effect, Git, GitOp, How, Reach, Write};
 
 use super::Command;
+use crate::Result;
 use crate::claims::{Area, File};
-use crate::git::{self, git};
-use crate::{Result, paths};
 
 /// A write that reaches this file of a repository is taken to reach all of it.
 const IN_REPOSITORY: &str = ".git/HEAD";

@@ -4,16 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::journal::Entry;
+use mopup_base::paths;
+use mopup_base::text::{quote, quote_path};
+use mopup_base::time::{DAY, MINUTE, Timestamp};
+use mopup_git::{Checkout, commit_of, git};
+
 use super::{Registration, USUAL_PLACE, include};
-use crate::checkout::Checkout;
 use crate::claude::settings::ClientSettings;
-use crate::git::{commit_of, git};
 use crate::hook::Event;
-use crate::journal::Entry;
 use crate::ledger::Writer;
-use crate::text::{quote, quote_path};
-use crate::time::{DAY, MINUTE, Timestamp};
-use crate::{Context, Error, Result, paths};
+use crate::{Context, Error, Result};
 
 const LONGEST_NAME_CHARS: usize = 64;
 const FETCH_DEADLINE: Duration = Duration::from_secs(5);

@@ -4,14 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use bstr::ByteSlice;
+use mopup_base::paths;
+use mopup_base::text::quote_path;
+use mopup_base::time::{MINUTE, Timestamp};
+use mopup_git as git;
+use mopup_git::Checkout;
 
 use super::{KnownRepository, Registration, USUAL_PLACE, born, survey};
-use crate::checkout::Checkout;
 use crate::hook::{Event, Kind, Reply, Tool};
 use crate::ledger::{Party, Writer, calling_client};
-use crate::text::quote_path;
-use crate::time::{MINUTE, Timestamp};
-use crate::{Context, Error, Result, background, git, paths, processes};
+use crate::{Context, Error, Result, background, processes};
 
 /// How long after a command's end its PostToolUse may arrive.
 const HOOK_LAG: Duration = Duration::from_secs(20);

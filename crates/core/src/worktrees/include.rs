@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::git::{self, git};
-use crate::pattern::Pattern;
-use crate::time::MINUTE;
-use crate::{IoResultExt, Result, paths, store};
+use mopup_base::pattern::Pattern;
+use mopup_base::time::MINUTE;
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::git;
+
+use crate::{IoResultExt, Result};
 
 const LIST: &str = ".worktreeinclude";
 

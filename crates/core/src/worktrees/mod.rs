@@ -2,28 +2,24 @@
 //!
 //! Nothing here removes one. That is the sweep's job, in the `mopup` executable.
 
-mod caches;
-mod contents;
 mod create;
 mod events;
-pub mod git;
 mod include;
-mod index;
 mod registry;
 mod survey;
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use caches::may_be_handmade;
-pub use contents::Contents;
-pub(crate) use contents::irreplaceable_files;
 pub use create::{Base, create, make};
 pub use events::{on_event, remove};
+use mopup_base::store::Lock;
+use mopup_git::Checkout;
 pub use registry::{KnownRepository, Registration, born, key};
 pub use survey::{Stranded, Survey};
 
-use crate::store::Lock;
+pub use crate::released::in_worktrees::*;
 use crate::{Context, Result};
 
 /// Where Claude Code puts worktrees, below the main checkout.
@@ -32,4 +28,16 @@ pub(crate) const USUAL_PLACE: &str = ".claude/worktrees";
 /// Held while one of the repository's worktrees is made, removed or restored.
 pub fn lock_repository(context: &Context, common_dir: &Path, deadline: Duration) -> Result<Lock> {
     context.store().lock(&format!("repository-{}", &key(common_dir)[..2]), deadline)
+}
+
+/// The files that would be lost with the folder of `checkout`. A nested repository is given as its
+/// folder.
+pub(crate) fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
+    let found = mopup_git::Contents::within(
+        Duration::from_secs(10),
+        context,
+        checkout,
+        checkout.main().as_ref(),
+    )?;
+    Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
 }

@@ -5,12 +5,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git::{Checkout, folder_of};
 use serde::{Deserialize, Serialize};
 
-use crate::checkout::{Checkout, folder_of};
 use crate::ledger::Writer;
-use crate::time::Timestamp;
-use crate::{Context, Result, paths, store};
+use crate::{Context, Result};
 
 const REPOSITORIES: &str = "repositories";
 const WORKTREES: &str = "worktrees";

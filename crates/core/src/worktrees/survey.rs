@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::text::{count, quote};
+use mopup_base::time::Timestamp;
+use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
 use super::key;
-use crate::checkout::Checkout;
-use crate::text::{count, quote};
-use crate::time::Timestamp;
-use crate::{Context, Result, paths};
+use crate::{Context, Result};
 
 const SURVEYS: &str = "surveys";
 const TOLD: &str = "stranded-told";
@@ -62,7 +63,7 @@ impl Stranded {
     }
 
     fn topic(&self) -> String {
-        crate::store::key(&[&self.name, &self.tip, &self.amount()])
+        mopup_base::store::key(&[&self.name, &self.tip, &self.amount()])
     }
 }
 

@@ -15,8 +15,9 @@ use super::parameters::Parameters;
 use super::{command_line, console, files, pipes, service, snapshot, sockets, status};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
-use crate::{Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use};
-use crate::{path, tcp};
+use crate::{
+    Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use, path, tcp,
+};
 
 /// For naming all of one process's files, some of which may be on a share that does not answer.
 const FILES_DEADLINE: Duration = Duration::from_secs(5);

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use mopup_base::time::Timestamp;
 use mopup_core::Result;
 use mopup_core::agents::How;
 use mopup_core::ledger::{Agent, Membership};
-use mopup_core::time::Timestamp;
 
 use super::Gatherer;
 use crate::agents::state::Signs;

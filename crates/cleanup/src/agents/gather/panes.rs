@@ -3,11 +3,11 @@
 //! A command line alone makes no teammate: the process must have entered itself in the ledger, or
 //! sit in the pane that its team file names.
 
+use mopup_base::time::Timestamp;
 use mopup_core::Result;
 use mopup_core::agents::{Flags, How, Teammate};
 use mopup_core::ledger::Session;
 use mopup_core::processes::is_tool_shell;
-use mopup_core::time::Timestamp;
 use mopup_os::{Answer, Process};
 
 use super::Gatherer;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use mopup_core::time::{MINUTE, Timestamp};
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_os::{Answer, Process, RunState, System, Table};
 
 const WATCH_FOR: Duration = Duration::from_millis(1200);

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::time::MINUTE;
 use mopup_core::Context;
 use mopup_core::ledger::Client;
 use mopup_core::processes::{Intent, Record, Role, Source, Tags, is_tool_shell};
-use mopup_core::time::MINUTE;
 use mopup_os::{Answer, Process, ProcessId, System, Table};
 
 use super::Clients;

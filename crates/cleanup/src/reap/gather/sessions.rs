@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use mopup_base::time::Timestamp;
+use mopup_base::{env, store};
 use mopup_core::claude::status::Status;
 use mopup_core::ledger::{self, CLAUDE_PID, CLIENTS, Client};
-use mopup_core::time::Timestamp;
-use mopup_core::{Context, Result, env, store};
+use mopup_core::{Context, Result};
 use mopup_os::{Answer, ProcessId, Table};
 use serde::Deserialize;
 

@@ -1,7 +1,7 @@
 //! Puts a verdict together with what a person needs in order to check it.
 
+use mopup_base::text::{clean, cut};
 use mopup_core::processes::{Intent, Kind, Role};
-use mopup_core::text::{clean, cut};
 use mopup_os::{Answer, Input, Process, Terminal};
 
 use super::{Case, Judge, Reason, Verdict};

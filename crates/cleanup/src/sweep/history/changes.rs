@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
-use mopup_core::program::Program;
-use mopup_core::{Error, Result, git, paths, store};
+use mopup_base::program::Program;
+use mopup_base::{paths, store};
+use mopup_core::{Error, Result};
+use mopup_git as git;
 
 use crate::sweep::Repository;
 

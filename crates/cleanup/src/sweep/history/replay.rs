@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use mopup_core::Result;
-use mopup_core::worktrees::git::is_ancestor;
+use mopup_git::is_ancestor;
 
 use super::Cover;
 use super::changes::{Change, Outline, are_parallel, outlines, patches};

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use mopup_base::store::LOCK_DEADLINE;
+use mopup_base::text::{quote_path, shell_word};
 use mopup_core::Context;
 use mopup_core::health::{Fault, Place};
 use mopup_core::ledger::{self, Party, Session};
-use mopup_core::store::LOCK_DEADLINE;
-use mopup_core::text::{quote_path, shell_word};
 use mopup_install::schedule::{self, Mode, Status};
 
 use super::Section;

@@ -10,14 +10,14 @@ use std::time::Duration;
 
 use console::style;
 pub(super) use machine::{settings_faults, unheard_sessions};
+use mopup_base::journal::Entry;
+use mopup_base::text::{count, quote_path, shell_word};
+use mopup_base::time::{DAY, MINUTE, Timestamp, rough};
 use mopup_cleanup::repair;
-use mopup_core::checkout::Checkout;
 use mopup_core::health::{Checkup, Fault, Place};
 use mopup_core::hook::Product;
-use mopup_core::journal::Entry;
-use mopup_core::text::{count, quote_path, shell_word};
-use mopup_core::time::{DAY, MINUTE, Timestamp, rough};
 use mopup_core::{Context, Error, Result};
+use mopup_git::Checkout;
 pub(super) use registration::Registrations;
 use serde_json::json;
 
@@ -87,7 +87,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     match faults.len() {
         _ if args.json => {
             let notes: Vec<_> = sections.iter().flat_map(|section| &section.notes).collect();
-            let checked = place.checkouts.iter().map(|it| mopup_core::paths::encode(&it.root));
+            let checked = place.checkouts.iter().map(|it| mopup_base::paths::encode(&it.root));
             let checked: Vec<_> = checked.filter(|_| has_git).collect();
             output::json(&json!({"faults": faults, "notes": notes, "checkouts": checked}))?;
         }

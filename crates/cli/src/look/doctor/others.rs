@@ -1,9 +1,9 @@
 //! mopup's hooks in Codex, Gemini CLI and git. Each is checked only where it was set up.
 
+use mopup_base::text::quote_path;
 use mopup_core::Context;
 use mopup_core::health::Fault;
 use mopup_core::hook::{Hook, Product};
-use mopup_core::text::quote_path;
 use mopup_install::{git_hook, others};
 
 use super::registration::other_version;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
+use mopup_base::program::Program;
+use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::health::{self, Fault};
 use mopup_core::hook::{Hook, Product};
-use mopup_core::program::Program;
-use mopup_core::text::{list_paths, quote, quote_path};
-use mopup_core::{Context, background, claude, paths};
+use mopup_core::{Context, background, claude};
 use mopup_install::claude::{HOOKS, Registration, Role};
 use mopup_install::init_command;
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use mopup_base::program::{Output, Program};
+use mopup_base::text::quote_path;
+use mopup_base::{env, paths};
 use mopup_core::health::Fault;
 use mopup_core::hook::{Hook, Product};
 use mopup_core::ledger::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION};
-use mopup_core::program::{Output, Program};
-use mopup_core::text::quote_path;
-use mopup_core::{IoResultExt, Result, env, git, paths};
+use mopup_core::{IoResultExt, Result};
+use mopup_git as git;
 use mopup_install::init_command;
 use serde_json::{Value, json};
 

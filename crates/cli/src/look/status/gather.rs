@@ -5,17 +5,18 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use mopup_base::paths;
+use mopup_base::paths::lossless;
+use mopup_base::time::Timestamp;
 use mopup_cleanup::reap::{self, Focus, Household, Plan, Verdict};
-use mopup_core::checkout::Checkout;
 use mopup_core::claims::{self, Posted};
 use mopup_core::health::{Fault, Place, without_repeats};
 use mopup_core::hook::Product;
 use mopup_core::ledger::{self, Party};
-use mopup_core::paths::{self, lossless};
 use mopup_core::processes::Kind;
-use mopup_core::time::Timestamp;
 use mopup_core::worktrees::{Stranded, Survey};
 use mopup_core::{Context, Result};
+use mopup_git::Checkout;
 use serde::Serialize;
 
 use crate::claims::machines::Machines;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use console::{Alignment, StyledObject, pad_str, style};
+use mopup_base::text::{clean, count, cut, quote, shell_word, size};
+use mopup_base::time::rough;
 use mopup_core::Context;
 use mopup_core::hook::Product;
-use mopup_core::text::{clean, count, cut, quote, shell_word, size};
-use mopup_core::time::rough;
 
 use super::gather::{Helpers, Report, Repository, Session, State, Trees};
 use crate::look::prose;

@@ -1,11 +1,12 @@
 //! One item, as a person or a program is shown it.
 
 use console::style;
+use mopup_base::paths;
+use mopup_base::text::{clean, count, cut, list_paths, size};
+use mopup_base::time::{Timestamp, rough};
 use mopup_cleanup::review::{Subject, Summary};
 use mopup_cleanup::sweep::Work;
-use mopup_core::text::{clean, count, cut, list_paths, size};
-use mopup_core::time::{Timestamp, rough};
-use mopup_core::{Context, paths};
+use mopup_core::Context;
 use serde::Serialize;
 
 use super::{Choice, Entry};

@@ -9,10 +9,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use card::Card;
+use mopup_base::text::{clean, quote};
+use mopup_base::time::{parse_duration, rough};
 use mopup_cleanup::review::{self, Item, Subject};
 use mopup_cleanup::sweep::{self, Ask, Plan, Repository};
-use mopup_core::text::{clean, quote};
-use mopup_core::time::{parse_duration, rough};
 use mopup_core::{Context, Error, Result};
 use serde_json::json;
 
@@ -182,7 +182,7 @@ impl Entry {
             }
             (Choice::Abandon, Subject::Processes(finding), _) => {
                 let freed = review::end_processes(context, finding)?;
-                say!("Ended {name}, which freed {}.", mopup_core::text::size(freed));
+                say!("Ended {name}, which freed {}.", mopup_base::text::size(freed));
             }
             (Choice::Abandon, Subject::Work(work), Some(repository)) => {
                 return worktree::abandon(context, repository, work);

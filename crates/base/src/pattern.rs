@@ -13,12 +13,12 @@ pub struct Pattern {
 
 impl Pattern {
     /// A glob that is matched from the root of the checkout.
-    pub(crate) fn anchored(text: &str) -> Result<Self, String> {
+    pub fn anchored(text: &str) -> Result<Self, String> {
         Self::new(text, text)
     }
 
     /// As in `.gitignore`: with no slash but at its end, it matches at any depth.
-    pub(crate) fn like_gitignore(text: &str) -> Result<Self, String> {
+    pub fn like_gitignore(text: &str) -> Result<Self, String> {
         match text.trim_end_matches('/') {
             glob if glob.contains('/') => {
                 Self::new(text, glob.trim_start_matches("./").trim_start_matches('/'))
@@ -35,12 +35,12 @@ impl Pattern {
         }
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         &self.text
     }
 
     /// `path` has `/` between its parts.
-    pub(crate) fn matches(&self, path: &str) -> bool {
+    pub fn matches(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
         folders.chain([path]).any(|candidate| self.globs.is_match(candidate))
     }

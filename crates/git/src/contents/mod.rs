@@ -1,24 +1,32 @@
 //! What a checkout holds besides its commits, whatever git's settings and index flags hide.
 
+mod caches;
+mod index;
+
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use bstr::ByteSlice;
+use caches::is_cache;
+pub use caches::may_be_handmade;
+use mopup_base::pattern::Pattern;
+use mopup_base::program::Program;
+use mopup_base::time::MINUTE;
+use mopup_base::{Error, IoResultExt, Result, paths, store, text};
 
-use super::caches::is_cache;
-use super::git::{c_quoted, in_checkout};
-use super::index;
-use crate::checkout::Checkout;
-use crate::pattern::Pattern;
-use crate::program::Program;
-use crate::time::MINUTE;
-use crate::{Context, Error, IoResultExt, Result, git, paths, store, text};
+use crate::checkout::{Checkout, in_checkout};
+use crate::runner::{c_quoted, records};
 
 const DEADLINE: Duration = MINUTE.saturating_mul(10);
-const HOOK_DEADLINE: Duration = Duration::from_secs(10);
+
+/// Whatever knows the user's own globs for caches.
+pub trait CacheNames {
+    fn extra_caches(&self) -> &[Pattern];
+}
 
 /// Every path is relative to the root of the checkout.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,27 +50,24 @@ pub struct Contents {
     loose_folders: Vec<PathBuf>,
 }
 
-/// The files that would be lost with the folder of `checkout`. A nested repository is given as its
-/// folder.
-pub(crate) fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
-    let found = Contents::within(HOOK_DEADLINE, context, checkout, checkout.main().as_ref())?;
-    Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
-}
-
 impl Contents {
     /// An ignored file counts as a copy if `main` has the same one.
-    pub fn of(context: &Context, checkout: &Checkout, main: Option<&Checkout>) -> Result<Self> {
-        Self::within(DEADLINE, context, checkout, main)
+    pub fn of(
+        names: &impl CacheNames,
+        checkout: &Checkout,
+        main: Option<&Checkout>,
+    ) -> Result<Self> {
+        Self::within(DEADLINE, names, checkout, main)
     }
 
-    fn within(
+    pub fn within(
         deadline: Duration,
-        context: &Context,
+        names: &impl CacheNames,
         checkout: &Checkout,
         main: Option<&Checkout>,
     ) -> Result<Self> {
         let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
-        Scan::run(checkout, original, &context.settings().sweep.caches, Instant::now() + deadline)
+        Scan::run(checkout, original, names.extra_caches(), Instant::now() + deadline)
     }
 
     pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
@@ -148,7 +153,7 @@ impl<'a> Scan<'a> {
             return Err(Error::Failed(format!("git cannot see all of it: {}", output.complaint())));
         }
         let mut untracked = Vec::new();
-        for record in git::records(&output.stdout).filter(|record| record.len() > 3) {
+        for record in records(&output.stdout).filter(|record| record.len() > 3) {
             let path: PathBuf = paths::from_bytes(&record[3..]).components().collect();
             match &record[..2] {
                 b"!!" => _ = self.ignored.insert(path),
@@ -209,7 +214,7 @@ impl<'a> Scan<'a> {
     fn read_index(&mut self) -> Result<()> {
         let listing = self.git()?.args(["ls-files", "-z", "-v", "-s"]).stdout()?;
         let mut flagged = Vec::new();
-        for record in git::records(&listing) {
+        for record in records(&listing) {
             let Some((fields, name)) = record.split_once_str("\t") else { continue };
             let [tag, mode, object, _] = fields.split_str(" ").collect::<Vec<_>>()[..] else {
                 continue;

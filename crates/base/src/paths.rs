@@ -13,7 +13,7 @@ const MOST_LINKS: u32 = 40;
 
 /// What `path`, as an agent wrote it, names from `folder`. On Windows a plain join would take Git
 /// Bash's `/c/x` for `\c\x` on the drive of `folder`.
-pub(crate) fn seen_from(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+pub fn seen_from(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     folder.join(native(path.as_ref()))
 }
 
@@ -24,7 +24,7 @@ pub fn resolve(path: &Path) -> PathBuf {
 }
 
 /// Like [`resolve`], but a link at the very end stands for itself, as it does for `rm` and `mv`.
-pub(crate) fn resolve_parent(path: &Path) -> PathBuf {
+pub fn resolve_parent(path: &Path) -> PathBuf {
     let path = &*native(path);
     match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolve(parent).join(name),

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::pattern::Pattern;
-use crate::{Result, paths, store};
+use mopup_base::pattern::Pattern;
+use mopup_base::{Result, paths, store};
 
 /// Folders whose name says it all.
 #[rustfmt::skip]

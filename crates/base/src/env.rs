@@ -16,7 +16,7 @@ pub fn path(name: &str) -> Option<PathBuf> {
 }
 
 /// The name of the user who runs this.
-pub(crate) fn user() -> Option<String> {
+pub fn user() -> Option<String> {
     ["USER", "USERNAME", "LOGNAME"].into_iter().find_map(text)
 }
 

@@ -3,27 +3,29 @@
 //! A reader needs no lock, since it sees either the old record or the new one. A
 //! read-modify-write takes a kernel lock, which goes with a crash and is waited for only briefly.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
+use fs4::{FileExt, TryLockError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::text::quote_path;
-use crate::{Context, Error, IoResultExt, Result};
+use crate::{Error, IoResultExt, Result, Warnings};
 
 /// The format of every stored record.
 pub const VERSION: u32 = 1;
-pub(crate) const RECORD_START: &[u8] = b"{\"version\":1,";
+pub const RECORD_START: &[u8] = b"{\"version\":1,";
 const RECORD_END: &[u8] = b"}\n";
 
 /// How long a hook waits for a lock.
 pub const LOCK_DEADLINE: Duration = Duration::from_secs(2);
 
 /// Where corrupt records are set aside.
-pub(crate) const CORRUPT: &str = "corrupt";
+pub const CORRUPT: &str = "corrupt";
 
 /// A file name for any text or bytes, so that ids and paths are never used as names themselves.
 pub fn key(parts: &[impl AsRef<[u8]>]) -> String {
@@ -51,13 +53,18 @@ pub struct Lock(#[expect(dead_code, reason = "closing the file is what unlocks i
 
 #[derive(Clone, Copy)]
 pub struct Store<'a> {
-    pub(crate) context: &'a Context,
+    state: &'a Path,
+    warnings: &'a Warnings,
 }
 
-impl Store<'_> {
+impl<'a> Store<'a> {
+    pub fn new(state: &'a Path, warnings: &'a Warnings) -> Self {
+        Self { state, warnings }
+    }
+
     /// A file or folder inside the state folder.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
-        self.context.dirs.state.join(relative)
+        self.state.join(relative)
     }
 
     /// The file for the record named `key` in the folder `area`.
@@ -85,17 +92,17 @@ impl Store<'_> {
 
     /// Every readable record in `folder`. The others are told of, and the rest go on.
     pub fn read_all<T: DeserializeOwned>(&self, folder: &Path) -> Result<Vec<T>> {
-        let read = |path: PathBuf| self.context.or_warn(self.read_or_set_aside(&path)).flatten();
+        let read = |path: PathBuf| self.warnings.or_warn(self.read_or_set_aside(&path)).flatten();
         Ok(self.list(folder)?.into_iter().filter_map(read).collect())
     }
 
-    pub(crate) fn or_set_aside<T>(&self, read: Result<Option<T>>) -> Result<Option<T>> {
+    pub fn or_set_aside<T>(&self, read: Result<Option<T>>) -> Result<Option<T>> {
         let Err(Error::Corrupt { path, cause }) = read else { return read };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let aside = self.path(CORRUPT).join(format!("{name}.bad"));
         with_folder(&aside, || fs::rename(&path, &aside)).cannot("set aside the corrupt", &path)?;
-        self.context
-            .warn(format!("a corrupt record ({cause}) was set aside as {}", quote_path(&aside)));
+        self.warnings
+            .add(format!("a corrupt record ({cause}) was set aside as {}", quote_path(&aside)));
         Ok(None)
     }
 
@@ -104,7 +111,7 @@ impl Store<'_> {
     }
 
     /// For a record that every tool call rewrites, and that may be lost with the power.
-    pub(crate) fn write_lazily<T: Serialize>(&self, path: &Path, record: &T) -> Result<()> {
+    pub fn write_lazily<T: Serialize>(&self, path: &Path, record: &T) -> Result<()> {
         write_by(path, record, |draft| mopup_os::fs::replace_lazily(draft, path))
     }
 
@@ -135,7 +142,7 @@ impl Store<'_> {
 
     /// The lock for a record or folder. Those in one folder share a few locks, picked by the first
     /// character of their name, because lock files can never be removed safely.
-    pub(crate) fn lock_shard(&self, path: &Path) -> Result<Lock> {
+    pub fn lock_shard(&self, path: &Path) -> Result<Lock> {
         let name = |path: Option<&Path>| {
             path.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
         };
@@ -151,7 +158,7 @@ impl Store<'_> {
         let began = Instant::now();
         let mut pause = Duration::from_micros(100);
         loop {
-            match file.try_lock() {
+            match FileExt::try_lock(&file) {
                 Ok(()) => return Ok(Lock(file)),
                 Err(TryLockError::Error(error)) => return Err(error).cannot("lock", &path),
                 Err(TryLockError::WouldBlock) if began.elapsed() >= deadline => {
@@ -205,11 +212,11 @@ pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// Whether `bytes` begin and end as a record that this version wrote. It spares a reader that only
 /// searches the bytes from overlooking a damaged file.
-pub(crate) fn looks_whole(bytes: &[u8]) -> bool {
+pub fn looks_whole(bytes: &[u8]) -> bool {
     bytes.starts_with(RECORD_START) && bytes.ends_with(RECORD_END)
 }
 
-pub(crate) fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,

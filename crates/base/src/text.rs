@@ -5,7 +5,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 
 /// The byte-order mark with which some Windows programs begin UTF-8.
-pub(crate) const BOM: &[u8] = b"\xef\xbb\xbf";
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
 const LONGEST_NAME_CHARS: usize = 60;
 const LONGEST_PATH_CHARS: usize = 200;

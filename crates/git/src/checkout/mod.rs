@@ -7,10 +7,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use mopup_base::program::Program;
+use mopup_base::time::MINUTE;
+use mopup_base::{paths, store};
 pub use refs::Head;
 
-use crate::settings::REPOSITORY_FILE;
-use crate::{paths, store};
+use crate::runner::git;
+
+/// Where a repository keeps its own settings for mopup.
+pub const REPOSITORY_FILE: &str = ".mopup.toml";
 
 /// One working folder, main or linked. Every path in it is resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +38,7 @@ impl Checkout {
     }
 
     /// The linked worktree that holds `path`, directly or in one of its submodules.
-    pub(crate) fn worktree_containing(path: &Path) -> Option<Self> {
+    pub fn worktree_containing(path: &Path) -> Option<Self> {
         Some(Self::containing(path)?.outermost()).filter(Self::is_linked)
     }
 
@@ -63,7 +68,7 @@ impl Checkout {
     }
 
     /// Whether the repository has no main checkout of its own.
-    pub(crate) fn is_bare(&self) -> bool {
+    pub fn is_bare(&self) -> bool {
         let is_bare = |config: &str| {
             config_values(&self.common_dir.join(config), "bare").contains(&"true".to_owned())
         };
@@ -146,4 +151,18 @@ fn config_values(file: &Path, key: &str) -> Vec<String> {
         name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"').to_owned())
     };
     bytes.to_str_lossy().lines().filter_map(value).collect()
+}
+
+/// git in exactly `checkout`, believing the files rather than any monitor or cache. Left to find
+/// the repository itself, git takes a worktree that has lost its `.git` for a part of the checkout
+/// around it.
+pub fn in_checkout(checkout: &Checkout) -> Program {
+    git(&checkout.root)
+        .arg("--git-dir")
+        .arg(&checkout.git_dir)
+        .arg("--work-tree")
+        .arg(&checkout.root)
+        .args(["-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false"])
+        .args(["-c", "core.trustCtime=true", "-c", "core.checkStat=default"])
+        .deadline(5 * MINUTE)
 }

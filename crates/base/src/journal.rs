@@ -1,16 +1,17 @@
 //! What mopup did and why: one JSON Lines file, rotated by size.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
+use std::{fs, io};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::store::{self, LOCK_DEADLINE, Versioned};
+use crate::store::{LOCK_DEADLINE, Store, Versioned};
 use crate::time::Timestamp;
-use crate::{Context, IoResultExt, Result};
+use crate::{IoResultExt, Result, store};
 
 const CURRENT: &str = "journal.jsonl";
 const PREVIOUS: &str = "journal.1.jsonl";
@@ -56,10 +57,8 @@ impl Entry {
     }
 }
 
-/// Appends `entry`. Where the entry is the way back from a removal, stop if this fails; elsewhere
-/// use [`Context::log`].
-pub fn append(context: &Context, entry: &Entry) -> Result<()> {
-    let store = context.store();
+/// Appends `entry`. Where the entry is the way back from a removal, stop if this fails.
+pub fn append(store: Store, entry: &Entry) -> Result<()> {
     let path = store.path(CURRENT);
     let mut line = serde_json::to_vec(&Versioned::new(entry))
         .map_err(io::Error::from)
@@ -78,10 +77,10 @@ pub fn append(context: &Context, entry: &Entry) -> Result<()> {
 }
 
 /// Every entry, oldest first.
-pub fn read(context: &Context) -> Result<Vec<Entry>> {
+pub fn read(store: Store) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for name in [PREVIOUS, CURRENT] {
-        let bytes = store::read_bytes(&context.store().path(name))?.unwrap_or_default();
+        let bytes = store::read_bytes(&store.path(name))?.unwrap_or_default();
         entries.extend(bytes.lines().filter_map(parse_line));
     }
     Ok(entries)

@@ -3,11 +3,11 @@
 use std::fs;
 
 use bstr::ByteSlice;
+use mopup_base::{Result, store};
 use serde::{Deserialize, Serialize};
 
 use super::{Checkout, config_values, read_line};
-use crate::git::{self, git};
-use crate::{Result, store};
+use crate::runner::{commit_of, git};
 
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
@@ -86,7 +86,7 @@ impl Checkout {
         own.branch()
     }
 
-    pub(crate) fn uses_reftable(&self) -> bool {
+    pub fn uses_reftable(&self) -> bool {
         self.common_dir.join("reftable").is_dir()
     }
 
@@ -107,7 +107,7 @@ impl Checkout {
     }
 
     /// The commit at the full ref `name`, if the ref exists.
-    pub(crate) fn commit_at(&self, name: &str) -> Result<Option<String>> {
+    pub fn commit_at(&self, name: &str) -> Result<Option<String>> {
         match self.read_loose(name) {
             Some(commit) if !commit.starts_with("ref: ") && !self.uses_reftable() => {
                 Ok(Some(commit))
@@ -120,7 +120,7 @@ impl Checkout {
                     .and_then(|end| packed[..end].lines().next_back());
                 Ok(commit.map(|commit| commit.to_str_lossy().into_owned()))
             }
-            _ => git::commit_of(&self.root, name),
+            _ => commit_of(&self.root, name),
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Dirs {
 }
 
 impl Dirs {
-    pub(crate) fn locate() -> Result<Self> {
+    pub fn locate() -> Result<Self> {
         let native = mopup_os::folders()
             .ok_or_else(|| Error::Failed("cannot find the home folder; set HOME".into()))?;
         let (config, state) = match env::path("MOPUP_HOME") {

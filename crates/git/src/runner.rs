@@ -1,0 +1,97 @@
+//! The one way to run git, and the forms in which it takes and gives paths.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use mopup_base::Result;
+use mopup_base::program::Program;
+use mopup_base::time::MINUTE;
+
+/// Variables that would point git at another repository, or change how it reads pathspecs. A git
+/// hook that starts an agent passes them down.
+const INHERITED: &[&str] = &[
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_GRAFT_FILE",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NAMESPACE",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+const MOST_PATHSPECS: usize = 100;
+
+/// No pathspec at all.
+pub const EVERYTHING: &[&str] = &[];
+
+/// git in `folder`. It takes no optional locks, so it never gets in an agent's way, and never prompts.
+pub fn git(folder: &Path) -> Program {
+    Program::new("git")
+        .current_dir(folder)
+        .arg("--no-optional-locks")
+        .without_env(INHERITED)
+        .env("GIT_TERMINAL_PROMPT", "0")
+        .env("LC_ALL", "C")
+}
+
+/// The records of `-z` output.
+pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|byte| *byte == 0).filter(|record| !record.is_empty())
+}
+
+/// Input for `-z --stdin`.
+pub fn nul_separated(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<u8> {
+    let terminated = |path: &Path| [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
+    paths.into_iter().flat_map(|path| terminated(path.as_ref())).collect()
+}
+
+/// A pathspec that means `path` and nothing else, whatever characters it holds.
+pub fn literal(path: impl AsRef<OsStr>) -> OsString {
+    [OsStr::new(":(literal)"), path.as_ref()].join(OsStr::new(""))
+}
+
+/// A [`literal`] for each of `paths`, or none if there are so many that asking about the whole
+/// checkout is quicker. The caller picks its own paths from the answer.
+pub fn literals_if_few(paths: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Vec<OsString> {
+    let pathspecs: Vec<_> = paths.into_iter().take(MOST_PATHSPECS + 1).map(literal).collect();
+    if pathspecs.len() > MOST_PATHSPECS { Vec::new() } else { pathspecs }
+}
+
+/// The commit that `revision` names, if any.
+pub fn commit_of(folder: &Path, revision: &str) -> Result<Option<String>> {
+    let ask =
+        ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")];
+    let output = git(folder).args(ask).output()?;
+    Ok(output.succeeded().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+}
+
+/// git for refs and objects, in the git folder `git_dir`. It never connects, not even to fill in a
+/// partial clone.
+pub fn in_repository(git_dir: &Path) -> Program {
+    git(git_dir)
+        .args(["--git-dir=.", "--no-replace-objects"])
+        .env("GIT_ALLOW_PROTOCOL", "none")
+        .deadline(5 * MINUTE)
+}
+
+/// A path in the quoted form that git reads where paths end with a line break.
+pub fn c_quoted(path: &[u8]) -> String {
+    let spell = |byte: &u8| match byte {
+        b'"' | b'\\' | ..b' ' | 0x7f.. => format!("\\{byte:03o}"),
+        _ => char::from(*byte).to_string(),
+    };
+    format!("\"{}\"", path.iter().map(spell).collect::<String>())
+}
+
+/// A commit is its own ancestor.
+pub fn is_ancestor(git_dir: &Path, older: &str, newer: &str) -> Result<bool> {
+    in_repository(git_dir).args(["merge-base", "--is-ancestor", older, newer]).yes_or_no()
+}
