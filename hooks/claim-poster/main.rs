@@ -2,14 +2,14 @@
 
 use std::process::ExitCode;
 
-use mopup_core::claims::briefing;
-use mopup_core::hook::{self, Event, Hook, Kind, Reply};
+use mopup_core::protocol::{Event, Hook, Kind, Reply};
 use mopup_core::{
-    Context, Result, agents, gate, guard, health, ledger, mail, processes, worktrees,
+    Context, Result, agents, briefing, collisions, health, ledger, mail, policy, processes,
+    worktrees,
 };
 
 fn main() -> ExitCode {
-    hook::run(Hook::ClaimPoster, handle)
+    mopup_core::run_hook(Hook::ClaimPoster, handle)
 }
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
@@ -23,14 +23,14 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
             }
         }
         Kind::PostToolUse(call, outcome) => {
-            context.or_warn(guard::after_call(context, event, &me, call, outcome));
+            context.or_warn(collisions::after_call(context, event, &me, call, outcome));
             context.or_warn(mail::deliver(context, &me.writer, reply));
         }
         _ => {}
     }
     if let Kind::SessionStart { .. } = event.kind
         && context.product.is_claude()
-        && let Some(gap) = gate::missing_client_settings(context, &event.cwd)
+        && let Some(gap) = policy::missing_client_settings(context, &event.cwd)
     {
         reply.tell_user(gap);
     }

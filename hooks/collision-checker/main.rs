@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use mopup_core::hook::{self, Event, Hook, Kind, Reply};
-use mopup_core::shell::Command;
-use mopup_core::{Context, Result, agents, guard, ledger, mail, processes};
+use mopup_core::commands::Command;
+use mopup_core::protocol::{Event, Hook, Kind, Reply};
+use mopup_core::{Context, Result, agents, collisions, ledger, mail, processes};
 
 fn main() -> ExitCode {
-    hook::run(Hook::CollisionChecker, handle)
+    mopup_core::run_hook(Hook::CollisionChecker, handle)
 }
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
@@ -17,7 +17,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
         return Ok(());
     }
     let command = Command::of(context, event, call);
-    guard::before_call(context, event, &me, call, command.as_ref(), reply)?;
+    collisions::before_call(context, event, &me, call, command.as_ref(), reply)?;
     if reply.denial().is_none() {
         if let Some(command) = &command {
             context.or_warn(processes::before_command(context, event, call, command));

@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use mopup_core::hook::{self, Event, Hook, Reply};
+use mopup_core::protocol::{Event, Hook, Reply};
 use mopup_core::{Context, Result, ledger, processes};
 
 fn main() -> ExitCode {
-    hook::run(Hook::ReaperLauncher, handle)
+    mopup_core::run_hook(Hook::ReaperLauncher, handle)
 }
 
 fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {

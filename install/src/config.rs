@@ -1,6 +1,6 @@
 //! Changes single keys in `config.toml` or `.mopup.toml`, keeping comments, order and line ends.
 
-use mopup_core::settings::{Policy, template};
+use mopup_core::config::{Policy, template};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
 const BOM: char = '\u{feff}';

@@ -9,7 +9,7 @@ use mopup_base::store::Store;
 use mopup_base::text::{clean, quote_path};
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
-use mopup_core::settings::hide_passwords;
+use mopup_core::config::hide_passwords;
 use mopup_core::{Error, IoResultExt, Result};
 use tempfile::NamedTempFile;
 

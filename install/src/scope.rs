@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use mopup_base::env;
 use mopup_core::Context;
 use mopup_core::claude::settings::LOCAL_SETTINGS;
-use mopup_core::hook::Product;
-use mopup_core::settings::{Loaded, Policy};
+use mopup_core::config::{Loaded, Policy};
+use mopup_core::protocol::Product;
 use mopup_git::Checkout;
 
 #[derive(Debug, Clone)]
@@ -55,6 +55,6 @@ impl Scope {
     /// The policy in this scope's own file. A variable in one shell is no ground for an edit.
     pub fn policy(&self, context: &Context) -> Option<Policy> {
         let loaded = Loaded::default().with_repository(&self.config_file(context));
-        (*loaded.source("policy") != mopup_core::settings::Source::Default).then_some(loaded.policy)
+        (*loaded.source("policy") != mopup_core::config::Source::Default).then_some(loaded.policy)
     }
 }

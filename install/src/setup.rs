@@ -7,8 +7,8 @@ use mopup_base::store::Lock;
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
 use mopup_base::{paths, store};
-use mopup_core::hook::{Hook, Product};
-use mopup_core::settings::{self, Policy};
+use mopup_core::config::Policy;
+use mopup_core::protocol::{Hook, Product};
 use mopup_core::{Context, Error, Result, background};
 use mopup_git as git;
 use mopup_git::Checkout;
@@ -232,11 +232,11 @@ impl<'a> Setup<'a> {
         let path = scope.config_file(self.context);
         let before = file::read(&path)?;
         let text = before.clone().unwrap_or_else(|| match scope {
-            Scope::User => settings::template(),
+            Scope::User => mopup_core::config::template(),
             Scope::Repository(_) => config::REPOSITORY_TEMPLATE.to_owned(),
         });
         let after = config::edit(&text, keys).map_err(|problem| file::malformed(&path, problem))?;
-        if settings::hide_passwords(&after) != after {
+        if mopup_core::config::hide_passwords(&after) != after {
             // The record would hold the board's password. So `uninstall` leaves this file as it is.
             self.record.configs.remove(&record::key(&path));
         } else if before.as_ref() != Some(&after) {

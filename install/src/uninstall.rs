@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_core::hook::Product;
+use mopup_core::protocol::Product;
 use mopup_core::{Error, Result};
 use mopup_git as git;
 use mopup_git::Checkout;

@@ -40,10 +40,14 @@ fn after_a_crash_an_uncommitted_file_stops_a_write_once() {
     b.start().says(r#"session "A" crashed"#).says(r#""a""#);
     b.write("b", "first");
     b.write("b", "second");
+    let explained = |file| repo.mopup(&["explain", "--json", file]).ok().json()["effect"].clone();
+    assert_eq!([explained("a"), explained("src/lib.rs")], ["stopped-once"; 2]);
+    repo.mopup(&["explain", "a"]).ok().says("crashed").says("is stopped once");
     b.ask_write("a").denied().says("half-edited");
     b.write("a", "mended");
     b.ask_write("src/lib.rs").denied().says("half-edited");
     b.end("other").passes();
+    assert_eq!(explained("a"), "passes");
     world.session("C", &repo).ask_write("a").silent();
 }
 

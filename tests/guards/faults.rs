@@ -186,3 +186,63 @@ fn a_draft_and_a_claim_that_has_just_gone_are_passed_over_but_not_what_cannot_be
     world.write(folder, "not a folder");
     repo.mopup(&["explain", "a"]).says("cannot list");
 }
+
+/// Puts a git in front of the real one that runs `script` when it is given the word `command`.
+#[cfg(unix)]
+fn before_git(world: &World, command: &str, script: &str) {
+    let path = world.command("printenv").arg("PATH").run().stdout;
+    let path = path.trim_end();
+    let wrapper = format!(
+        "#!/bin/sh\ncase \" $* \" in *' {command} '*) {script};; esac\nPATH='{path}' exec git \"$@\"\n"
+    );
+    mopup_os::fs::set_executable(&world.write("bin/git", wrapper), true).unwrap();
+    world.set_env("PATH", format!("{}/bin:{path}", world.root.display()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bystander_is_answered_while_git_looks_at_a_crashed_writers_file() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let crashed = world.session("A", &repo).with_client();
+    crashed.write("a", "half");
+    crashed.crash();
+    before_git(&world, "status", ": > ../asked; until [ -e ../go ]; do sleep 0.05; done");
+    std::thread::scope(|scope| {
+        let slow = scope.spawn(|| world.session("B", &repo).ask_write("a"));
+        mopup_test_support::wait_until("git status", || world.root.join("asked").exists());
+        let bystander = world.session("C", &repo).ask_write("b");
+        world.write("go", "");
+        bystander.silent();
+        slow.join().unwrap().denied().says("half-edited");
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_is_killed_while_it_saves_leaves_no_ref_that_would_never_expire() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("a", "uncommitted");
+    before_git(&world, "fast-import", r#"PATH=${PATH#*:} git "$@"; kill -9 $PPID; exit"#);
+    assert_eq!(world.session("A", &repo).ask_bash("git reset --hard").code, None);
+    let listed = repo.mopup(&["restore", "--json"]).ok().json();
+    let id = listed["rescues"][0]["id"].as_str().unwrap();
+    assert_eq!(repo.git(&["for-each-ref", "--format=%(refname:lstrip=3)", "refs/mopup"]), id);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rescue_that_was_not_saved_is_not_offered() {
+    for (ending, code) in [("exit 1", Some(2)), ("kill -9 $PPID; exit", None)] {
+        let world = World::new();
+        let repo = world.repo("app");
+        repo.write("a", "uncommitted");
+        before_git(&world, "fast-import", ending);
+        assert_eq!(world.session("A", &repo).ask_bash("git reset --hard").code, code);
+        assert_eq!(
+            repo.mopup(&["restore", "--json"]).ok().json()["rescues"],
+            serde_json::json!([])
+        );
+    }
+}

@@ -47,8 +47,8 @@ fn every_mopup_command_in_the_readme_runs() {
 #[test]
 fn the_settings_page_has_every_key_with_its_default() {
     let page = include_str!("../../docs/settings.md");
-    let defaults = mopup_core::settings::Settings::default();
-    let rows = mopup_core::settings::Key::all().map(|key| match (key.show)(&defaults) {
+    let defaults = mopup_core::config::Settings::default();
+    let rows = mopup_core::config::Key::all().map(|key| match (key.show)(&defaults) {
         long if long.len() > 60 => format!("| `{}` | see `mopup config` |", key.name),
         default => format!("| `{}` | `{default}` |", key.name),
     });

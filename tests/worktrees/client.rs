@@ -34,7 +34,7 @@ fn diverged(world: &World) -> Repo<'_> {
              mkdir -p secrets node_modules/x; touch .env secrets/s plain src/a.key node_modules/x/b.key; ln -s a l.key");
     repo.add_origin();
     repo.sh("git clone -q ../origin.git ../other; cd ../other; touch remote; git add -A; git commit -qm remote; git push -q");
-    repo.sh("rm .git/FETCH_HEAD");
+
     repo.commit_file("unpushed", "");
     repo
 }

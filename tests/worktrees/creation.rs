@@ -102,3 +102,21 @@ fn new_begins_on_whichever_default_branch_is_ahead_and_obeys_the_policy() {
     repo.policy("one-folder");
     repo.mopup(&["worktree", "new", "third"]).exits(1).says("one-folder");
 }
+
+#[cfg(unix)]
+#[test]
+fn the_hook_does_not_wait_for_the_remote_and_the_next_worktree_has_its_news() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.add_origin();
+    let known = repo.tip("origin/main");
+    // The remote answers only once the file `go` is there.
+    repo.sh("git clone -q ../origin.git ../other; git -C ../other commit -q --allow-empty -m news
+             git -C ../other push -q; rm .git/FETCH_HEAD
+             git config remote.origin.uploadpack 'until [ -e ../go ]; do sleep 0.05; done; git-upload-pack'");
+    assert_eq!(made(&repo, ask(&repo, "first")).tip("HEAD"), known);
+    world.write("go", "");
+    mopup_test_support::wait_until("the fetch", || repo.tip("origin/main") != known);
+    world.wait_for_workers();
+    assert_eq!(made(&repo, ask(&repo, "second")).tip("HEAD"), repo.tip("origin/main"));
+}

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::store;
 use mopup_base::time::Timestamp;
-use mopup_core::remote::briefing::Overview;
-use mopup_core::remote::shards::{self, Index, Shard};
+use mopup_core::remote::shards::{self, Index, Overview, Shard};
 use mopup_core::{Context, Result, remote};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

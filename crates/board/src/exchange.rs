@@ -9,7 +9,7 @@ use mopup_base::store::Lock;
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::claims::Area;
-use mopup_core::remote::{self, Followed, Link, REMOTE};
+use mopup_core::remote::{Followed, Link, REMOTE};
 use mopup_core::{Context, IoResultExt, Result, mail};
 
 use crate::copy::LocalCopy;
@@ -114,7 +114,7 @@ impl Exchange {
             }
             copy.save(context, &lifts)?;
             if followed.is_fresh() {
-                remote::briefing::catch_up(context, key)?;
+                mopup_core::briefing::catch_up(context, key)?;
             }
             self.copies.insert(key.clone(), copy);
             outcome.has_active_session |= local.has_active_session;

@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use mopup_base::time::{MINUTE, Timestamp};
-use mopup_core::claims::briefing::{doings, shortened};
-use mopup_core::remote::briefing::Overview;
+use mopup_core::briefing::{doings, shortened};
 use mopup_core::remote::fold;
-use mopup_core::remote::shards::{self, Shard, Sighting};
+use mopup_core::remote::shards::{self, Overview, Shard, Sighting};
 
 use crate::plan::Others;
 use crate::record::Body;

@@ -9,11 +9,12 @@ use std::time::{Duration, Instant};
 use mopup_base::time::Timestamp;
 use mopup_base::{store, text};
 use mopup_core::claims::manual::{self, Wanted};
-use mopup_core::claims::{self, Area, Board, compare};
-use mopup_core::hook::{Event, Kind};
-use mopup_core::ledger::{self, Session, Writer};
-use mopup_core::processes::{Record, Tags};
-use mopup_core::{Context, Error, Result, background};
+use mopup_core::claims::{Area, ClaimFolder};
+use mopup_core::collisions::compare;
+use mopup_core::ledger::{Session, Tags};
+use mopup_core::processes::Record;
+use mopup_core::protocol::{Event, Kind, Writer};
+use mopup_core::{Context, Error, Result, background, claims, ledger};
 use mopup_git::Checkout;
 use mopup_os::{Answer, ProcessId};
 
@@ -48,7 +49,7 @@ impl Run {
                 (record.process_session, record.run_group) =
                     (Some(own.session), Some(own.group).filter(|group| *group != 0));
             })?;
-            Board::of(context, &Area::containing(cwd)).renew(&run.writer, |_| {})?;
+            ClaimFolder::of(context, &Area::containing(cwd)).renew(&run.writer, |_| {})?;
             manual::claim(context, &run.writer, wanted)?;
             let watcher = background::mopup(context)?.without_env(Tags::VARIABLES);
             watcher.args(["run-watcher", "--", &run.writer.session]).detach()

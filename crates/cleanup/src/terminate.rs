@@ -6,7 +6,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use mopup_core::processes::Tags;
+use mopup_core::ledger::Tags;
 use mopup_os::{Answer, Delivery, Process, ProcessId, Signal, System, Table, Target};
 
 /// How long TERM is given to work.

@@ -10,8 +10,8 @@ use mopup_base::{Warnings, env, journal};
 use mopup_git::{CacheNames, Checkout};
 use mopup_os::System;
 
-use crate::hook::Product;
-use crate::settings::{Loaded, Problem, Settings};
+use crate::config::{Loaded, Problem, Settings};
+use crate::protocol::Product;
 use crate::{Error, Result};
 
 pub struct Context {

@@ -9,12 +9,13 @@ use mopup_base::store;
 use mopup_base::store::CORRUPT;
 use mopup_base::time::{DAY, HOUR, Timestamp};
 
-use crate::claims::compare::COMPARE;
-use crate::claims::{BOARD, Claim};
-use crate::guard::CALLS;
-use crate::hook::twin::TWINS;
-use crate::ledger::{Agent, Party, Session, Writer};
+use crate::claims::{CLAIMS, Claim};
+use crate::collisions::CALLS;
+use crate::collisions::compare::COMPARE;
+use crate::ledger::{Agent, Party, Session};
 use crate::mail::{MAIL, TOLD};
+use crate::protocol::Writer;
+use crate::twin::TWINS;
 use crate::{Context, Result};
 
 /// How long files that a session left behind wait to be named in a briefing.
@@ -55,7 +56,7 @@ pub fn run(context: &Context) -> Result<()> {
     }
     remove_older(context, &store.path(CORRUPT), WEEK, |path| has_ending(path, "bad"))?;
     // Drafts of a writer that was killed before its rename.
-    let mut folders = store::entries(&store.path(BOARD))?;
+    let mut folders = store::entries(&store.path(CLAIMS))?;
     folders.extend(store::entries(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
@@ -87,7 +88,7 @@ fn begins_as_record(path: &Path) -> bool {
 fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
     let store = context.store();
     let mut claimants = Vec::new();
-    for folder in store::entries(&store.path(BOARD))?.iter().filter(|folder| folder.is_dir()) {
+    for folder in store::entries(&store.path(CLAIMS))?.iter().filter(|folder| folder.is_dir()) {
         for path in store.list(folder)? {
             let _lock = store.lock_shard(folder)?;
             let Some(claim) = context.or_warn(store.read_or_set_aside::<Claim>(&path)).flatten()

@@ -1,29 +1,42 @@
-//! What mopup's hooks share: protocol, settings, ledger, journal, checkouts, claims and the gate.
+//! What mopup's hooks share. Nothing here ends an agent's process or removes a user's folder: slow
+//! and final work is handed to a detached `mopup` through [`background`].
 //!
-//! Nothing here ends an agent's process or removes a user's folder. Slow work is handed to a detached
-//! `mopup` through [`background`].
+//! Each paragraph of modules is a layer, and may use only those before it.
 
-pub mod agents;
-pub mod background;
-pub mod claims;
 pub mod claude;
+pub mod config;
+pub mod protocol;
+
 mod context;
-pub mod expiry;
-pub mod gate;
-pub mod guard;
-pub mod health;
-pub mod hook;
+
+pub mod background;
 pub mod ledger;
 pub mod mail;
-pub mod processes;
+mod twin;
+
+pub mod claims;
+
+pub mod commands;
 pub mod remote;
-pub mod rescue;
-pub mod settings;
-pub mod shell;
+
+pub mod briefing;
+pub mod processes;
+
+pub mod agents;
 pub mod worktrees;
+
+pub mod policy;
+pub mod rescue;
+
+pub mod collisions;
+pub mod health;
+
+pub mod expiry;
+mod run_hook;
 
 mod released;
 
 pub use context::Context;
 pub use mopup_base::{Error, IoResultExt, Result};
 pub use released::*;
+pub use run_hook::{Handler, run_hook};

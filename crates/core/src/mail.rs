@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use mopup_base::store;
 use serde::{Deserialize, Serialize};
 
-use crate::hook::Reply;
-use crate::ledger::Writer;
+use crate::protocol::{Reply, Writer};
 use crate::{Context, Result};
 
 pub(crate) const MAIL: &str = "mail";

@@ -5,6 +5,15 @@ pub use mopup_base::{dirs, env, paths, program, store, text, time};
 pub use mopup_git as checkout;
 pub use mopup_git as git;
 
+pub use crate::{collisions as guard, commands as shell, config as settings, policy as gate};
+
+pub mod hook {
+    pub use crate::protocol::{
+        BackgroundTask, Call, Denial, Event, Fields, Hook, Kind, Outcome, Product, Reply, Tool,
+    };
+    pub use crate::{Handler, run_hook as run};
+}
+
 pub mod journal {
     pub use mopup_base::journal::Entry;
 
@@ -21,4 +30,35 @@ pub mod journal {
 
 pub(crate) mod in_worktrees {
     pub use mopup_git::{self as git, Contents, may_be_handmade};
+}
+
+// Each of these is poured into the module of today that it is named after.
+
+pub(crate) mod in_agents {
+    pub use crate::ledger::identity::{AgentKind, Ending, How, Identity};
+}
+
+pub(crate) mod in_claims {
+    pub use crate::briefing;
+    pub use crate::claims::{CLAIMS as BOARD, ClaimFolder as Board};
+    pub use crate::collisions::compare;
+    pub mod record {}
+}
+
+pub(crate) mod in_ledger {
+    pub use crate::protocol::{
+        CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, RUN_SESSION, Writer,
+    };
+}
+
+pub(crate) mod in_processes {
+    pub use crate::config::process_kind::Kind;
+    pub use crate::ledger::{Source, Tags, is_tool_shell};
+}
+
+pub(crate) mod in_remote {
+    pub mod briefing {
+        pub use crate::briefing::catch_up;
+        pub use crate::remote::shards::Overview;
+    }
 }

@@ -95,3 +95,13 @@ pub fn c_quoted(path: &[u8]) -> String {
 pub fn is_ancestor(git_dir: &Path, older: &str, newer: &str) -> Result<bool> {
     in_repository(git_dir).args(["merge-base", "--is-ancestor", older, newer]).yes_or_no()
 }
+
+/// The commits of the stash's entries, the newest first.
+pub fn stash_entries(root: &Path) -> Result<Vec<String>> {
+    Ok(git(root)
+        .args(["stash", "list", "--format=%H"])
+        .text()?
+        .lines()
+        .map(str::to_owned)
+        .collect())
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use mopup_core::hook::Product;
+use mopup_core::protocol::Product;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

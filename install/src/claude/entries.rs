@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mopup_core::hook::{Hook, Product};
+use mopup_core::protocol::{Hook, Product};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 

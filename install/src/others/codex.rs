@@ -6,7 +6,7 @@ use std::path::Path;
 use mopup_base::text::{count, quote_path};
 use mopup_core::Result;
 use mopup_core::health::Fault;
-use mopup_core::hook::Hook;
+use mopup_core::protocol::Hook;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use toml_edit::{DocumentMut, Item};

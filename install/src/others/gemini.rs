@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mopup_base::text::quote_path;
 use mopup_core::health::Fault;
-use mopup_core::hook::Hook;
+use mopup_core::protocol::Hook;
 use serde_json::Value;
 
 use crate::claude::{Registered, Registration, Role, on};

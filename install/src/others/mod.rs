@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::paths;
 use mopup_base::text::{count, quote_path};
 use mopup_core::health::Fault;
-use mopup_core::hook::{Hook, Product};
+use mopup_core::protocol::{Hook, Product};
 use mopup_core::{Context, Result};
 
 use crate::claude::{self, Registered, Registration};

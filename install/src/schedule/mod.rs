@@ -12,7 +12,7 @@ use std::time::Duration;
 use mopup_base::env;
 use mopup_base::text::quote;
 use mopup_base::time::{DAY, MINUTE};
-use mopup_core::settings::Key;
+use mopup_core::config::Key;
 use mopup_core::{Context, Error, Result, background};
 pub use scheduler::Scheduler;
 use serde::{Deserialize, Serialize};

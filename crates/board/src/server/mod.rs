@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use mopup_base::text::{cut, quote_path};
 use mopup_base::time::Timestamp;
-use mopup_core::settings::Board;
+use mopup_core::config::Board;
 use redis::{Client, Cmd, Connection, ErrorKind, FromRedisValue, RedisError, TlsCertificates};
 
 use crate::record::{Field, Skew};

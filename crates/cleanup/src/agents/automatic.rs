@@ -7,8 +7,9 @@ use mopup_base::journal::Entry;
 use mopup_base::text::{count, quote};
 use mopup_base::time::{Timestamp, rough};
 use mopup_core::agents::Alarm;
-use mopup_core::ledger::{Agent, Writer};
+use mopup_core::ledger::Agent;
 use mopup_core::processes::Notice;
+use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result, mail};
 use serde_json::json;
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use mopup_base::time::{Timestamp, rough};
-use mopup_core::agents::How;
+use mopup_core::ledger::identity::How;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use mopup_base::text::{list_paths, quote_path};
 use mopup_core::claims::manual::exclusive_reason;
-use mopup_core::claims::{Area, Board};
-use mopup_core::ledger::Writer;
+use mopup_core::claims::{Area, ClaimFolder};
+use mopup_core::protocol::Writer;
 use mopup_core::{Context, Error, Result};
 use mopup_git::{Checkout, Contents};
 
@@ -21,13 +21,12 @@ pub(super) fn require_clear(
     owner: Option<&Writer>,
 ) -> Result<()> {
     let area = Area::of(checkout.clone());
-    let mut claims = Board::of(context, &area).claims_here()?;
+    let mut claims = ClaimFolder::of(context, &area).claims_here()?;
     claims.retain(|posted| posted.party.standing.is_live());
     let is_owners = |writer: &Writer| owner.is_some_and(|owner| owner.session == writer.session);
     for posted in claims.iter().filter(|posted| !is_owners(&posted.claim.writer)) {
-        for hold in posted.claim.live_holds().filter(|hold| hold.exclusive) {
-            let covers = hold.matcher();
-            if let Some(file) = changed.iter().find(|file| covers(&area.key(file))) {
+        for file in changed {
+            if let Some(hold) = posted.exclusive_on(&area.key(file)) {
                 let reason = exclusive_reason(&posted.party, hold);
                 return Err(Error::Failed(format!("it changes {}. {reason}", quote_path(file))));
             }

@@ -3,8 +3,9 @@
 use mopup_base::journal;
 use mopup_base::journal::Entry;
 use mopup_core::claude::status::Status;
-use mopup_core::processes::{Kind, keep};
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::keep;
 use mopup_core::{Context, Result};
 use mopup_os::{Process, Target};
 use serde::Serialize;

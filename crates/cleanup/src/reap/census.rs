@@ -1,7 +1,7 @@
 //! What a live client holds, for `mopup status`. It judges nothing.
 
 use mopup_core::Context;
-use mopup_core::processes::Kind;
+use mopup_core::config::process_kind::Kind;
 use mopup_os::{Process, ProcessId};
 
 use super::Plan;

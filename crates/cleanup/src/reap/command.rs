@@ -2,8 +2,8 @@
 //!
 //! Where an option makes it unclear which word is the script, nothing is named.
 
-use mopup_core::processes::Kind;
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
+use mopup_core::config::process_kind::Kind;
 
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "fish"];
 /// Programs that only start another and wait for it.

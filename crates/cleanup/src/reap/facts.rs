@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use mopup_base::time::Timestamp;
 use mopup_core::claude::status::Status;
-use mopup_core::hook::Product;
-use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::{Intent, Role};
+use mopup_core::protocol::Product;
 use mopup_os::{Answer, Links, Process, ProcessId, Service, Table, Terminal};
 
 use super::command::Command;

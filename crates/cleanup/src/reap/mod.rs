@@ -25,7 +25,7 @@ pub(crate) use expiry::run as expire;
 pub(crate) use facts::Life;
 pub(crate) use gather::{HEIR_WAIT, claude_dir_of};
 pub(crate) use leads::{LeadId, Leads};
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
 use mopup_core::{Context, Result};
 use mopup_os::ProcessId;
 pub use record::record_descendants;

@@ -1,9 +1,10 @@
 //! Writes down live clients' descendants, so that ownership survives a crash, a subreaper, and a
 //! program that overwrites its environment.
 
-use mopup_core::hook::Product;
-use mopup_core::ledger::CODEX_SESSION;
-use mopup_core::processes::{Descendant, Intent, Kind, Record, Role, Source, Tags, is_tool_shell};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::ledger::{Source, Tags, is_tool_shell};
+use mopup_core::processes::{Descendant, Intent, Record, Role};
+use mopup_core::protocol::{CODEX_SESSION, Product};
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System, Table};
 

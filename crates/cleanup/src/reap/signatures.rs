@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use mopup_core::processes::Kind;
-use mopup_core::settings::UserSignatures;
+use mopup_core::config::UserSignatures;
+use mopup_core::config::process_kind::Kind;
 
 use super::command::{Command, Layer};
 

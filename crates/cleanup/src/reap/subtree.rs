@@ -1,7 +1,8 @@
 //! A process that is cancelled by name, with what is below it. No verdict is asked for.
 
-use mopup_core::processes::{Kind, keep};
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::keep;
 use mopup_core::{Context, Result};
 use mopup_os::{Process, ProcessId, Table, Target};
 

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use mopup_base::time::rough;
-use mopup_core::hook::Product;
-use mopup_core::processes::Kind;
+use mopup_core::config::process_kind::Kind;
+use mopup_core::protocol::Product;
 use mopup_os::ProcessId;
 use serde::Serialize;
 

@@ -1,11 +1,12 @@
-//! Whose work a file is, as far as the board knows.
+//! Whose work a file is, as far as the claims tell.
 
 use std::path::Path;
 
 use mopup_base::text::quote_path;
-use mopup_core::claims::{Area, Board, Posted};
-use mopup_core::ledger::{self, Party, Writer};
-use mopup_core::{Context, Result};
+use mopup_core::claims::{Area, ClaimFolder, Posted, Touched};
+use mopup_core::ledger::Party;
+use mopup_core::protocol::Writer;
+use mopup_core::{Context, Result, ledger};
 use mopup_git::Checkout;
 
 pub struct Neighbours {
@@ -22,7 +23,7 @@ pub fn calling_session(context: &Context) -> Option<String> {
 impl Neighbours {
     pub fn in_checkout(context: &Context, checkout: &Checkout) -> Result<Self> {
         let area = Area::of(checkout.clone());
-        let claims = Board::of(context, &area).claims_here()?;
+        let claims = ClaimFolder::of(context, &area).claims_here()?;
         let load = |id: String| Party::load(context, &Writer::main(&id));
         let caller = calling_session(context).map(load).transpose()?;
         Ok(Self { area, claims, caller })
@@ -31,14 +32,12 @@ impl Neighbours {
     /// A sentence about a live neighbour whose claim has `path`, which is relative to the checkout.
     pub fn claimant(&self, path: &Path) -> Option<String> {
         let key = self.area.key(path);
-        let has_it = |Posted { claim, party, .. }: &&Posted| {
-            let mark = claim.mark(&key);
+        let has_it = |posted: &&Posted| {
+            let party = &posted.party;
             let is_family = self.caller.as_ref().is_some_and(|me| !me.is_neighbour_of(party));
             // A shell does not tell which subagent it belongs to, so each may be a neighbour.
             let is_callers = is_family && party.writer.agent.is_none();
-            let counts = mark.is_some_and(|mark| !(is_family && mark.inferred))
-                || claim.reserved.get(&key).is_some_and(|reserved| reserved.stands(party))
-                || claim.live_holds().any(|hold| hold.matcher()(&key));
+            let counts = posted.touches(&key).any(|it| !(is_family && it.how == Touched::Inferred));
             party.standing.is_live() && !is_callers && counts
         };
         let posted = self.claims.iter().find(has_it)?;

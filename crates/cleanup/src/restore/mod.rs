@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::journal::Entry;
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, Timestamp};
-use mopup_core::rescue::{Rescue, Saved, Stage};
+use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, IoResultExt, Result};
 use mopup_git::in_repository;
@@ -183,4 +183,16 @@ pub(crate) fn expire(context: &Context) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Every rescue, the newest first, but for those of a hook that was killed before it had saved anything.
+pub fn offered(context: &Context) -> Result<Vec<Rescue>> {
+    let is_empty = |rescue: &Rescue| match &rescue.saved {
+        Saved::Files(SavedFiles { repository, .. }) | Saved::Stash { repository, .. } => {
+            let refs = sweep::git_dir_as_checkout(repository, repository);
+            repository.exists() && matches!(refs.commit_at(&rescue.git_ref()), Ok(None))
+        }
+        _ => false,
+    };
+    Ok(Rescue::all(context)?.into_iter().filter(|rescue| !is_empty(rescue)).collect())
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::text::quote_path;
 use mopup_base::time::Timestamp;
-use mopup_core::ledger::Writer;
+use mopup_core::protocol::Writer;
 use mopup_core::worktrees::{Registration, born};
 use mopup_core::{Context, Error, Result};
 use mopup_git::{Checkout, Head, folder_of};

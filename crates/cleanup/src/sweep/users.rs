@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::store;
 use mopup_base::text::quote;
-use mopup_core::ledger::{self, Client, Whereabouts, Writer};
-use mopup_core::{Context, Result};
+use mopup_core::ledger::{Client, Whereabouts};
+use mopup_core::protocol::Writer;
+use mopup_core::{Context, Result, ledger};
 use mopup_git::Checkout;
 use mopup_os::{Answer, Holder, ProcessId, System, Table};
 

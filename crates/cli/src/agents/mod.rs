@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 use mopup_cleanup::agents::Roster;
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
 use mopup_core::{Context, Result};
 
 #[derive(Subcommand)]

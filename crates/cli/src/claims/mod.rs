@@ -8,7 +8,7 @@ mod release;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use mopup_core::claims::compare;
+use mopup_core::collisions::compare;
 use mopup_core::{Context, Result};
 
 #[derive(Subcommand)]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use console::style;
 use mopup_base::paths;
 use mopup_base::text::clean;
-use mopup_core::settings::{Key, Loaded, Source};
+use mopup_core::config::{Key, Loaded, Source};
 use mopup_core::{Context, Result};
 use mopup_git::Checkout;
 use serde_json::{Value, json};

@@ -7,10 +7,11 @@ use mopup_base::paths;
 use mopup_base::text::{clean, count, quote, quote_path};
 use mopup_base::time::{Timestamp, rough};
 use mopup_board::Presence;
-use mopup_core::claims::{Board, File, Hold, Posted};
-use mopup_core::hook::Denial;
+use mopup_core::claims::{File, Hold, Posted, Touch, Touched};
+use mopup_core::collisions::{Effect, rehearse_write};
+use mopup_core::protocol::Denial;
 use mopup_core::remote::{fold, fold_hold};
-use mopup_core::{Context, Result, gate};
+use mopup_core::{Context, Result, policy};
 use serde::Serialize;
 use serde_json::json;
 
@@ -27,15 +28,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-/// What a write by someone else meets, the mildest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum Effect {
-    Passes,
-    StoppedOnce,
-    Denied,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -73,13 +65,14 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let file = File::reached_by(&crate::current_dir()?.join(&args.subject));
     let settings = file.area.settings(context);
     let is_ignored = file.never_collides(&settings);
-    let board = Board::of(context, &file.area).claims()?;
-    let mut claimants: Vec<_> =
-        board.iter().flat_map(|posted| claimants(posted, &file, is_ignored)).collect();
+    // This brings the copy of other machines' claims up to date, so it comes first.
     let remote = context.or_warn(on_other_machines(context, &file)).unwrap_or_default();
+    let mut claimants = Vec::new();
+    let effect = rehearse_write(context, &file, |posted, touches| {
+        claimants.extend(local_claimants(posted, touches, &file))
+    })?;
     claimants.extend(remote.iter().flat_map(|writer| remote_claimants(writer, &file)));
-    let effect = claimants.iter().map(|claimant| claimant.effect).max().unwrap_or(Effect::Passes);
-    let denial = gate::judge_file(context, &file)?;
+    let denial = policy::judge_file(context, &file)?;
     let policy = settings.policy;
     let checkout = file.area.checkout.as_ref();
     let branch = checkout.and_then(|checkout| checkout.branch().ok()?);
@@ -126,10 +119,10 @@ fn checker_answer(effect: Effect, is_ignored: bool) -> &'static str {
     }
 }
 
-fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
+fn local_claimants(posted: &Posted, touches: &[(Touch, Effect)], file: &File) -> Vec<Claimant> {
     let Posted { claim, party, is_here, .. } = posted;
     let is_live = party.standing.is_live();
-    let claimant = |how, at: Timestamp, did: String| Claimant {
+    let claimant = |(how, did): (How, String), at, effect| Claimant {
         machine: None,
         session: party.writer.session.clone(),
         agent: party.writer.agent.clone(),
@@ -138,40 +131,41 @@ fn claimants(posted: &Posted, file: &File, is_ignored: bool) -> Vec<Claimant> {
         checkout: Some(paths::encode(&claim.root)).filter(|root| !root.is_empty()),
         how,
         at,
-        effect: match how {
-            _ if !is_live || !is_here => Effect::Passes,
-            How::Exclusive => Effect::Denied,
-            _ if is_ignored || how == How::WroteInside => Effect::Passes,
-            _ => Effect::StoppedOnce,
-        },
+        effect,
         sentence: match (is_live, is_here) {
             (true, true) => format!("{} {did}", party.label()),
             (true, false) => format!("{} {did}, in {}", party.label(), quote_path(&claim.root)),
+            (false, _) if effect != Effect::Passes => {
+                format!("{} {did}, and then crashed, so it may be half-edited", party.label())
+            }
             (false, _) => format!("{} {did}, and has since ended", party.label()),
         },
     };
     let mut found = Vec::new();
-    for hold in claim.live_holds().filter(|hold| is_live && hold.matcher()(&file.key)) {
-        let (how, did) = describe(hold);
-        found.push(claimant(how, hold.since, did));
+    for &(Touch { how, at, .. }, effect) in touches {
+        let what = match how {
+            Touched::Wrote => (How::Wrote, format!("wrote it {}", at.ago())),
+            Touched::Inferred => {
+                (How::Inferred, format!("ran a command while it changed, {}", at.ago()))
+            }
+            Touched::Writing if is_live => (How::Writing, "is writing it now".into()),
+            Touched::Writing if effect != Effect::Passes => {
+                (How::Writing, "began writing it".into())
+            }
+            Touched::Held(hold) if is_live => describe(hold),
+            Touched::Writing | Touched::Held(_) => continue,
+        };
+        found.push(claimant(what, at, effect));
     }
-    found.extend(claim.mark(&file.key).map(|mark| match mark.inferred {
-        true => claimant(
-            How::Inferred,
-            mark.at,
-            format!("ran a command while it changed, {}", mark.at.ago()),
-        ),
-        false => claimant(How::Wrote, mark.at, format!("wrote it {}", mark.at.ago())),
-    }));
-    let reserved =
-        claim.reserved.get(&file.key).filter(|reserved| is_live && reserved.stands(party));
-    found.extend(
-        reserved.map(|reserved| claimant(How::Writing, reserved.at, "is writing it now".into())),
-    );
+    found.sort_by_key(|it| !matches!(it.how, How::Exclusive | How::Claimed));
     let mut inside = claim.files.latest_first();
     inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
     if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
-        found.push(claimant(How::WroteInside, latest.at, wrote_inside(inside.len(), latest.at)));
+        found.push(claimant(
+            (How::WroteInside, wrote_inside(inside.len(), latest.at)),
+            latest.at,
+            Effect::Passes,
+        ));
     }
     found
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mopup_base::text::clean;
-use mopup_core::settings::Policy;
+use mopup_core::config::Policy;
 use mopup_core::{Context, Error, Result};
 use mopup_install::{Change, Scope, Setup, Unwritable};
 

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use mopup_core::settings::{Policy, Source};
+use mopup_core::config::{Policy, Source};
 use mopup_core::{Context, Result};
 use mopup_install::{Scope, Setup};
 use serde_json::json;

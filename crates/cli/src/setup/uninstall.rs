@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use mopup_core::hook::Hook;
+use mopup_core::protocol::Hook;
 use mopup_core::{Context, Result, background};
 use mopup_git::Checkout;
 use mopup_install::{Scope, Setup, registrations};

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use mopup_core::{Context, Error, Result, guard};
+use mopup_core::{Context, Error, Result, collisions};
 use mopup_install::{Setup, git_hook};
 
 use crate::output::{self, short_path};
@@ -47,7 +47,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 }
 
 fn check(context: &Context) -> Result<ExitCode> {
-    let denial = guard::before_commit(context, &crate::require_checkout()?)?;
+    let denial = collisions::before_commit(context, &crate::require_checkout()?)?;
     denial.iter().for_each(|denial| output::error(&denial.message));
     Ok(crate::exit_code(denial.is_some()))
 }

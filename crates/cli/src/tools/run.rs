@@ -11,8 +11,7 @@ use mopup_base::text::quote_path;
 use mopup_cleanup::pass;
 use mopup_cleanup::run::Run;
 use mopup_core::claims::manual::Wanted;
-use mopup_core::hook::Product;
-use mopup_core::ledger::RUN_SESSION;
+use mopup_core::protocol::{Product, RUN_SESSION};
 use mopup_core::{Context, Result};
 
 use crate::output;

@@ -98,7 +98,7 @@ fn print(restored: &Restored) {
 }
 
 fn list(context: &Context, as_json: bool) -> Result<()> {
-    let rescues = Rescue::all(context)?;
+    let rescues = mopup_cleanup::restore::offered(context)?;
     let rows: Vec<_> = rescues.iter().map(|rescue| Row::of(context, rescue)).collect();
     if as_json {
         return output::json(&json!({"rescues": rows}));

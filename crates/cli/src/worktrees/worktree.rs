@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use mopup_base::text::{quote, quote_path};
 use mopup_cleanup::sweep::{self, Ask, Examined, Repository, Verdict, Work};
-use mopup_core::ledger::{self, Writer};
-use mopup_core::settings::Policy;
+use mopup_core::config::Policy;
+use mopup_core::protocol::Writer;
 use mopup_core::worktrees::{self, Base};
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, ledger};
 use mopup_git::Checkout;
 
 use super::{each, land};
@@ -42,6 +42,11 @@ pub enum Command {
         /// Names, paths or branches
         #[arg(value_name = "NAME", required = true)]
         names: Vec<PathBuf>,
+    },
+    /// Fetches the default branch for the next new worktree. The worktree gate starts this.
+    #[command(hide = true)]
+    Fetch {
+        root: PathBuf,
     },
     /// Answers WorktreeRemove. The worktree gate runs this.
     #[command(hide = true)]
@@ -79,6 +84,7 @@ impl Command {
                     found.and_then(|(repository, work)| abandon(context, &repository, &work))
                 }));
             }
+            Self::Fetch { root } => worktrees::fetch_default_branch(&root)?,
             Self::Release { session, agent, path } => {
                 sweep::release(context, &path, Writer { session, agent })?
             }

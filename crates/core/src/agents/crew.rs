@@ -9,9 +9,9 @@ use mopup_base::{store, text};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
-use super::{AgentKind, Ending, How, Identity};
-use crate::hook::{BackgroundTask, Call, Event};
-use crate::ledger::{Agent, Client, Writer};
+use crate::ledger::identity::{AgentKind, Ending, How, Identity};
+use crate::ledger::{Agent, Client};
+use crate::protocol::{BackgroundTask, Call, Event, Writer};
 use crate::{Context, Result, processes};
 
 const CREWS: &str = "crews";

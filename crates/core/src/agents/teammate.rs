@@ -6,9 +6,9 @@ use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
-use super::{AgentKind, Ending, How, Identity};
-use crate::hook::{Event, Kind};
+use crate::ledger::identity::{AgentKind, Ending, How, Identity};
 use crate::ledger::{Client, Session};
+use crate::protocol::{Event, Kind};
 use crate::{Context, Result};
 
 const TEAMMATES: &str = "teammates";

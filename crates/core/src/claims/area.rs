@@ -1,4 +1,4 @@
-//! Gives each file one name on the board, however its path was spelt.
+//! Gives each file one name in claims, however its path was spelt.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use mopup_base::{paths, store};
 use mopup_git::Checkout;
 
 use crate::Context;
-use crate::hook::{Call, Tool};
-use crate::settings::Loaded;
+use crate::config::Loaded;
+use crate::protocol::{Call, Tool};
 
 const OUTSIDE: &str = "outside";
 
@@ -48,7 +48,7 @@ impl Area {
         }
     }
 
-    /// The board's name for a path inside this area.
+    /// The name that claims use for a path inside this area.
     pub fn key(&self, relative: &Path) -> String {
         let spelt = paths::encode_with_slashes(relative);
         if self.ignores_case { spelt.to_lowercase() } else { spelt }

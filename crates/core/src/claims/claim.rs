@@ -11,7 +11,8 @@ use mopup_git::Head;
 use serde::{Deserialize, Serialize};
 
 use super::{Area, File, Hold, Mark, Marks};
-use crate::ledger::{Party, Writer};
+use crate::ledger::Party;
+use crate::protocol::Writer;
 
 /// An interrupted turn has no end that a hook hears of.
 const RESERVED_FOR: Duration = MINUTE.saturating_mul(10);
@@ -20,7 +21,7 @@ const UNSEEN_FOR: Duration = Duration::from_secs(30);
 /// Beyond this many files, or warnings, the oldest are forgotten.
 const MOST_ENTRIES: usize = 5_000;
 
-/// It is stored with a [digest](super::digest) in front.
+/// It is stored with a digest in front.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct Claim {
@@ -87,7 +88,7 @@ impl Warning {
 }
 
 impl Claim {
-    pub(super) fn new(writer: &Writer, area: &Area, ttl: Duration) -> Self {
+    pub(crate) fn new(writer: &Writer, area: &Area, ttl: Duration) -> Self {
         let now = Timestamp::now();
         Self {
             writer: writer.clone(),
@@ -134,7 +135,7 @@ impl Claim {
         }
     }
 
-    pub(super) fn add(&mut self, file: &File, head: Option<&Head>, inferred: bool) {
+    pub(crate) fn add(&mut self, file: &File, head: Option<&Head>, inferred: bool) {
         let stamp = self
             .reserved
             .remove(&file.key)

@@ -31,15 +31,23 @@ fn below<'a>(folder: &str, key: &'a str) -> Option<&'a str> {
 }
 
 impl Hold {
-    /// A test for the keys that it covers. A name such as `[id].tsx` also stands for itself.
+    /// A test for the keys that it covers.
     pub fn matcher(&self) -> impl Fn(&str) -> bool {
-        let pattern = self.glob.as_deref().and_then(|glob| Pattern::anchored(glob).ok());
-        move |key| match (below(&self.path, key), &self.glob) {
+        let pattern = self.pattern();
+        move |key| self.covers(pattern.as_ref(), key)
+    }
+
+    pub(super) fn pattern(&self) -> Option<Pattern> {
+        Pattern::anchored(self.glob.as_deref()?).ok()
+    }
+
+    /// `pattern` is its own. A name such as `[id].tsx` also stands for itself.
+    pub(super) fn covers(&self, pattern: Option<&Pattern>, key: &str) -> bool {
+        match (below(&self.path, key), &self.glob) {
             (None, _) => false,
             (Some(_), None) => true,
             (Some(rest), Some(glob)) => {
-                below(glob, rest).is_some()
-                    || pattern.as_ref().is_some_and(|pattern| pattern.matches(rest))
+                below(glob, rest).is_some() || pattern.is_some_and(|pattern| pattern.matches(rest))
             }
         }
     }

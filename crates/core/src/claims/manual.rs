@@ -9,11 +9,12 @@ use mopup_base::time::{Timestamp, rough};
 use mopup_base::{env, paths};
 
 use super::hold::GLOB_CHARACTERS;
-use super::{Area, Board, Claim, File, Hold, Posted};
-use crate::ledger::{Party, Session, Writer};
+use super::{Area, Claim, ClaimFolder, File, Hold};
+use crate::ledger::{Party, Session};
+use crate::protocol::Writer;
 use crate::{Context, Error, Result};
 
-/// A path or glob from the command line, placed on the board.
+/// A path or glob from the command line, as a hold.
 pub struct Wanted {
     pub area: Area,
     pub hold: Hold,
@@ -90,22 +91,20 @@ pub fn claim(context: &Context, writer: &Writer, wanted: &[Wanted]) -> Result<()
         )));
     }
     for Wanted { area, hold } in wanted {
-        for Posted { claim, party, .. } in Board::of(context, area).claims_here()? {
+        for other in ClaimFolder::of(context, area).claims_here()? {
             let in_the_way =
-                claim.live_holds().find(|theirs| theirs.exclusive && theirs.overlaps(hold));
-            if let Some(theirs) =
-                in_the_way.filter(|_| party.standing.is_live() && party.is_neighbour_of(&me))
-            {
+                other.claim.live_holds().find(|theirs| theirs.exclusive && theirs.overlaps(hold));
+            if let Some(theirs) = in_the_way.filter(|_| other.is_beside(&me)) {
                 return Err(Error::Failed(format!(
                     "cannot claim {}: {}",
                     quote_path(hold.to_string()),
-                    exclusive_reason(&party, theirs)
+                    exclusive_reason(&other.party, theirs)
                 )));
             }
         }
     }
     wanted.iter().try_for_each(|Wanted { area, hold }| {
-        Board::of(context, area).renew(writer, |claim| {
+        ClaimFolder::of(context, area).renew(writer, |claim| {
             claim.holds.retain(|held| {
                 (&held.path, &held.glob) != (&hold.path, &hold.glob) && held.expires > hold.since
             });

@@ -1,21 +1,22 @@
-//! The board: which writer has its hands on which files.
+//! Claims: which writer has its hands on which files.
 //!
 //! There is a folder for each repository, and in it one small file for each writer in each checkout.
 
+pub use crate::released::in_claims::*;
+
 mod area;
-mod board;
-pub mod briefing;
 mod claim;
-pub mod compare;
 mod digest;
+mod folder;
 mod hold;
 pub mod manual;
 mod marks;
-pub mod record;
+mod posted;
 
 pub(crate) use area::by_area;
 pub use area::{Area, File};
-pub use board::{BOARD, Board, Posted, all};
 pub use claim::{Claim, Reservation, Warning};
+pub use folder::{CLAIMS, ClaimFolder, all};
 pub use hold::Hold;
 pub use marks::{Mark, Marks};
+pub use posted::{Posted, Touch, Touched};

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Fault;
 use super::hook_files::{Flaw, Resolver};
-use crate::hook::Hook;
+use crate::protocol::Hook;
 use crate::{Context, claude};
 
 pub(super) fn check(context: &Context, project: &Path) -> Vec<Fault> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::{env, paths};
 
-use crate::{Context, ledger};
+use crate::Context;
 
 const SEPARATORS: &[&str] = &["&&", "||", "|", ";", "&"];
 const WRAPPERS: &[&str] = &["env", "exec", "nohup", "time"];
@@ -200,7 +200,7 @@ impl<'a> Resolver<'a> {
                 None => after.split_at(after.find(|c| !is_in_name(c)).unwrap_or(after.len())),
             };
             let value = match name.split_once(":-").map_or(name, |(name, _default)| name) {
-                ledger::CLAUDE_PROJECT => self.project.to_str()?.to_owned(),
+                crate::protocol::CLAUDE_PROJECT => self.project.to_str()?.to_owned(),
                 "CLAUDE_CONFIG_DIR" => env::text("CLAUDE_CONFIG_DIR")?,
                 "HOME" => home.to_owned(),
                 _ => return None,

@@ -9,9 +9,9 @@ use mopup_git::Checkout;
 use mopup_shell::Effect;
 
 use super::locks;
-use crate::claims::{Area, Board};
-use crate::hook::{Call, Event, Outcome, Tool};
-use crate::shell::Command;
+use crate::claims::{Area, ClaimFolder};
+use crate::commands::Command;
+use crate::protocol::{Call, Event, Outcome, Tool};
 use crate::{Context, Result};
 
 /// The hook starts a little after the command has ended.
@@ -75,7 +75,7 @@ fn note(
     left_lock: bool,
 ) -> Result<Option<String>> {
     let area = Area::of(checkout.clone());
-    let claims = Board::of(context, &area).claims_here()?;
+    let claims = ClaimFolder::of(context, &area).claims_here()?;
     let changes = git::status(&checkout.root, git::EVERYTHING)?;
     let mut files: Vec<_> = changes.into_iter().map(|change| area.file(change.path)).collect();
     files.retain(|file| {

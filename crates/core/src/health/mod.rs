@@ -19,8 +19,7 @@ use mopup_base::{env, paths};
 use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
-use crate::hook::{Event, Kind, Product, Reply};
-use crate::ledger::CLAUDE_PROJECT;
+use crate::protocol::{CLAUDE_PROJECT, Event, Kind, Product, Reply};
 use crate::{Context, Result, mail};
 
 const MOST_TOLD: usize = 5;

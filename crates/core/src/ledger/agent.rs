@@ -7,10 +7,10 @@ use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
+use super::Client;
+use super::identity::{AgentKind, Ending, How, Identity};
 use super::session::ACTIVITY_STEP;
-use super::{Client, Writer};
-use crate::agents::{AgentKind, Ending, How, Identity};
-use crate::hook::{Event, Kind};
+use crate::protocol::{Event, Kind, Writer};
 use crate::{Context, Result};
 
 const AGENTS: &str = "agents";

@@ -5,15 +5,7 @@ use mopup_os::{Process, ProcessId};
 
 use super::Client;
 use crate::Context;
-use crate::hook::Product;
-
-/// What `mopup run` puts in its program's environment.
-pub const RUN_SESSION: &str = "MOPUP_SESSION";
-/// What Codex puts in the environment of its commands, but not of its hooks or MCP servers.
-pub const CODEX_SESSION: &str = "CODEX_SESSION_ID";
-pub const CLAUDE_SESSION: &str = "CLAUDE_CODE_SESSION_ID";
-pub const CLAUDE_PID: &str = "CLAUDE_PID";
-pub const CLAUDE_PROJECT: &str = "CLAUDE_PROJECT_DIR";
+use crate::protocol::{CLAUDE_PID, CLAUDE_SESSION, CODEX_SESSION, Product, RUN_SESSION};
 
 const SHELLS: &[&str] =
     &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "pwsh", "powershell", "cmd"];

@@ -8,7 +8,7 @@ use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, Session};
-use crate::hook::{Event, Kind, Product};
+use crate::protocol::{Event, Kind, Product};
 use crate::{Context, Result};
 
 pub const CLIENTS: &str = "clients";

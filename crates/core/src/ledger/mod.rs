@@ -3,43 +3,24 @@
 mod agent;
 mod caller;
 mod client;
+pub mod identity;
 mod occupants;
 mod party;
 mod session;
+mod tags;
 
 pub use agent::{Agent, Membership};
-pub use caller::{
-    CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, RUN_SESSION, calling_client,
-    enclosing_sessions,
-};
+pub use caller::{calling_client, enclosing_sessions};
 pub use client::{CLIENTS, Client};
-use mopup_base::store;
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, whereabouts};
 pub use party::{Party, Standing};
-use serde::{Deserialize, Serialize};
 pub use session::{Ending, Session};
+pub use tags::{Source, Tags, is_tool_shell};
 
-use crate::hook::{Event, Kind};
+use crate::protocol::{Event, Kind};
+pub use crate::released::in_ledger::*;
 use crate::{Context, Result};
-
-/// A session, or one of its subagents.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Writer {
-    pub session: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub agent: Option<String>,
-}
-
-impl Writer {
-    pub fn main(session: &str) -> Self {
-        Self { session: session.to_owned(), agent: None }
-    }
-
-    pub fn key(&self) -> String {
-        store::key(&[&self.session, self.agent.as_deref().unwrap_or_default()])
-    }
-}
 
 /// Notes `event` in the ledger, and returns its writer as it now stands. It writes only when
 /// something changed, so several hooks may call it for one event.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::{paths, store};
 
-use super::{Agent, Party, Session, Writer};
+use super::{Agent, Party, Session};
 use crate::claude::status::Status;
+use crate::protocol::Writer;
 use crate::{Context, Result};
 
 /// Every session that has not ended. One with no client lasts as long as its claim would.

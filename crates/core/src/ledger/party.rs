@@ -4,8 +4,8 @@ use mopup_base::text::{cut, quote};
 use mopup_base::time::MINUTE;
 use serde::Serialize;
 
-use super::{Agent, Ending, Session, Writer};
-use crate::hook::Product;
+use super::{Agent, Ending, Session};
+use crate::protocol::{Product, Writer};
 use crate::{Context, Result};
 
 const ACTIVE_FOR: std::time::Duration = MINUTE.saturating_mul(15);

@@ -9,7 +9,7 @@ use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::status::Status;
-use crate::hook::{Event, Kind, Product};
+use crate::protocol::{Event, Kind, Product};
 use crate::{Context, Result};
 
 const SESSIONS: &str = "sessions";
@@ -27,11 +27,7 @@ pub struct Ending {
 impl Ending {
     /// After `/clear` and `/resume` the process goes on under another session id.
     pub fn client_goes_on(&self) -> bool {
-        Self::keeps_client(&self.reason)
-    }
-
-    pub(crate) fn keeps_client(reason: &str) -> bool {
-        matches!(reason, "clear" | "resume")
+        crate::protocol::keeps_client(&self.reason)
     }
 }
 

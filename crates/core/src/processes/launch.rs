@@ -6,9 +6,10 @@ use mopup_shell::Effect;
 pub use mopup_shell::Intent;
 use serde::{Deserialize, Serialize};
 
-use super::{Record, is_tool_shell};
-use crate::hook::{Call, Tool};
-use crate::shell::Command;
+use super::Record;
+use crate::commands::Command;
+use crate::ledger::is_tool_shell;
+use crate::protocol::{Call, Tool};
 
 const MOST_CALLS: usize = 200;
 const MOST_LAUNCHES: usize = 50;

@@ -1,114 +1,15 @@
 //! What the hooks record about processes. They never scan: that is left to a detached `mopup worker`.
 
+mod events;
 pub mod keep;
-mod kind;
 mod launch;
 mod notice;
 mod record;
-mod tags;
 
-use std::time::Duration;
-
-pub use kind::Kind;
+pub use events::{before_command, on_event};
+pub(crate) use events::{own_start, request_pass};
 pub use launch::{Intent, LaunchCall};
-use mopup_base::store;
-use mopup_os::ProcessId;
 pub use notice::Notice;
 pub use record::{Descendant, RECORDS, Record, Role};
-pub use tags::{Source, Tags, is_tool_shell};
 
-use crate::hook::{self, Call, Event, Hook, Reply};
-use crate::shell::Command;
-use crate::{Context, Result, background, ledger};
-
-/// A busy client's descendants are recorded at least this often.
-const RECORD_EVERY: Duration = Duration::from_secs(60);
-
-/// Called by the poster, the launcher and the cleaner, for each of their events.
-pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply) -> Result<()> {
-    let client = || ledger::calling_client(context, &event.writer.session);
-    match (hook, &event.kind) {
-        (Hook::ReaperLauncher, hook::Kind::SessionStart { .. }) => {
-            context
-                .or_warn(Notice::take(context))
-                .flatten()
-                .into_iter()
-                .for_each(|line| reply.tell_user(line));
-            request_pass(context, client().as_ref())
-        }
-        (_, kind) if kind.is_exit() => match client() {
-            Some(client) => start_worker(context, "after-exit", Some(&client)),
-            None => request_pass(context, None),
-        },
-        (_, hook::Kind::PostToolUse(call, _)) => {
-            client().map_or(Ok(()), |client| after_call(context, event, call, &client))
-        }
-        (_, hook::Kind::Stop { .. }) => {
-            client().map_or(Ok(()), |client| start_worker(context, "record", Some(&client)))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Notes what a command that is about to run will put in the background.
-pub fn before_command(
-    context: &Context,
-    event: &Event,
-    call: &Call,
-    command: &Command,
-) -> Result<()> {
-    let launches = if launch::may_launch(call) { launch::launches(command) } else { Vec::new() };
-    let client = || ledger::calling_client(context, &event.writer.session);
-    let Some(client) = (!launches.is_empty()).then(client).flatten() else { return Ok(()) };
-    let (id, from) = (store::key(&[&call.id]), own_start(context));
-    Record::update(context, &client, |record| record.note_call(id, launches, from, None))
-}
-
-/// Starts an automatic pass, detached. The session of `client` is safe from it.
-pub(crate) fn request_pass(context: &Context, client: Option<&ProcessId>) -> Result<()> {
-    start_worker(context, "pass", client)
-}
-
-fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId) -> Result<()> {
-    let command = launch::may_launch(call).then(|| Command::of(context, event, call)).flatten();
-    let launches = command.as_ref().map(launch::launches).unwrap_or_default();
-    let goes_on = call.tool_name == "Monitor"
-        || ["run_in_background", "is_background"]
-            .iter()
-            .any(|name| event.input(name) == Some(true))
-        || event.response::<String>("backgroundTaskId").is_some();
-    let written = Record::path(context, client).metadata().and_then(|file| file.modified());
-    let is_fresh =
-        written.ok().and_then(|time| time.elapsed().ok()).is_some_and(|age| age < RECORD_EVERY);
-    if launches.is_empty() && !goes_on && is_fresh {
-        return Ok(());
-    }
-    // Writing the record, even unchanged, keeps the next calls from starting workers of their own.
-    Record::update(context, client, |record| {
-        if !launches.is_empty() {
-            record.note_call(
-                store::key(&[&call.id]),
-                launches,
-                None,
-                own_start(context).filter(|_| !goes_on),
-            );
-        }
-    })?;
-    start_worker(context, "record", Some(client))
-}
-
-/// When this hook's process started: the present, on the clock of process start times.
-pub(crate) fn own_start(context: &Context) -> Option<u64> {
-    Some(context.system.process(context.system.own_pid()).ok()??.start)
-}
-
-/// The worker carries no tags, so that it is nobody's leftover.
-fn start_worker(context: &Context, job: &str, client: Option<&ProcessId>) -> Result<()> {
-    let client =
-        client.into_iter().flat_map(|client| [client.pid.to_string(), client.start.to_string()]);
-    background::mopup(context)?
-        .without_env(Tags::VARIABLES)
-        .args(["worker", job])
-        .args(client)
-        .detach()
-}
+pub use crate::released::in_processes::*;

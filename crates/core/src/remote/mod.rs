@@ -3,7 +3,6 @@
 //! A detached `mopup`, the keeper, writes the copy. Without `board.url` nothing here makes a system
 //! call. Every file is named by a hash, so no text from the server becomes part of a path.
 
-pub mod briefing;
 mod link;
 mod seen;
 pub mod shards;
@@ -18,7 +17,8 @@ pub(crate) use seen::Seen;
 use serde::{Deserialize, Serialize};
 
 use crate::claims::Hold;
-use crate::processes::Tags;
+use crate::ledger::Tags;
+pub use crate::released::in_remote::*;
 use crate::{Context, Error, background};
 
 pub const REMOTE: &str = "remote";

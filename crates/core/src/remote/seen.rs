@@ -20,13 +20,19 @@ pub(crate) struct Seen {
 }
 
 impl Seen {
-    /// It also starts the keeper. A copy that cannot be read is told of, and stops nothing.
+    /// It also starts the keeper, which keeps the copy fresh.
     pub fn of(context: &Context, area: &Area, files: &[File]) -> Self {
-        if !super::is_on(context) || area.checkout.is_none() || files.is_empty() {
+        if area.checkout.is_none() || files.is_empty() {
             return Self::default();
         }
         super::wake(context);
-        context.or_warn(Self::read(context, area, files)).unwrap_or_default()
+        Self::as_it_is(context, area, files)
+    }
+
+    /// A copy that cannot be read is told of, and stops nothing.
+    pub fn as_it_is(context: &Context, area: &Area, files: &[File]) -> Self {
+        let read = super::is_on(context).then(|| context.or_warn(Self::read(context, area, files)));
+        read.flatten().unwrap_or_default()
     }
 
     /// The exclusive claim that covers `file`.

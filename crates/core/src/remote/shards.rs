@@ -9,6 +9,7 @@ use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Held;
+use crate::Context;
 
 /// What other machines have on the paths whose [`hash`] begins with the shard's name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,4 +63,19 @@ pub fn folder(repository_folder: &Path) -> PathBuf {
 /// The file name of the shard for `hash`.
 pub fn name(hash: &str) -> String {
     format!("{}.json", &hash[..2])
+}
+
+/// What a briefing says of the other machines in one repository.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// A line for each of the latest writers.
+    pub lines: String,
+    /// When the last of their claims ends.
+    pub expires: Timestamp,
+}
+
+impl Overview {
+    pub fn path(context: &Context, repository: &str) -> PathBuf {
+        super::folder(context, repository).join("overview.json")
+    }
 }

@@ -155,15 +155,14 @@ impl Saving<'_> {
             saved,
             due_since: None,
         };
-        if !is_repeat || checkout.commit_at(&rescue.git_ref())?.is_none() {
-            import.commit(
-                &checkout.common_dir,
-                &rescue,
-                parent.as_slice(),
-                time_left(self.began)?,
-            )?;
-        }
+        // The record comes first: if this hook is killed, only a record leads expiry to the ref.
         rescue.store(context)?;
+        if !is_repeat || checkout.commit_at(&rescue.git_ref())?.is_none() {
+            let committed = time_left(self.began).and_then(|left| {
+                import.commit(&checkout.common_dir, &rescue, parent.as_slice(), left)
+            });
+            committed.inspect_err(|_| _ = context.or_warn(rescue.forget(context)))?;
+        }
         let mut entry = Entry::new("rescued", format!("saved {what}: {reason}"));
         entry.session.clone_from(&rescue.session);
         context.log(entry.with("rescue", &rescue.id).with_path("path", &checkout.root));

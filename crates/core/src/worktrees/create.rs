@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use mopup_base::journal::Entry;
 use mopup_base::paths;
@@ -12,12 +11,11 @@ use mopup_git::{Checkout, commit_of, git};
 
 use super::{Registration, USUAL_PLACE, include};
 use crate::claude::settings::ClientSettings;
-use crate::hook::Event;
-use crate::ledger::Writer;
-use crate::{Context, Error, Result};
+use crate::ledger::Tags;
+use crate::protocol::{Event, Writer};
+use crate::{Context, Error, Result, background};
 
 const LONGEST_NAME_CHARS: usize = 64;
-const FETCH_DEADLINE: Duration = Duration::from_secs(5);
 
 /// What a new worktree begins on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +120,7 @@ fn add(
     add.stdout().map(drop)
 }
 
+/// Where the client would wait for a fetch, this goes by the last one, and starts another for next time.
 fn client_base(context: &Context, from: &Checkout, main: &Checkout) -> Result<Option<String>> {
     let settings = ClientSettings::load(&context.dirs.claude, Some(&main.root));
     if settings.get("/worktree/baseRef").is_some_and(|base| base == "head") {
@@ -132,11 +131,23 @@ fn client_base(context: &Context, from: &Checkout, main: &Checkout) -> Result<Op
     let fetched = fs::metadata(from.common_dir.join("FETCH_HEAD")).and_then(|file| file.modified());
     let is_fresh = fetched.is_ok_and(|at| Timestamp::from(at).is_within(DAY));
     if !is_fresh || from.commit_at(&upstream)?.is_none() {
-        // With no remote or no network, what is at hand will do.
-        let fetch = ["fetch", "--quiet", "origin", &format!("refs/heads/{default}")];
-        let _ = git(&main.root).args(fetch).deadline(FETCH_DEADLINE).output();
+        context.or_warn(background::mopup(context).and_then(|mopup| {
+            mopup
+                .without_env(Tags::VARIABLES)
+                .args(["worktree", "fetch", "--"])
+                .arg(&main.root)
+                .detach()
+        }));
     }
     from.commit_at(&upstream)
+}
+
+/// Fetches the default branch of the repository at `root`. With no remote or no network, nothing happens.
+pub fn fetch_default_branch(root: &Path) -> Result<()> {
+    let Some(checkout) = Checkout::at(root) else { return Ok(()) };
+    let Some(default) = checkout.default_branch()? else { return Ok(()) };
+    let fetch = ["fetch", "--quiet", "--no-auto-gc", "origin", &format!("refs/heads/{default}")];
+    git(root).args(fetch).deadline(MINUTE).output().map(drop)
 }
 
 fn newest_base(from: &Checkout) -> Result<Option<String>> {
@@ -153,5 +164,5 @@ fn newest_base(from: &Checkout) -> Result<Option<String>> {
 }
 
 fn is_ancestor(checkout: &Checkout, older: &str, newer: &str) -> Result<bool> {
-    super::git::is_ancestor(&checkout.common_dir, older, newer)
+    mopup_git::is_ancestor(&checkout.common_dir, older, newer)
 }

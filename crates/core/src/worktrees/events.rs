@@ -11,8 +11,8 @@ use mopup_git as git;
 use mopup_git::Checkout;
 
 use super::{KnownRepository, Registration, USUAL_PLACE, born, survey};
-use crate::hook::{Event, Kind, Reply, Tool};
-use crate::ledger::{Party, Writer, calling_client};
+use crate::ledger::{Party, calling_client};
+use crate::protocol::{Event, Kind, Reply, Tool, Writer};
 use crate::{Context, Error, Result, background, processes};
 
 /// How long after a command's end its PostToolUse may arrive.

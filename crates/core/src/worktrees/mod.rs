@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use create::{Base, create, make};
+pub use create::{Base, create, fetch_default_branch, make};
 pub use events::{on_event, remove};
 use mopup_base::store::Lock;
 use mopup_git::Checkout;

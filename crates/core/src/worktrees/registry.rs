@@ -10,7 +10,7 @@ use mopup_base::{paths, store};
 use mopup_git::{Checkout, folder_of};
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::Writer;
+use crate::protocol::Writer;
 use crate::{Context, Result};
 
 const REPOSITORIES: &str = "repositories";

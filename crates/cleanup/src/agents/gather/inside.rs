@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mopup_base::time::Timestamp;
 use mopup_core::Result;
-use mopup_core::agents::How;
+use mopup_core::ledger::identity::How;
 use mopup_core::ledger::{Agent, Membership};
 
 use super::Gatherer;

@@ -4,9 +4,10 @@ mod inside;
 mod panes;
 mod tasks;
 
-use mopup_core::agents::{AgentKind, Crew, How, Identity};
+use mopup_core::agents::Crew;
+use mopup_core::config::Settings;
 use mopup_core::ledger::Session;
-use mopup_core::settings::Settings;
+use mopup_core::ledger::identity::{AgentKind, How, Identity};
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, Table};
 

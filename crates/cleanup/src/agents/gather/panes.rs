@@ -5,9 +5,9 @@
 
 use mopup_base::time::Timestamp;
 use mopup_core::Result;
-use mopup_core::agents::{Flags, How, Teammate};
-use mopup_core::ledger::Session;
-use mopup_core::processes::is_tool_shell;
+use mopup_core::agents::{Flags, Teammate};
+use mopup_core::ledger::identity::How;
+use mopup_core::ledger::{Session, is_tool_shell};
 use mopup_os::{Answer, Process};
 
 use super::Gatherer;

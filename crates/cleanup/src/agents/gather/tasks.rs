@@ -1,8 +1,9 @@
 //! Background commands, each matched to the shell that runs it.
 
 use mopup_base::time::Timestamp;
-use mopup_core::agents::{Crew, How, Task};
-use mopup_core::processes::{Tags, is_tool_shell};
+use mopup_core::agents::{Crew, Task};
+use mopup_core::ledger::identity::How;
+use mopup_core::ledger::{Tags, is_tool_shell};
 use mopup_os::{Answer, Process};
 
 use super::Gatherer;

@@ -8,8 +8,9 @@ use std::collections::{BTreeSet, HashMap};
 
 pub(super) use activity::watch;
 use mopup_base::time::Timestamp;
-use mopup_core::hook::Product;
-use mopup_core::processes::{Intent, Kind, keep};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::{Intent, keep};
+use mopup_core::protocol::Product;
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, Process, ProcessId, System};
 pub(super) use owners::Owners;

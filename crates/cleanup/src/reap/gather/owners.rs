@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use mopup_base::time::MINUTE;
 use mopup_core::Context;
-use mopup_core::ledger::Client;
-use mopup_core::processes::{Intent, Record, Role, Source, Tags, is_tool_shell};
+use mopup_core::ledger::{Client, Source, Tags, is_tool_shell};
+use mopup_core::processes::{Intent, Record, Role};
 use mopup_os::{Answer, Process, ProcessId, System, Table};
 
 use super::Clients;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use mopup_base::time::Timestamp;
 use mopup_base::{env, store};
 use mopup_core::claude::status::Status;
-use mopup_core::ledger::{self, CLAUDE_PID, CLIENTS, Client};
-use mopup_core::{Context, Result};
+use mopup_core::ledger::{CLIENTS, Client};
+use mopup_core::protocol::CLAUDE_PID;
+use mopup_core::{Context, Result, ledger};
 use mopup_os::{Answer, ProcessId, Table};
 use serde::Deserialize;
 

@@ -1,7 +1,8 @@
 //! Puts a verdict together with what a person needs in order to check it.
 
 use mopup_base::text::{clean, cut};
-use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::{Intent, Role};
 use mopup_os::{Answer, Input, Process, Terminal};
 
 use super::{Case, Judge, Reason, Verdict};

@@ -1,6 +1,6 @@
 //! What is always kept, whoever owned it.
 
-use mopup_core::processes::Kind;
+use mopup_core::config::process_kind::Kind;
 use mopup_os::{Answer, Input, Service};
 
 use super::{Case, Judge, Reason, Tree};

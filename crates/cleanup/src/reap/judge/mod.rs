@@ -12,8 +12,8 @@ mod tree;
 
 use std::collections::{HashMap, HashSet};
 
-use mopup_core::processes::Kind;
-use mopup_core::settings::Settings;
+use mopup_core::config::Settings;
+use mopup_core::config::process_kind::Kind;
 use mopup_os::Process;
 
 pub(super) use self::session::has_lost_window;

@@ -1,6 +1,6 @@
 //! Orphans with no known owner. A signature makes one likely; only a second sign makes it abandoned.
 
-use mopup_core::processes::Kind;
+use mopup_core::config::process_kind::Kind;
 use mopup_os::{Input, Process, Terminal};
 
 use super::{Judge, Reason, Ruling};

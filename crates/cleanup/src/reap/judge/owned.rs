@@ -1,7 +1,8 @@
 //! Processes whose client is known.
 
-use mopup_core::hook::Product;
-use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::{Intent, Role};
+use mopup_core::protocol::Product;
 use mopup_os::{Input, Process, Terminal};
 
 use super::guards::Guard;

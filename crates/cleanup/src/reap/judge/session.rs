@@ -1,6 +1,7 @@
 //! Clients that are still running, but have lost their window.
 
-use mopup_core::processes::{Intent, Kind};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::Intent;
 use mopup_os::{Process, RunState, Terminal};
 
 use super::{Judge, Reason, Ruling};

@@ -1,6 +1,7 @@
 //! Where a tree stops, and what it is as a whole.
 
-use mopup_core::processes::{Intent, Kind, Role};
+use mopup_core::config::process_kind::Kind;
+use mopup_core::processes::{Intent, Role};
 use mopup_os::Process;
 
 use super::guards::Guard;

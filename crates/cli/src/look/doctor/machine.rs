@@ -36,7 +36,7 @@ pub fn settings_faults(context: &Context, place: &Place) -> Vec<Fault> {
     // Problems are known only of the settings that have been read.
     context.settings();
     place.checkouts.iter().take(1).for_each(|checkout| _ = context.settings_in(checkout));
-    let fault = |problem: mopup_core::settings::Problem| {
+    let fault = |problem: mopup_core::config::Problem| {
         let cure = match problem.is_error && context.require_settings().is_err() {
             true => "correct it; until then nothing is ended or removed",
             false => "correct it; `mopup config` shows what applies",

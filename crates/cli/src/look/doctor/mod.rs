@@ -15,7 +15,7 @@ use mopup_base::text::{count, quote_path, shell_word};
 use mopup_base::time::{DAY, MINUTE, Timestamp, rough};
 use mopup_cleanup::repair;
 use mopup_core::health::{Checkup, Fault, Place};
-use mopup_core::hook::Product;
+use mopup_core::protocol::Product;
 use mopup_core::{Context, Error, Result};
 use mopup_git::Checkout;
 pub(super) use registration::Registrations;

@@ -3,7 +3,7 @@
 use mopup_base::text::quote_path;
 use mopup_core::Context;
 use mopup_core::health::Fault;
-use mopup_core::hook::{Hook, Product};
+use mopup_core::protocol::{Hook, Product};
 use mopup_install::{git_hook, others};
 
 use super::registration::other_version;

@@ -8,7 +8,7 @@ use mopup_base::program::Program;
 use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::health::{self, Fault};
-use mopup_core::hook::{Hook, Product};
+use mopup_core::protocol::{Hook, Product};
 use mopup_core::{Context, background, claude};
 use mopup_install::claude::{HOOKS, Registration, Role};
 use mopup_install::init_command;

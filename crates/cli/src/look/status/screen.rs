@@ -6,7 +6,7 @@ use console::{Alignment, StyledObject, pad_str, style};
 use mopup_base::text::{clean, count, cut, quote, shell_word, size};
 use mopup_base::time::rough;
 use mopup_core::Context;
-use mopup_core::hook::Product;
+use mopup_core::protocol::Product;
 
 use super::gather::{Helpers, Report, Repository, Session, State, Trees};
 use crate::look::prose;

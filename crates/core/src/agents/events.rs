@@ -1,0 +1,149 @@
+//! Notes launches and endings as the hooks hear of them.
+
+use mopup_base::time::{DAY, Timestamp};
+use mopup_os::{Answer, ProcessId};
+
+use super::{Alarm, Crew, Task, Teammate};
+use crate::ledger::identity::{Ending, How};
+use crate::ledger::{Agent, Membership, Party};
+use crate::protocol::{BackgroundTask, Call, Denial, Event, Kind, Reply, Tool, Writer};
+use crate::{Context, Result, ledger, processes};
+
+/// Ends a cancelled agent at its next call, and returns whether it did.
+pub fn stop_if_cancelled(me: &Party, reply: &mut Reply) -> bool {
+    let Some(agent) = me.agent.as_ref().filter(|agent| agent.cancelled.is_some()) else {
+        return false;
+    };
+    let message = format!(
+        "{} was cancelled, so this call was not run and the agent ends here. What it has \
+         written stays. If its task is still wanted, start a new agent for it.",
+        agent.identity()
+    );
+    reply.deny_and_end_agent(Denial { rule: "cancelled", message });
+    true
+}
+
+/// Called by the poster and the cleaner, for each of their events.
+pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
+    let client = || ledger::calling_client(context, &event.writer.session);
+    let is_main = event.writer.agent.is_none();
+    let is_pane_teammate = is_main && me.session.lead.is_some();
+    if is_pane_teammate
+        && !matches!(event.kind, Kind::PostToolUse(..) | Kind::PostToolBatch)
+        && let Some(process) = client()
+    {
+        let teammate = Teammate::note(context, event, &process)?;
+        if let Some(teammate) = teammate.filter(|_| event.kind == Kind::TeammateIdle) {
+            let lead = teammate.lead.as_ref();
+            let has_lead = lead.is_some_and(|lead| context.system.is_alive(lead) == Answer::Yes);
+            return ask_for_a_look(context, teammate.flags.agent_type.as_deref(), has_lead);
+        }
+    }
+    match &event.kind {
+        Kind::SubagentStart => Crew::add_agent(context, &event.writer, client().as_ref()),
+        Kind::PostToolUse(call, outcome) if !outcome.failed => {
+            after_call(context, event, call, &client)
+        }
+        Kind::Stop { .. } if is_main => {
+            // A payload without the list says nothing of what is running.
+            let listed = event.fields.get::<Vec<BackgroundTask>>("background_tasks");
+            listed.map_or(Ok(()), |listed| {
+                Crew::settle(context, &event.writer.session, client().as_ref(), &listed)
+            })
+        }
+        Kind::TeammateIdle | Kind::SubagentStop => {
+            let member = me.agent.as_ref().and_then(|agent| agent.membership.as_ref());
+            // A teammate may have had nothing left to wait for but this subagent.
+            let is_awaited = me.session.lead.is_some()
+                || me.agent.as_ref().is_some_and(|agent| agent.launched_by.is_some());
+            match member {
+                Some(member) => ask_for_a_look(context, member.agent_type.as_deref(), true),
+                None if is_awaited => ask_for_a_look(context, None, true),
+                None => Ok(()),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Starts a pass, unless one will come anyway before this agent's time is up.
+fn ask_for_a_look(context: &Context, agent_type: Option<&str>, has_lead: bool) -> Result<()> {
+    let due = Timestamp::now() + context.settings().agents.idle_after_for(agent_type);
+    if has_lead && Alarm::rings_by(context, due) {
+        return Ok(());
+    }
+    processes::request_pass(context, None)
+}
+
+fn after_call(
+    context: &Context,
+    event: &Event,
+    call: &Call,
+    client: &dyn Fn() -> Option<ProcessId>,
+) -> Result<()> {
+    match &call.tool {
+        Tool::Agent { .. } => after_launch(context, event, client().as_ref()),
+        Tool::Shell { command } => Task::launched_by(context, event, call, command)
+            .map_or(Ok(()), |task| Crew::add_task(context, client().as_ref(), task)),
+        _ if call.tool_name == "TaskStop" => {
+            let named = ["task_id", "shell_id"].into_iter().filter_map(|name| event.input(name));
+            let names: Vec<String> = named.chain(event.response("task_id")).collect();
+            Crew::stop(context, &event.writer.session, client().as_ref(), &names)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Only the parent's side of a launch tells who the parent is. A pane teammate enters itself.
+fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) -> Result<()> {
+    let is_elsewhere =
+        event.response::<String>("tmux_pane_id").is_some_and(|pane| pane != "in-process");
+    let Some(id) = event.response::<String>("agentId").filter(|_| !is_elsewhere) else {
+        return Ok(());
+    };
+    let status = event.response::<String>("status").unwrap_or_default();
+    let agent_type = event.input::<String>("subagent_type");
+    let name = event.response::<String>("name").filter(|_| status == "teammate_spawned");
+    let writer = Writer { session: event.writer.session.clone(), agent: Some(id) };
+    Agent::enter(context, &writer, client, |agent| {
+        agent.launched_by.clone_from(&event.writer.agent);
+        agent.model = event.response("resolvedModel").or(agent.model.take());
+        if agent.agent_type.is_empty() {
+            agent.agent_type = name.clone().or(agent_type.clone()).unwrap_or_default();
+            agent.cwd.clone_from(&event.cwd);
+        }
+        match name {
+            Some(name) => {
+                agent.join(Membership { name, team: event.response("team_name"), agent_type })
+            }
+            None if status == "completed" => agent.end(How::Finished),
+            None => {}
+        }
+    })?;
+    Crew::add_agent(context, &writer, client)
+}
+
+/// Forgets teammates and background commands a day after their end.
+pub(crate) fn expire(context: &Context) -> Result<()> {
+    let is_old = |end: &Option<Ending>| end.as_ref().is_some_and(|end| end.at.elapsed() > DAY);
+    // One in a container that is long gone can never be shown to be dead.
+    let is_lost = |process: Option<&ProcessId>, last: Timestamp| {
+        process.is_none_or(|process| context.system.is_alive(process) != Answer::Yes)
+            && last.elapsed() > 30 * DAY
+    };
+    for teammate in Teammate::all(context)? {
+        let is_gone = context.system.is_alive(&teammate.process) != Answer::Yes;
+        if is_gone && is_old(&teammate.ended) || is_lost(Some(&teammate.process), teammate.started)
+        {
+            context.store().remove(&Teammate::path(context, &teammate.process))?;
+        }
+    }
+    for crew in Crew::all(context)? {
+        let client = crew.client.as_ref();
+        Crew::change(context, &crew.session, client, |crew| {
+            crew.tasks.retain(|task| !is_old(&task.ended) && !is_lost(client, task.started));
+            crew.agents.retain(|writer| Agent::path(context, writer).exists());
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Finds what a script or formatter wrote, by looking at the checkout after the command has ended.
+//!
+//! The poster leaves a request and starts a detached worker. Requests are spread over a few queues
+//! by checkout, each with one worker at a time, so no checkout is compared twice at once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::Checkout;
+use serde::{Deserialize, Serialize};
+
+use super::written;
+use crate::claims::{Area, ClaimFolder, File, Posted, Touched, by_area};
+use crate::ledger::Party;
+use crate::protocol::Writer;
+use crate::{Context, Error, Result, background};
+
+pub(crate) const COMPARE: &str = "compare";
+
+/// File times come from a clock that may lag by a tick.
+pub(crate) const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    writer: Writer,
+    #[serde(with = "paths::lossless")]
+    root: PathBuf,
+    from: Timestamp,
+    to: Timestamp,
+}
+
+/// Asks for what changed in `checkout` between `from` and now to be put on the writer's claim.
+pub(crate) fn request(
+    context: &Context,
+    writer: &Writer,
+    checkout: &Checkout,
+    from: Timestamp,
+) -> Result<()> {
+    let request =
+        Request { writer: writer.clone(), root: checkout.root.clone(), from, to: Timestamp::now() };
+    let queue = &store::key(&[paths::encode(&checkout.root)])[..1];
+    let name = format!("{queue}-{}-{}", request.to.0, std::process::id());
+    context
+        .store()
+        .write(&context.store().record(COMPARE, &format!("{name}-{}", writer.key())), &request)?;
+    background::mopup(context)?.args(["compare-checkouts", queue]).detach()
+}
+
+/// The same, here and now. Returns the time up to which it has looked.
+pub fn at_once(
+    context: &Context,
+    writer: &Writer,
+    checkout: &Checkout,
+    from: Timestamp,
+) -> Result<Timestamp> {
+    let to = Timestamp::now();
+    let request = Request { writer: writer.clone(), root: checkout.root.clone(), from, to };
+    compare(context, &checkout.root, &[request]).map(|()| to)
+}
+
+/// Works through one queue. It returns at once if another worker is at it, which looks again after
+/// letting go of the lock.
+pub fn work(context: &Context, queue: char) -> Result<()> {
+    let store = context.store();
+    let is_queued = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(queue))
+    };
+    let waiting = || {
+        store
+            .list(&store.path(COMPARE))
+            .map(|paths| paths.into_iter().filter(is_queued).collect::<Vec<_>>())
+    };
+    while !waiting()?.is_empty() {
+        let _lock = match store.lock(&format!("{COMPARE}-{queue}"), Duration::ZERO) {
+            Err(Error::Locked(_)) => return Ok(()),
+            lock => lock?,
+        };
+        let mut by_root: BTreeMap<PathBuf, Vec<Request>> = BTreeMap::new();
+        for path in waiting()? {
+            if let Some(request) =
+                context.or_warn(store.read_or_set_aside::<Request>(&path)).flatten()
+            {
+                by_root.entry(request.root.clone()).or_default().push(request);
+            }
+            store.remove(&path)?;
+        }
+        for (root, requests) in by_root {
+            context.or_warn(compare(context, &root, &requests));
+        }
+    }
+    Ok(())
+}
+
+fn compare(context: &Context, root: &Path, requests: &[Request]) -> Result<()> {
+    let Some(area) = Checkout::at(root).map(Area::of) else { return Ok(()) };
+    let board = ClaimFolder::of(context, &area);
+    let dirty = git::status(root, git::EVERYTHING)?.into_iter().map(|change| change.path);
+    // A script can also undo a neighbour's edit, which leaves the file clean.
+    let claimed: Vec<_> = board
+        .claims_here()?
+        .iter()
+        .flat_map(|posted| posted.claim.files.latest_first())
+        .map(|(path, _)| path)
+        .collect();
+    let claimed = claimed.into_iter().filter(|path| root.join(path).exists());
+    let candidates = by_area(dirty.chain(claimed).map(|path| area.file(path)))
+        .into_iter()
+        .flat_map(|(_, files)| files);
+    let candidates: Vec<_> = candidates
+        .filter(|file| !file.path().is_dir())
+        .filter_map(|file| Some((file.changed()?, file)))
+        .collect();
+
+    for request in requests {
+        let claims = board.claims_here()?;
+        let is_news = |(changed, file): &&(Timestamp, File)| {
+            (request.from - TICK..=request.to).contains(changed)
+                && !claims.iter().any(|posted| explains(posted, file, *changed))
+        };
+        let files = candidates.iter().filter(is_news).map(|(_, file)| file.clone()).collect();
+        let writer =
+            Party { writer: request.writer.clone(), ..Party::load(context, &request.writer)? };
+        written::unforeseen(context, &writer, &area, files, true)?;
+    }
+    Ok(())
+}
+
+/// Whether a write that is already on a claim, or under way, accounts for the change.
+fn explains(posted: &Posted, file: &File, changed: Timestamp) -> bool {
+    posted.claim.files.get(&file.key).is_some_and(|mark| mark.at >= changed)
+        || posted.touches(&file.key).any(|touch| touch.how == Touched::Writing)
+}

@@ -1,0 +1,125 @@
+//! All that was found out about a call. The judge sees nothing else.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use mopup_git::{Checkout, Head};
+use mopup_os::Process;
+
+use crate::Error;
+use crate::claims::{Area, File, Posted, by_area};
+use crate::config::Loaded;
+use crate::ledger::Party;
+use crate::remote::Seen;
+
+#[derive(Default)]
+pub struct Facts {
+    pub places: Vec<Place>,
+    pub losses: Losses,
+}
+
+/// What the call does in one area. The writer's claim there keeps the warnings about it.
+pub struct Place {
+    pub area: Area,
+    pub files: Vec<File>,
+    pub threats: Vec<Threat>,
+}
+
+impl Facts {
+    pub fn at(&mut self, area: &Area) -> &mut Place {
+        let known = self.places.iter().position(|place| place.area.checkout == area.checkout);
+        match known {
+            Some(index) => &mut self.places[index],
+            None => self.places.push_mut(Place {
+                area: area.clone(),
+                files: Vec::new(),
+                threats: Vec::new(),
+            }),
+        }
+    }
+
+    pub fn add_writes(&mut self, files: impl IntoIterator<Item = File>) {
+        for (area, files) in by_area(files) {
+            self.at(&area).files.extend(files);
+        }
+    }
+}
+
+/// What others have on the files of a [`Place`].
+pub struct Surroundings<'a> {
+    pub settings: &'a Loaded,
+    pub remote: &'a Seen,
+    pub claims: Vec<Posted>,
+    /// The keys of the uncommitted files. git is asked only if a crashed writer was at one.
+    pub uncommitted: BTreeSet<String>,
+}
+
+/// Something of somebody else's that the call would hit, other than by writing a file.
+pub enum Threat {
+    /// A git operation reaches neighbours' uncommitted files.
+    Git {
+        verb: &'static str,
+        harm: Harm,
+        stakes: Vec<Stake>,
+        /// A sentence on how to do the job with the caller's own files alone.
+        instead: String,
+    },
+    /// The caller commits, and HEAD has left the line of history that it began its work on.
+    HeadMoved { then: Head, now: Head },
+    /// An entry of the stash is taken away. `own` names the caller's entry.
+    Stash { owner: Party, commit: String, name: String, own: Option<String> },
+    /// A signal reaches another session's processes, and the caller's `own`.
+    Kill { owner: Party, processes: Vec<Process>, own: BTreeSet<u32>, is_certain: bool },
+    /// Uncommitted work is discarded, and could not be saved.
+    Unsaved { call: String, error: Error },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Harm {
+    Discard,
+    /// Gives up a merge or rebase, and with it the changes that it made itself.
+    Abort,
+    Stash,
+    Stage,
+    Commit,
+    MoveBranch,
+}
+
+/// One neighbour's stake in one uncommitted file.
+#[derive(Clone)]
+pub struct Stake {
+    pub owner: Party,
+    pub file: PathBuf,
+    /// Names the claim and the file, and then this version of it, for a warning.
+    pub subject: String,
+    pub fact: String,
+    pub is_exclusive: bool,
+    /// It only changed while the owner's command ran.
+    pub is_inferred: bool,
+    /// Something has changed the file since the owner did.
+    pub is_overlaid: bool,
+    /// The caller has written it too.
+    pub is_shared: bool,
+    /// The owner is one of the caller's pane teammates.
+    pub is_teammates: bool,
+}
+
+/// The uncommitted work that the call discards, whoever's it is. It is saved before the call runs.
+#[derive(Default)]
+pub struct Losses {
+    pub each: Vec<(Checkout, Loss)>,
+    /// Folders that the call deletes. A rescue in a repository under one goes with it.
+    pub doomed: Vec<PathBuf>,
+    /// Why it is not known what would be lost.
+    pub unknown: Option<Error>,
+}
+
+pub enum Loss {
+    /// With `may_be_caches`, only those that cannot be rebuilt are worth saving.
+    Files {
+        files: BTreeSet<PathBuf>,
+        may_be_caches: bool,
+    },
+    Stash(String),
+    Worktree,
+}

@@ -1,0 +1,271 @@
+//! Whose work a command's git operations would hit, in a checkout that others share.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use mopup_base::paths;
+use mopup_base::text::shell_word;
+use mopup_git as git;
+use mopup_git::{Checkout, EVERYTHING};
+use mopup_shell::{Git, GitOp, Step};
+
+use super::git_plan::{Hit, Plan, Planner, can_discard};
+use super::stakes::stakes;
+use super::stash::Stash;
+use crate::claims::{Area, ClaimFolder, Posted};
+use crate::collisions::facts::{Facts, Harm, Stake, Threat};
+use crate::commands::Command;
+use crate::config::Policy;
+use crate::ledger::Party;
+use crate::protocol::Event;
+use crate::{Context, Result};
+
+const MOST_SUGGESTED: usize = 20;
+
+pub fn gather(context: &Context, event: &Event, me: &Party, command: &Command, facts: &mut Facts) {
+    let takes_from_stash =
+        command.git_operations().any(|(_, git)| matches!(git.op, GitOp::StashTake { .. }));
+    let discards = command.git_operations().any(|(_, git)| can_discard(&git.op));
+    let (mut scenes, mut stash) = (Vec::<Scene>::new(), Stash::default());
+    for (checkout, git) in command.git_operations() {
+        let index = scenes
+            .iter()
+            .position(|scene| scene.planner.checkout == checkout)
+            .unwrap_or_else(|| {
+                scenes.push(Scene::new(context, &event.cwd, me, checkout));
+                scenes.len() - 1
+            });
+        let scene = &mut scenes[index];
+        let matters_alone = match &git.op {
+            GitOp::StashPush { .. } => takes_from_stash,
+            GitOp::Add { .. } => discards,
+            op => can_discard(op),
+        };
+        let plan = match matters_alone || scene.has_neighbours_work() {
+            true => scene.planner.plan(git),
+            false => Ok(Plan::default()),
+        };
+        let Plan { hits, at_risk } = plan.unwrap_or_else(|error| {
+            if can_discard(&git.op) {
+                facts.losses.unknown = Some(error)
+            } else {
+                context.warn(error.to_string())
+            }
+            Plan::default()
+        });
+        facts.losses.add_files(
+            &scene.planner.checkout,
+            &at_risk,
+            matches!(git.op, GitOp::Clean { .. }),
+        );
+        let certain = hits.iter().filter(|hit| hit.is_certain);
+        let mut threats: Vec<_> = certain.map(|hit| scene.threat(&git.op, hit)).collect();
+        threats.push(scene.moved_head(git));
+        for threat in threats.into_iter().filter_map(|threat| context.or_warn(threat)?) {
+            facts.at(&scene.area).threats.push(threat);
+        }
+        context.or_warn(stash.follow(me, &scene.area, &scene.claims, git, !hits.is_empty(), facts));
+    }
+}
+
+/// What a commit of the `staged` files would take of live neighbours' work. The sessions
+/// that the caller runs inside are no neighbours.
+pub fn commit(
+    context: &Context,
+    me: &Party,
+    checkout: &Checkout,
+    staged: impl FnOnce() -> Result<Vec<PathBuf>>,
+) -> Result<Facts> {
+    let mut facts = Facts::default();
+    let mut scene = Scene::new(context, &checkout.root, me, checkout.clone());
+    let outer: Vec<_> = crate::ledger::enclosing_sessions(context).into_iter().skip(1).collect();
+    scene.claims.retain(|posted| {
+        posted.party.standing.is_live() && !outer.contains(&posted.party.session.id)
+    });
+    if scene.has_neighbours_work() {
+        let op =
+            GitOp::Commit { all: false, include: false, only: false, paths: Default::default() };
+        let hit = Hit { harm: Harm::Commit, files: staged()?, is_certain: true };
+        if let Some(threat) = scene.threat(&op, &hit)? {
+            facts.at(&scene.area).threats.push(threat);
+        }
+    }
+    Ok(facts)
+}
+
+/// One checkout and everyone's claims in its repository.
+struct Scene<'a> {
+    context: &'a Context,
+    cwd: &'a Path,
+    me: &'a Party,
+    area: Area,
+    planner: Planner,
+    claims: Vec<Posted>,
+    /// An earlier operation of this command switches branches on purpose.
+    has_switched: bool,
+}
+
+impl<'a> Scene<'a> {
+    fn new(context: &'a Context, cwd: &'a Path, me: &'a Party, checkout: Checkout) -> Self {
+        let (area, planner) = (Area::of(checkout.clone()), Planner::new(checkout));
+        let mut claims =
+            context.or_warn(ClaimFolder::of(context, &area).claims()).unwrap_or_default();
+        claims.sort_by_key(|posted| !posted.is_here);
+        Self { context, cwd, me, area, planner, claims, has_switched: false }
+    }
+
+    fn claims_here(&self) -> &[Posted] {
+        &self.claims[..self.claims.partition_point(|posted| posted.is_here)]
+    }
+
+    fn has_neighbours_work(&self) -> bool {
+        let has_work =
+            |posted: &Posted| !posted.claim.files.is_empty() || !posted.claim.holds.is_empty();
+        self.claims_here()
+            .iter()
+            .any(|posted| has_work(posted) && posted.party.is_neighbour_of(self.me))
+    }
+
+    fn stakes(&self, files: &[PathBuf]) -> Result<(Vec<Stake>, BTreeSet<String>)> {
+        stakes(self.context, self.me, &self.area, self.claims_here(), files)
+    }
+
+    fn threat(&self, op: &GitOp, &Hit { harm, ref files, .. }: &Hit) -> Result<Option<Threat>> {
+        let (stakes, _) = self.stakes(files)?;
+        if stakes.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Threat::Git { verb: verb(op), harm, stakes, instead: self.instead(op, harm)? }))
+    }
+
+    /// The command that touches only the caller's own files.
+    fn instead(&self, op: &GitOp, harm: Harm) -> Result<String> {
+        let root = self.area.root();
+        let changes = git::status(root, EVERYTHING)?;
+        let (theirs, mine) =
+            self.stakes(&changes.iter().map(|change| change.path.clone()).collect::<Vec<_>>())?;
+        let theirs: BTreeSet<_> = theirs.iter().map(|stake| self.area.key(&stake.file)).collect();
+        let is_own = |change: &&git::Change| {
+            let key = self.area.key(&change.path);
+            (mine.contains(&key) || self.planner.named.contains(&change.path))
+                && !theirs.contains(&key)
+        };
+        let own: Vec<_> = changes.iter().filter(is_own).collect();
+        let words = |is_wanted: fn(&git::Change) -> bool| {
+            let words: Vec<_> = own
+                .iter()
+                .filter(|change| is_wanted(change))
+                .map(|change| shell_word(&change.path))
+                .collect();
+            if (1..=MOST_SUGGESTED).contains(&words.len()) {
+                words.join(" ")
+            } else {
+                "YOUR_FILES".into()
+            }
+        };
+        let git = if paths::resolve(self.cwd) == root {
+            "git".into()
+        } else {
+            format!("git -C {}", shell_word(root))
+        };
+        let has_new = own.iter().any(|change| change.is_untracked());
+        let command = match (harm, op) {
+            (Harm::Stage | Harm::Commit, _) => {
+                let add = if has_new {
+                    format!("{git} add -- {} && ", words(git::Change::is_untracked))
+                } else {
+                    String::new()
+                };
+                format!("{add}{git} commit -m MESSAGE -- {}", words(|_| true))
+            }
+            (Harm::Stash, GitOp::StashPush { .. }) => format!(
+                "{git} stash push{} -- {}",
+                if has_new { " -u" } else { "" },
+                words(|_| true)
+            ),
+            (Harm::Discard, GitOp::Clean { .. }) => {
+                format!("{git} clean -f -- {}", words(git::Change::is_untracked))
+            }
+            (Harm::Discard, _) => format!(
+                "{git} restore --staged --worktree -- {}",
+                words(|change| !change.is_untracked())
+            ),
+            (_, GitOp::Pull { .. }) => {
+                return Ok(format!(
+                    "`{git} pull --no-rebase --no-autostash` leaves their files alone."
+                ));
+            }
+            (Harm::Stash, _) => return Ok("Repeat it with `--no-autostash`.".into()),
+            (Harm::Abort, _) => {
+                return Ok(
+                    "Finish the operation instead, or wait until they have committed.".into()
+                );
+            }
+            (Harm::MoveBranch, _)
+                if self.area.settings(self.context).policy == Policy::OneFolder =>
+            {
+                return Ok("Stay on this branch until they have committed.".into());
+            }
+            (Harm::MoveBranch, _) => return Ok(
+                "Wait until they have committed, or get a worktree with `mopup worktree new NAME`."
+                    .into(),
+            ),
+        };
+        Ok(format!("To touch only your own files, run `{command}`."))
+    }
+
+    fn moved_head(&mut self, git_op: &Git) -> Result<Option<Threat>> {
+        self.has_switched |=
+            matches!(&git_op.op, GitOp::Checkout(checkout) if checkout.paths.is_absent());
+        let mine = self
+            .claims_here()
+            .iter()
+            .find(|posted| posted.claim.writer == self.me.writer && !posted.claim.has_expired());
+        let Some(then) = mine.and_then(|posted| posted.claim.head.as_ref()) else {
+            return Ok(None);
+        };
+        if self.has_switched || !matches!(git_op.op, GitOp::Commit { .. }) {
+            return Ok(None);
+        }
+        let now = self.planner.checkout.head()?;
+        let has_left = match (&then.commit, &now.commit) {
+            _ if then.branch != now.branch => true,
+            // A commit that git no longer has is an error to it.
+            (Some(then), Some(now)) if then != now => {
+                !git::is_ancestor(&self.planner.checkout.common_dir, then, now).unwrap_or(false)
+            }
+            _ => false,
+        };
+        Ok(has_left.then(|| Threat::HeadMoved { then: then.clone(), now }))
+    }
+}
+
+fn verb(op: &GitOp) -> &'static str {
+    match op {
+        GitOp::Reset { .. } => "reset",
+        GitOp::Checkout(_) => "checkout` or `git switch",
+        GitOp::Restore { .. } => "restore",
+        GitOp::Clean { .. } => "clean",
+        GitOp::StashPush { .. } | GitOp::StashTake { .. } | GitOp::StashClear => "stash",
+        GitOp::Add { .. } => "add",
+        GitOp::Rm { .. } => "rm",
+        GitOp::Mv => "mv",
+        GitOp::Commit { .. } => "commit",
+        GitOp::Rebase { .. } => "rebase",
+        GitOp::Pull { .. } => "pull",
+        GitOp::Merge { step: Step::Abort, .. } => "merge --abort",
+        GitOp::Merge { .. } => "merge",
+        GitOp::Replay { kind: mopup_shell::Replay::CherryPick, .. } => "cherry-pick",
+        GitOp::Replay { kind: mopup_shell::Replay::Revert, .. } => "revert",
+        GitOp::Replay { kind: mopup_shell::Replay::Am, .. } => "am",
+        GitOp::Apply { .. } => "apply",
+        GitOp::Bisect { .. } => "bisect",
+        GitOp::ReadTree { .. } => "read-tree",
+        GitOp::CheckoutIndex { .. } => "checkout-index",
+        GitOp::UpdateRef { .. } => "update-ref",
+        GitOp::PointHead => "symbolic-ref",
+        GitOp::WorktreeAdd { .. } | GitOp::WorktreeRemove { .. } | GitOp::WorktreeMove { .. } => {
+            "worktree"
+        }
+    }
+}

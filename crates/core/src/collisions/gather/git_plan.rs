@@ -1,0 +1,429 @@
+//! Works out which uncommitted files a git operation would hit, and how.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use mopup_base::paths;
+use mopup_git as git;
+use mopup_git::{Change, Checkout, EVERYTHING, git};
+use mopup_shell::{Git, GitOp, Ignored, Pathspecs, ResetMode, StashUse, Step, UNRESOLVED};
+
+use crate::Result;
+use crate::collisions::facts::Harm;
+
+#[derive(Debug)]
+pub(crate) struct Hit {
+    pub harm: Harm,
+    /// Relative to the root.
+    pub files: Vec<PathBuf>,
+    /// False where the command hits some of these files, and it is not known which.
+    pub is_certain: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// What the operation hits if the command's earlier operations succeed.
+    pub hits: Vec<Hit>,
+    /// What it discards if they fail, as a commit does when a git hook refuses it.
+    pub at_risk: Vec<PathBuf>,
+}
+
+/// Whether `op` can destroy work, and so must be looked into even where no neighbour is at work.
+pub(crate) fn can_discard(op: &GitOp) -> bool {
+    match op {
+        GitOp::Reset { mode, .. } => !matches!(mode, ResetMode::Soft | ResetMode::Keep),
+        GitOp::Checkout(checkout) => {
+            checkout.force || checkout.ambiguous || !checkout.paths.is_absent()
+        }
+        GitOp::Rebase { step } | GitOp::Merge { step, .. } | GitOp::Replay { step, .. } => {
+            matches!(step, Step::Abort | Step::Skip)
+        }
+        GitOp::Rm { force, .. } => *force,
+        GitOp::Restore { .. }
+        | GitOp::Clean { .. }
+        | GitOp::ReadTree { .. }
+        | GitOp::CheckoutIndex { .. } => true,
+        _ => false,
+    }
+}
+
+/// Follows one command's operations in one checkout, in order.
+pub(crate) struct Planner {
+    pub checkout: Checkout,
+    /// Where the present operation runs.
+    folder: PathBuf,
+    /// What earlier operations took out of the index.
+    unstaged: BTreeSet<PathBuf>,
+    /// What earlier operations put into it.
+    staged: BTreeSet<PathBuf>,
+    /// What earlier operations committed or stashed.
+    put_away: BTreeSet<PathBuf>,
+    /// What earlier operations staged by name.
+    pub named: BTreeSet<PathBuf>,
+}
+
+const ALL: Pathspecs = Pathspecs { specs: Vec::new(), unresolved: false };
+
+/// False if nothing is known of what `paths` name. No pathspec at all names every file.
+fn names_known_files(paths: &Pathspecs) -> bool {
+    !paths.specs.is_empty() || !paths.unresolved
+}
+
+fn is_tracked(change: &Change) -> bool {
+    !change.is_untracked()
+}
+
+/// The staged version differs from both HEAD and the file, so it exists only in the index.
+fn is_only_in_index(change: &Change) -> bool {
+    change.is_staged() && change.is_unstaged()
+}
+
+impl Planner {
+    pub fn new(checkout: Checkout) -> Self {
+        let (unstaged, staged, put_away, named) = Default::default();
+        Self { folder: checkout.root.clone(), checkout, unstaged, staged, put_away, named }
+    }
+
+    pub fn plan(&mut self, git: &Git) -> Result<Plan> {
+        let folder = paths::resolve(&git.place.dir);
+        self.folder = if folder.starts_with(&self.checkout.root) {
+            folder
+        } else {
+            self.checkout.root.clone()
+        };
+        let mut hits = self.hits(&git.op, git.place.private_index)?;
+        if let Some(widest) = widest(&git.op) {
+            hits.extend(self.hits(&widest, git.place.private_index)?);
+        }
+        let discarding = hits.iter().filter(|hit| matches!(hit.harm, Harm::Discard | Harm::Abort));
+        let at_risk = discarding.flat_map(|hit| hit.files.clone()).collect();
+        let spares_staged = matches!(git.op, GitOp::Clean { .. });
+        let is_safe = |file: &PathBuf| {
+            self.put_away.contains(file) || (spares_staged && self.named.contains(file))
+        };
+        hits.iter_mut().for_each(|hit| hit.files.retain(|file| !is_safe(file)));
+        hits.retain(|hit| !hit.files.is_empty());
+        for hit in hits
+            .iter()
+            .filter(|hit| hit.is_certain && matches!(hit.harm, Harm::Commit | Harm::Stash))
+        {
+            self.put_away.extend(hit.files.iter().cloned());
+        }
+        Ok(Plan { hits, at_risk })
+    }
+
+    fn hits(&mut self, op: &GitOp, private_index: bool) -> Result<Vec<Hit>> {
+        Ok(match op {
+            GitOp::Reset { mode, target, ambiguous, paths } => {
+                self.reset(*mode, target.as_deref(), *ambiguous, paths)?
+            }
+            GitOp::Checkout(checkout) => self.switch(checkout)?,
+            GitOp::Restore { worktree: false, paths, .. } => vec![self.unstage(paths)?],
+            GitOp::Restore { staged, source, paths, .. } => {
+                self.overwrite(source.as_deref().or(staged.then_some("HEAD")), paths)?
+            }
+            GitOp::Clean { force, folders, ignored, excludes, paths } => {
+                match *force > 0 || self.setting("clean.requireForce") == Some(false) {
+                    true => vec![self.clean(*force, *folders, *ignored, excludes, paths)?],
+                    false => Vec::new(),
+                }
+            }
+            GitOp::StashPush { untracked, all, staged, paths, .. } => {
+                let is_taken = |change: &Change| {
+                    if *staged {
+                        change.is_staged()
+                    } else {
+                        *untracked || *all || is_tracked(change)
+                    }
+                };
+                let mut hits = vec![self.hit(Harm::Stash, paths, is_taken)?];
+                if *all {
+                    hits.push(Hit {
+                        harm: Harm::Stash,
+                        ..self.clean(1, true, Ignored::Only, &[], paths)?
+                    });
+                }
+                hits
+            }
+            GitOp::StashTake { how: StashUse::Branch, .. }
+            | GitOp::PointHead
+            | GitOp::Rebase { step: Step::Start } => vec![self.moving()?],
+            GitOp::Bisect { subcommand } if subcommand == "start" => vec![self.moving()?],
+            GitOp::Add { all, update, paths, .. }
+                if !private_index && (*all || *update || !paths.is_absent()) =>
+            {
+                let hit = self.hit(Harm::Stage, paths, |change| {
+                    change.is_unstaged() || (change.is_untracked() && !update)
+                })?;
+                self.remember_named(paths);
+                self.staged.extend(hit.files.iter().filter(|_| hit.is_certain).cloned());
+                vec![hit]
+            }
+            GitOp::Rm { cached: true, paths, .. } if !private_index => {
+                vec![self.hit(Harm::Stage, paths, is_tracked)?]
+            }
+            GitOp::Rm { force: true, paths, .. }
+                if paths.specs.iter().any(|spec| !self.folder.join(spec).exists()) =>
+            {
+                vec![self.hit(Harm::Discard, paths, is_tracked)?]
+            }
+            GitOp::Commit { all, include, only, paths, .. } if !private_index => {
+                let mut hits = Vec::new();
+                if *all || !paths.is_absent() {
+                    hits.push(self.hit(Harm::Commit, paths, is_tracked)?);
+                    self.remember_named(paths);
+                }
+                if !all && (*include || (paths.is_absent() && !only)) {
+                    hits.push(self.hit(Harm::Commit, &ALL, |change| {
+                        change.is_staged() && !self.unstaged.contains(&change.path)
+                    })?);
+                }
+                hits
+            }
+            GitOp::Rebase { step: Step::Abort | Step::Skip } => {
+                vec![self.hit(Harm::Abort, &ALL, is_tracked)?]
+            }
+            GitOp::Merge { step: Step::Abort, .. }
+            | GitOp::Replay { step: Step::Abort | Step::Skip, .. } => {
+                vec![self.hit(Harm::Abort, &ALL, Change::is_staged)?]
+            }
+            GitOp::Merge { step: Step::Continue, .. } => {
+                vec![self.hit(Harm::Commit, &ALL, Change::is_staged)?]
+            }
+            GitOp::Pull { rebase, autostash, ff_only } => {
+                let rebases = rebase.unwrap_or_else(|| self.pulls_with_rebase());
+                let mut hits = self.autostash(
+                    *autostash,
+                    if rebases { "rebase.autoStash" } else { "merge.autoStash" },
+                )?;
+                if rebases && !ff_only {
+                    hits.push(self.moving()?);
+                }
+                hits
+            }
+            GitOp::Merge { step: Step::Start, autostash, .. } => {
+                self.autostash(*autostash, "merge.autoStash")?
+            }
+            GitOp::ReadTree { update: true, reset: true, target } => {
+                self.overwrite(target.as_deref().or(Some("HEAD")), &ALL)?
+            }
+            GitOp::ReadTree { update: false, .. } if !private_index => vec![self.unstage(&ALL)?],
+            GitOp::CheckoutIndex { force: true, all, paths } if *all || !paths.is_absent() => {
+                self.overwrite(None, paths)?
+            }
+            GitOp::UpdateRef { name }
+                if name == "HEAD"
+                    || name.strip_prefix("refs/heads/")
+                        == self.checkout.branch()?.as_deref().or(Some("")) =>
+            {
+                vec![self.moving()?]
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn reset(
+        &mut self,
+        mode: ResetMode,
+        target: Option<&str>,
+        ambiguous: bool,
+        paths: &Pathspecs,
+    ) -> Result<Vec<Hit>> {
+        let commit =
+            target.map(|target| git::commit_of(&self.folder, target)).transpose()?.flatten();
+        let (target, paths) = match target {
+            Some(path) if ambiguous && commit.is_none() => (None, with_first(path, paths)),
+            _ => (target, paths.clone()),
+        };
+        let mut hits = match mode {
+            ResetMode::Hard => self.overwrite(target.or(Some("HEAD")), &ALL)?,
+            ResetMode::Merge => vec![self.hit(Harm::Abort, &ALL, Change::is_staged)?],
+            ResetMode::Mixed => vec![self.unstage(&paths)?],
+            ResetMode::Soft | ResetMode::Keep => Vec::new(),
+        };
+        if paths.is_absent()
+            && target.is_some_and(|target| target != UNRESOLVED)
+            && commit != self.checkout.head()?.commit
+        {
+            hits.push(self.moving()?);
+        }
+        Ok(hits)
+    }
+
+    fn switch(&mut self, checkout: &mopup_shell::Checkout) -> Result<Vec<Hit>> {
+        let target = checkout.target.as_deref();
+        if let Some(word) = target.filter(|_| checkout.ambiguous)
+            && git::commit_of(&self.folder, word)?.is_none()
+        {
+            let hits = self.overwrite(None, &with_first(word, &checkout.paths))?;
+            // Otherwise it is a branch that only a remote has yet.
+            let is_path = self.folder.join(word).exists() || !checkout.paths.is_absent();
+            if is_path || hits.iter().any(|hit| !hit.files.is_empty()) {
+                return Ok(hits);
+            }
+        }
+        if !checkout.paths.is_absent() {
+            return self.overwrite(target, &checkout.paths);
+        }
+        let mut hits = if checkout.force {
+            self.overwrite(target.or(Some("HEAD")), &ALL)?
+        } else {
+            Vec::new()
+        };
+        let branch = self.checkout.branch()?;
+        let leaves =
+            target.is_some_and(|target| target != "HEAD" && Some(target) != branch.as_deref());
+        if leaves || checkout.detach || checkout.new_branch.is_some() {
+            hits.push(self.moving()?);
+        }
+        Ok(hits)
+    }
+
+    /// Files are replaced from the commit `source`, or from the index.
+    fn overwrite(&self, source: Option<&str>, paths: &Pathspecs) -> Result<Vec<Hit>> {
+        let Some(source) = source else {
+            return Ok(vec![self.hit(Harm::Discard, paths, Change::is_unstaged)?]);
+        };
+        // A new file goes too once it is staged, as in `git add -A && git reset --hard`.
+        let is_known = |change: &Change| is_tracked(change) || self.staged.contains(&change.path);
+        let mut hits = vec![self.hit(Harm::Discard, paths, is_known)?];
+        if source != "HEAD"
+            && let Some(commit) = git::commit_of(&self.folder, source)?
+        {
+            // An untracked file is overwritten without a word if that commit has one by its name.
+            let listing = git(&self.checkout.root)
+                .args(["ls-tree", "-r", "-z", "--name-only", &commit])
+                .stdout()?;
+            let there: BTreeSet<_> = git::records(&listing).map(paths::from_bytes).collect();
+            hits.push(self.hit(Harm::Discard, paths, |change| {
+                change.is_untracked() && there.contains(&change.path)
+            })?);
+        }
+        Ok(hits)
+    }
+
+    fn unstage(&mut self, paths: &Pathspecs) -> Result<Hit> {
+        let (changes, is_certain) = self.changes(paths)?;
+        if is_certain {
+            self.unstaged.extend(changes.iter().map(|change| change.path.clone()));
+        }
+        let files =
+            changes.into_iter().filter(is_only_in_index).map(|change| change.path).collect();
+        Ok(Hit { harm: Harm::Discard, files, is_certain })
+    }
+
+    fn clean(
+        &self,
+        force: u8,
+        folders: bool,
+        ignored: Ignored,
+        excludes: &[String],
+        paths: &Pathspecs,
+    ) -> Result<Hit> {
+        let options: &[&str] = match ignored {
+            Ignored::Kept => &["--exclude-standard"],
+            Ignored::Too => &[],
+            Ignored::Only => &["--exclude-standard", "--ignored"],
+        };
+        // Without -d or a pathspec, git leaves untracked folders alone.
+        let spares_folders = !folders && paths.is_absent();
+        let listing = git(&self.folder)
+            .args(["ls-files", "-z", "--others", "--full-name"])
+            .args(options)
+            .args(spares_folders.then_some("--directory"))
+            .args(excludes.iter().map(|pattern| format!("--exclude={pattern}")))
+            .arg("--")
+            .args(&paths.specs)
+            .stdout()?;
+        // Any other folder in the listing is a repository, which goes with a second -f.
+        let takes_repositories = force == 2 && !spares_folders;
+        let files = git::records(&listing)
+            .filter(|record| takes_repositories || !record.ends_with(b"/"))
+            .map(paths::from_bytes);
+        Ok(Hit {
+            harm: Harm::Discard,
+            files: files.collect(),
+            is_certain: names_known_files(paths),
+        })
+    }
+
+    fn autostash(&self, asked: Option<bool>, setting: &str) -> Result<Vec<Hit>> {
+        match asked.or_else(|| self.setting(setting)) {
+            Some(true) => Ok(vec![self.hit(Harm::Stash, &ALL, is_tracked)?]),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn pulls_with_rebase(&self) -> bool {
+        let own = self
+            .checkout
+            .branch()
+            .ok()
+            .flatten()
+            .and_then(|branch| self.setting(&format!("branch.{branch}.rebase")));
+        own.or_else(|| self.setting("pull.rebase")).unwrap_or(false)
+    }
+
+    /// A git setting, where anything but a spelling of "false" is true: `pull.rebase` can be `merges`.
+    fn setting(&self, name: &str) -> Option<bool> {
+        let value = git(&self.checkout.root).args(["config", "--get", name]).text().ok()?;
+        Some(!["false", "no", "off", "0"].contains(&value.to_lowercase().as_str()))
+    }
+
+    /// Moving the branch hits all uncommitted work, which was begun on the old one.
+    fn moving(&self) -> Result<Hit> {
+        self.hit(Harm::MoveBranch, &ALL, |_| true)
+    }
+
+    fn remember_named(&mut self, paths: &Pathspecs) {
+        let files = paths
+            .specs
+            .iter()
+            .map(|spec| paths::resolve_parent(&self.folder.join(spec)))
+            .filter(|path| path.is_file());
+        let relative: Vec<_> = files
+            .filter_map(|path| path.strip_prefix(&self.checkout.root).ok().map(Path::to_owned))
+            .collect();
+        self.named.extend(relative);
+    }
+
+    fn hit(&self, harm: Harm, paths: &Pathspecs, is_hit: impl Fn(&Change) -> bool) -> Result<Hit> {
+        let (changes, is_certain) = self.changes(paths)?;
+        Ok(Hit {
+            harm,
+            files: changes.into_iter().filter(is_hit).map(|change| change.path).collect(),
+            is_certain,
+        })
+    }
+
+    /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.
+    fn changes(&self, paths: &Pathspecs) -> Result<(Vec<Change>, bool)> {
+        Ok(match git::status(&self.folder, &paths.specs) {
+            Err(_) if !paths.specs.is_empty() => (git::status(&self.folder, EVERYTHING)?, false),
+            changes => (changes?, names_known_files(paths)),
+        })
+    }
+}
+
+/// A discard that names paths besides unknown ones, without those names: it may reach any file.
+fn widest(op: &GitOp) -> Option<GitOp> {
+    let mut op = op.clone();
+    let paths = match &mut op {
+        GitOp::Checkout(mopup_shell::Checkout { target, ambiguous, paths, .. })
+        | GitOp::Reset { target, ambiguous, paths, .. } => {
+            target.take_if(|_| *ambiguous);
+            paths
+        }
+        GitOp::Restore { paths, .. }
+        | GitOp::Clean { paths, .. }
+        | GitOp::CheckoutIndex { paths, .. } => paths,
+        _ => return None,
+    };
+    paths.specs.clear();
+    paths.unresolved.then_some(op)
+}
+
+fn with_first(word: &str, paths: &Pathspecs) -> Pathspecs {
+    let specs = [word.to_owned()].into_iter().chain(paths.specs.clone()).collect();
+    Pathspecs { specs, unresolved: paths.unresolved }
+}

@@ -1,0 +1,191 @@
+//! Which processes a command's signals would reach, and whose they are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mopup_base::{env, paths};
+use mopup_os::{Process, Table};
+use mopup_shell::{Effect, Selector, Victims};
+
+use crate::claims::Area;
+use crate::collisions::facts::{Facts, Threat};
+use crate::commands::Command;
+use crate::ledger::Party;
+use crate::protocol::{CLAUDE_PID, Event};
+use crate::{Context, Result, ledger};
+
+pub fn gather(
+    context: &Context,
+    event: &Event,
+    me: &Party,
+    command: &Command,
+    facts: &mut Facts,
+) -> Result<()> {
+    let kills = command.effects().iter().filter_map(|effect| match effect {
+        Effect::Kill(kill) => Some(kill),
+        _ => None,
+    });
+    let mut kills = kills.peekable();
+    if kills.peek().is_none() {
+        return Ok(());
+    }
+    let owners = Owners::new(context, me)?;
+    for kill in kills {
+        let mut victims = select(context, &owners.table, &kill.victims);
+        if kill.tree {
+            victims.extend(
+                victims.clone().iter().flat_map(|victim| owners.table.descendants(victim.pid)),
+            );
+        }
+        let (mut theirs, mut own) = (BTreeMap::<_, (&Party, Vec<Process>)>::new(), BTreeSet::new());
+        for victim in victims {
+            match owners.of(victim) {
+                Owner::Other(party) => theirs
+                    .entry(&party.writer)
+                    .or_insert((party, Vec::new()))
+                    .1
+                    .push(victim.clone()),
+                Owner::Caller => _ = own.insert(victim.pid),
+                Owner::Nobody => {}
+            }
+        }
+        // Where a condition was not understood, the real victims may be fewer.
+        let is_certain = !matches!(&kill.victims, Victims::Matching(selector) if selector.narrowed);
+        for (party, processes) in theirs.into_values() {
+            let threat =
+                Threat::Kill { owner: party.clone(), processes, own: own.clone(), is_certain };
+            facts.at(&Area::containing(&paths::resolve(&event.cwd))).threats.push(threat);
+        }
+    }
+    Ok(())
+}
+
+fn select<'a>(context: &Context, table: &'a Table, victims: &Victims) -> Vec<&'a Process> {
+    match victims {
+        Victims::Pid(pid) => table.get(*pid).into_iter().collect(),
+        Victims::Group(group) => table.iter().filter(|process| process.group == *group).collect(),
+        Victims::Everyone => table.iter().collect(),
+        Victims::Matching(selector) => matching(context, table, selector),
+        Victims::Ports { first, last, listeners_only } => {
+            let links =
+                context.system.links(&table.iter().map(|process| process.pid).collect::<Vec<_>>());
+            let listeners = links
+                .iter()
+                .filter(|(_, links)| links.ports.iter().any(|port| (first..=last).contains(&port)));
+            // The parent that feeds a server's stdin is among its clients, and has not touched the port.
+            let callers = |pid: u32, clients: &[u32]| -> Vec<u32> {
+                let is_caller = |client: &u32| {
+                    !listeners_only && table.ancestors(pid).all(|above| above.pid != *client)
+                };
+                clients.iter().copied().filter(is_caller).collect()
+            };
+            let pids = listeners
+                .flat_map(|(pid, links)| callers(*pid, &links.clients).into_iter().chain([*pid]));
+            pids.filter_map(|pid| table.get(pid)).collect()
+        }
+    }
+}
+
+fn matching<'a>(context: &Context, table: &'a Table, selector: &Selector) -> Vec<&'a Process> {
+    let Some(matches) = selector.matcher().filter(|_| may_be_own_user(&selector.users)) else {
+        return Vec::new();
+    };
+    let is_picked = |process: &&Process| {
+        (selector.parents.is_empty() || selector.parents.contains(&process.ppid))
+            && matches(
+                &process.name,
+                &context.system.argv(process.pid).unwrap_or_default().join(" "),
+            )
+    };
+    let picked = table.iter().filter(is_picked);
+    match (selector.newest, selector.oldest) {
+        (true, _) => {
+            picked.max_by_key(|process| (process.start, process.pid)).into_iter().collect()
+        }
+        (_, true) => {
+            picked.min_by_key(|process| (process.start, process.pid)).into_iter().collect()
+        }
+        _ => picked.collect(),
+    }
+}
+
+/// Every session in the ledger is this user's. A number may be this user's id.
+fn may_be_own_user(users: &[String]) -> bool {
+    let own = env::user();
+    let may_be_own = |user: &String| {
+        user.parse::<u32>().is_ok() || own.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(user))
+    };
+    users.is_empty() || users.iter().any(may_be_own)
+}
+
+enum Owner<'a> {
+    /// Started by the caller's client. That client itself is nobody's to offer for killing.
+    Caller,
+    Other(&'a Party),
+    Nobody,
+}
+
+struct Owners<'a> {
+    context: &'a Context,
+    table: Table,
+    own_clients: BTreeSet<u32>,
+    /// By the pid of their client.
+    others: BTreeMap<u32, Party>,
+}
+
+impl<'a> Owners<'a> {
+    fn new(context: &'a Context, me: &Party) -> Result<Self> {
+        let table = context.system.scan()?;
+        let pids = |party: &Party| {
+            party
+                .session
+                .clients
+                .iter()
+                .filter_map(|client| Some(table.find(client)?.pid))
+                .collect::<Vec<_>>()
+        };
+        let own_clients = pids(me).into_iter().collect();
+        let sessions = ledger::live_sessions(context)?;
+        let others = sessions
+            .iter()
+            .flat_map(|party| pids(party).into_iter().map(|pid| (pid, party.clone())))
+            .collect();
+        Ok(Self { context, table, own_clients, others })
+    }
+
+    fn of(&self, process: &Process) -> Owner<'_> {
+        if self.own_clients.contains(&process.pid) || process.pid == self.context.system.own_pid() {
+            return Owner::Nobody;
+        }
+        let line: Vec<_> = [process]
+            .into_iter()
+            .chain(self.table.ancestors(process.pid))
+            .map(|above| above.pid)
+            .collect();
+        let is_client = |pid: &u32| self.own_clients.contains(pid) || self.others.contains_key(pid);
+        // A job that has left its shell is known only by the tag that it inherited.
+        let tagged = || {
+            let client = self
+                .context
+                .system
+                .env(process.pid, &[CLAUDE_PID])?
+                .get(CLAUDE_PID)?
+                .parse()
+                .ok()?;
+            Some(client).filter(|pid| {
+                is_client(pid)
+                    && self.table.get(*pid).is_some_and(|client| client.start <= process.start)
+            })
+        };
+        // The nearest client above it decides, but a session may end a client that it started itself.
+        let mut clients = line.into_iter().filter(is_client);
+        let nearest = clients.next();
+        let starter =
+            if nearest == Some(process.pid) { clients.next().or_else(tagged) } else { None };
+        match starter.filter(|pid| self.own_clients.contains(pid)).or(nearest).or_else(tagged) {
+            Some(client) if self.own_clients.contains(&client) => Owner::Caller,
+            client => {
+                client.and_then(|pid| self.others.get(&pid)).map_or(Owner::Nobody, Owner::Other)
+            }
+        }
+    }
+}

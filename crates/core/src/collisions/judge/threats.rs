@@ -1,0 +1,172 @@
+//! Whether a threat stops a call once or every time, and the words for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mopup_base::store;
+use mopup_base::text::{list_paths, quote};
+use mopup_git::Head;
+use mopup_os::Process;
+
+use super::objection::{Objection, Topic};
+use crate::claims::manual::how_to_lift;
+use crate::collisions::facts::{Harm, Stake, Threat};
+use crate::ledger::{Party, Standing};
+
+const MOST_LISTED: usize = 8;
+
+pub fn object(threat: &Threat) -> Vec<Objection> {
+    vec![match threat {
+        Threat::Git { verb, harm, stakes, instead } => return git(verb, *harm, stakes, instead),
+        Threat::HeadMoved { then, now } => head_moved(then, now),
+        Threat::Stash { owner, commit, name, own } => stash(owner, commit, name, own.as_deref()),
+        Threat::Kill { owner, processes, own, is_certain } => kill(owner, processes, own, *is_certain),
+        Threat::Unsaved { call, error } => Objection {
+            rule: "rescue",
+            reason: format!("stopped this call once: it discards uncommitted work, which could not be saved first: {error}"),
+            advice: "Commit or move away what matters, and ask the user if it is not yours. A repeat goes through with nothing saved.".into(),
+            topics: vec![Topic::new("rescue", &store::key(&[call]), [])],
+        },
+    }]
+}
+
+/// An objection for each owner, and two if only some of its files stop the call every time.
+fn git(verb: &str, harm: Harm, stakes: &[Stake], instead: &str) -> Vec<Objection> {
+    let mut groups: BTreeMap<_, Vec<&Stake>> = BTreeMap::new();
+    for stake in stakes {
+        let is_excused = match harm {
+            Harm::Stage | Harm::Commit => stake.is_shared || stake.is_teammates,
+            Harm::Abort => stake.is_overlaid,
+            Harm::Discard | Harm::Stash | Harm::MoveBranch => false,
+        };
+        let is_firm = !stake.is_inferred && stake.owner.standing == Standing::Active;
+        let is_lasting = stake.is_exclusive || (is_firm && !is_excused);
+        groups.entry((is_lasting, &stake.owner.writer)).or_default().push(stake);
+    }
+    let (what, topic) = match harm {
+        Harm::Discard | Harm::Abort => ("discard", "discard"),
+        Harm::Stash => ("stash", "discard"),
+        Harm::Stage => ("stage", "commit"),
+        Harm::Commit => ("commit", "commit"),
+        Harm::MoveBranch => ("move the branch under", "move"),
+    };
+    let objection = |((is_lasting, _), stakes): ((bool, _), Vec<&Stake>)| {
+        let owner = &stakes[0].owner;
+        let files: BTreeSet<_> = stakes.iter().map(|stake| &stake.file).collect();
+        let topics =
+            stakes.iter().map(|stake| Topic::new(topic, &stake.subject, [stake.fact.clone()]));
+        Objection {
+            rule: "git",
+            reason: format!(
+                "stopped `git {verb}`{}: it would {what} uncommitted work of {}{}: {}.",
+                once(is_lasting),
+                owner.label(),
+                remark(owner, &stakes),
+                list_paths(files, MOST_LISTED)
+            ),
+            advice: match is_lasting {
+                true => format!("{instead} {}", how_to_lift(owner)),
+                false => format!(
+                    "{instead} If you have checked and mean to do this, repeat the command and it will go through."
+                ),
+            },
+            topics: topics.filter(|_| !is_lasting).collect(),
+        }
+    };
+    groups.into_iter().map(objection).collect()
+}
+
+fn remark(party: &Party, stakes: &[&Stake]) -> &'static str {
+    match party.standing {
+        _ if stakes.iter().any(|stake| stake.is_exclusive) => ", under its exclusive claim",
+        Standing::Ended => ", which has ended",
+        Standing::Crashed => ", which crashed",
+        Standing::Inactive => ", which is not active now",
+        Standing::Active if stakes.iter().all(|stake| stake.is_shared) => {
+            ", in files that you both wrote"
+        }
+        Standing::Active if stakes.iter().all(|stake| stake.is_inferred) => {
+            ", or of a person who edited while its command ran"
+        }
+        Standing::Active => "",
+    }
+}
+
+fn head_moved(then: &Head, now: &Head) -> Objection {
+    let name =
+        |head: &Head| head.branch.as_deref().map_or_else(|| "a detached commit".into(), quote);
+    let how = match &then.commit {
+        Some(commit) if then.branch == now.branch => {
+            format!("was reset or rewritten, and no longer contains {commit:.12},")
+        }
+        _ => format!("has moved from {} to {}", name(then), name(now)),
+    };
+    Objection {
+        rule: "head-moved",
+        reason: format!("stopped `git commit` once: HEAD {how} since you began to write here."),
+        advice: "Check with `git status` and `git log` that this is where your commit belongs. Then repeat the command.".into(),
+        topics: vec![Topic::new("head", "", [store::key(&[format!("{then:?} {:?}", now.branch)])])],
+    }
+}
+
+fn stash(owner: &Party, commit: &str, name: &str, own: Option<&str>) -> Objection {
+    let is_lasting = owner.standing == Standing::Active;
+    let instead = own.map_or_else(
+        || "No entry is known to be yours.".into(),
+        |own| format!("Yours is {own}: name it in the command."),
+    );
+    Objection {
+        rule: "stash",
+        reason: format!(
+            "stopped `git stash`{}: it would take away {name}, which {} made. All worktrees share one stash.",
+            once(is_lasting),
+            owner.label()
+        ),
+        advice: match is_lasting {
+            true => format!("{instead} {}", how_to_lift(owner)),
+            false => format!(
+                "{instead} That session is not active; if you mean to do this, repeat the command."
+            ),
+        },
+        topics: Vec::from_iter((!is_lasting).then(|| Topic::new("stash", commit, []))),
+    }
+}
+
+fn kill(party: &Party, processes: &[Process], own: &BTreeSet<u32>, is_certain: bool) -> Objection {
+    let is_lasting = is_certain && party.standing == Standing::Active;
+    let listed = || processes.iter().take(MOST_LISTED);
+    let names: Vec<_> =
+        listed().map(|process| format!("{} (pid {})", quote(&process.name), process.pid)).collect();
+    let pids = |pids: Vec<u32>| pids.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
+    let instead = match own.is_empty() {
+        true => "None of the processes that it matches is yours.".into(),
+        false => format!(
+            "To end only your own, run `kill {}`.",
+            pids(own.iter().copied().take(40).collect())
+        ),
+    };
+    let theirs = pids(listed().map(|process| process.pid).collect());
+    let topics = processes
+        .iter()
+        .map(|process| Topic::new("kill", &format!("{} {}", process.pid, process.start), []));
+    Objection {
+        rule: "kill",
+        reason: format!(
+            "stopped this kill{}: it {} hit processes of {}: {}.",
+            once(is_lasting),
+            if is_certain { "would" } else { "may" },
+            party.label(),
+            names.join(", ")
+        ),
+        advice: match is_lasting {
+            true => {
+                format!("{instead} A person can end theirs from a terminal with `kill {theirs}`.")
+            }
+            false => format!("{instead} If you mean to hit theirs too, repeat the command."),
+        },
+        topics: topics.filter(|_| !is_lasting).collect(),
+    }
+}
+
+fn once(is_lasting: bool) -> &'static str {
+    if is_lasting { "" } else { " once" }
+}

@@ -1,0 +1,99 @@
+//! What the checker saw before a command ran, kept for the poster.
+//!
+//! Reading the command again afterwards would mislead: `cd` has moved the folder, and globs no
+//! longer match what was removed.
+
+use std::path::PathBuf;
+
+use mopup_base::time::Timestamp;
+use mopup_base::{paths, store};
+use mopup_git::{Checkout, Head};
+use mopup_shell::GitOp;
+use serde::{Deserialize, Serialize};
+
+use crate::commands::{Command, Written};
+use crate::protocol::{Call, Event};
+use crate::{Context, Result};
+
+pub(crate) const CALLS: &str = "calls";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pending {
+    pub started: Timestamp,
+    /// Encoded absolute paths.
+    pub files: Vec<String>,
+    pub checkouts: Vec<Visited>,
+    pub may_write_unseen: bool,
+}
+
+/// A checkout in which the command runs or writes.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Visited {
+    #[serde(with = "paths::lossless")]
+    pub root: PathBuf,
+    pub head: Option<Head>,
+    pub commits: bool,
+    /// The stash's entries, if the command adds to them.
+    pub stash: Option<Vec<String>>,
+}
+
+impl Pending {
+    pub fn before(
+        context: &Context,
+        event: &Event,
+        command: &Command,
+        written: &[Written],
+    ) -> Self {
+        let operations: Vec<_> = command.git_operations().collect();
+        let mut checkouts: Vec<_> =
+            operations.iter().map(|(checkout, _)| checkout.clone()).collect();
+        let areas =
+            written.chunk_by(|one, other| one.file.area.checkout == other.file.area.checkout);
+        checkouts.extend(areas.filter_map(|files| files[0].file.area.checkout.clone()));
+        checkouts.extend(Checkout::containing(&event.cwd));
+        checkouts.sort_by(|one, other| one.root.cmp(&other.root));
+        checkouts.dedup();
+        let visit = |checkout: Checkout| {
+            let does = |is_it: fn(&GitOp) -> bool| {
+                operations.iter().any(|(place, git)| *place == checkout && is_it(&git.op))
+            };
+            let stashes = does(|op| matches!(op, GitOp::StashPush { .. }));
+            Visited {
+                head: checkout.head().ok(),
+                commits: does(|op| matches!(op, GitOp::Commit { .. })),
+                stash: stashes
+                    .then(|| context.or_warn(mopup_git::stash_entries(&checkout.root)))
+                    .flatten(),
+                root: checkout.root.clone(),
+            }
+        };
+        Self {
+            started: Timestamp::now(),
+            files: written.iter().map(|written| paths::encode(&written.file.path())).collect(),
+            checkouts: checkouts.into_iter().map(visit).collect(),
+            may_write_unseen: command.reading.may_write_unseen,
+        }
+    }
+
+    fn path(context: &Context, event: &Event, call: &Call, command: &str) -> PathBuf {
+        context.store().record(CALLS, &store::key(&[&event.writer.key(), &call.id, command]))
+    }
+
+    pub fn save(&self, context: &Context, event: &Event, call: &Call, command: &str) -> Result<()> {
+        match self.checkouts.is_empty() {
+            true => Ok(()),
+            false => context.store().write_lazily(&Self::path(context, event, call, command), self),
+        }
+    }
+
+    pub fn take(
+        context: &Context,
+        event: &Event,
+        call: &Call,
+        command: &str,
+    ) -> Result<Option<Self>> {
+        let path = Self::path(context, event, call, command);
+        let pending = context.store().read_or_set_aside(&path)?;
+        context.store().remove(&path).map(|()| pending)
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads a tool call's command against the real file system.
+
+mod written;
+
+use std::fs;
+use std::path::Path;
+
+use mopup_base::{env, paths};
+use mopup_git::{Checkout, git};
+use mopup_shell::{Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World};
+pub(crate) use written::{Written, target_of};
+
+use crate::Context;
+use crate::protocol::{Call, Event, Tool};
+
+/// Each of these starts git or reads the whole process table.
+const MOST_COSTLY_EFFECTS: usize = 64;
+const MOST_OTHER_EFFECTS: usize = 5_000;
+
+/// A shell call, with what it would do.
+pub struct Command<'a> {
+    pub text: &'a str,
+    pub reading: Reading,
+    machine: Machine<'a>,
+}
+
+impl<'a> Command<'a> {
+    /// `None` if the call runs no command.
+    pub fn of(context: &'a Context, event: &'a Event, call: &'a Call) -> Option<Self> {
+        let Tool::Shell { command } = &call.tool else { return None };
+        let dialect =
+            if call.tool_name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
+        let machine = Machine { cwd: &event.cwd, home: &context.dirs.home };
+        let mut reading = mopup_shell::read(command, dialect, &machine);
+        bound(&mut reading);
+        Some(Self { text: command, reading, machine })
+    }
+
+    pub(crate) fn effects(&self) -> &[Effect] {
+        &self.reading.effects
+    }
+
+    /// Its git operations, each with the checkout that it acts on. A folder that is not there yet
+    /// is not known to belong to any.
+    pub(crate) fn git_operations(&self) -> impl Iterator<Item = (Checkout, &Git)> {
+        self.effects().iter().filter_map(|effect| match effect {
+            Effect::Git(git) => Some((checkout_of(&git.place)?, git)),
+            _ => None,
+        })
+    }
+}
+
+pub(crate) fn checkout_of(place: &GitPlace) -> Option<Checkout> {
+    Checkout::containing(
+        Some(place.work_tree.as_ref().unwrap_or(&place.dir)).filter(|folder| folder.is_dir())?,
+    )
+}
+
+/// Keeps the time for an answer bounded, however long the command is.
+fn bound(reading: &mut Reading) {
+    let (mut costly, mut others) = (Vec::new(), 0);
+    let mut is_over = false;
+    reading.effects.retain(|effect| {
+        let is_kept = match effect {
+            Effect::Git(_)
+            | Effect::Kill(Kill {
+                victims: Victims::Matching(_) | Victims::Ports { .. }, ..
+            }) => {
+                if is_harmless_repeat(effect, &costly) {
+                    return false;
+                }
+                costly.push(effect.clone());
+                costly.len() <= MOST_COSTLY_EFFECTS
+            }
+            _ => {
+                others += 1;
+                others <= MOST_OTHER_EFFECTS
+            }
+        };
+        costly.truncate(MOST_COSTLY_EFFECTS);
+        is_over |= !is_kept;
+        is_kept
+    });
+    reading.may_write_unseen |= is_over;
+}
+
+/// A repeat does no new harm, but for the stash, where it takes the next entry, and after a
+/// `git add`, which brings new files within its reach.
+fn is_harmless_repeat(effect: &Effect, earlier: &[Effect]) -> bool {
+    let is_add = |effect: &Effect| matches!(effect, Effect::Git(Git { op: GitOp::Add { .. }, .. }));
+    match effect {
+        Effect::Git(Git { op: GitOp::StashPush { .. } | GitOp::StashTake { .. }, .. }) => false,
+        Effect::Git(_) if !is_add(effect) => {
+            earlier.iter().rev().take_while(|other| !is_add(other)).any(|other| other == effect)
+        }
+        _ => earlier.contains(effect),
+    }
+}
+
+struct Machine<'a> {
+    cwd: &'a Path,
+    home: &'a Path,
+}
+
+impl World for Machine<'_> {
+    fn cwd(&self) -> Option<&Path> {
+        Some(self.cwd)
+    }
+
+    fn home(&self) -> Option<&Path> {
+        Some(self.home)
+    }
+
+    fn is_windows(&self) -> bool {
+        paths::IS_WINDOWS
+    }
+
+    /// Only what a hook and the tool's shell are sure to have in common.
+    fn variable(&self, name: &str) -> Option<String> {
+        ["USER", "LOGNAME", "USERNAME", "USERPROFILE"].contains(&name).then(|| env::text(name))?
+    }
+
+    fn entry(&self, path: &Path) -> Option<Entry> {
+        let found = path.symlink_metadata().ok()?;
+        Some(match found.is_dir() {
+            true => Entry::Folder,
+            false if found.is_symlink() && path.is_dir() => Entry::LinkToFolder,
+            false => Entry::File,
+        })
+    }
+
+    fn list(&self, folder: &Path, limit: usize) -> Vec<String> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).take(limit).collect()
+    }
+
+    fn git_alias(&self, place: &GitPlace, name: &str) -> Option<String> {
+        git(&place.dir).args(["config", "--get", &format!("alias.{name}")]).text().ok()
+    }
+}

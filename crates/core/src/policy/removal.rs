@@ -1,0 +1,195 @@
+//! Under every policy, a worktree is not removed by force, nor any folder from under a live session.
+
+use std::path::Path;
+
+use mopup_base::text::quote_path;
+use mopup_base::{paths, store};
+use mopup_git as git;
+use mopup_git::Checkout;
+use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach};
+
+use crate::commands::{Command, checkout_of, target_of};
+use crate::ledger::Whereabouts;
+use crate::protocol::{Denial, Event};
+use crate::{Context, Result, ledger};
+
+const USE_SWEEP: &str = "`mopup sweep` shows which worktrees can go without loss, and `mopup sweep --yes` removes those; \
+                         `mopup worktree abandon NAME` saves a worktree's work and then removes it.";
+/// How many of a folder's entries are looked at to see whether it is a folder of worktrees.
+const MOST_CHILDREN: usize = 200;
+
+fn forced(what: String) -> Denial {
+    Denial { rule: "forced-removal", message: format!("stopped {what}. {USE_SWEEP}") }
+}
+
+pub(super) fn judge_command(
+    context: &Context,
+    event: &Event,
+    command: &Command,
+) -> Result<Option<Denial>> {
+    let mut judge = Judge::new(context, event);
+    command
+        .effects()
+        .iter()
+        .map(|effect| judge.effect(effect))
+        .find_map(Result::transpose)
+        .transpose()
+}
+
+pub(super) fn judge_exit(context: &Context, event: &Event) -> Result<Option<Denial>> {
+    let worktree = Checkout::worktree_containing(&event.cwd);
+    worktree
+        .map_or(Ok(None), |worktree| Judge::new(context, event).others_in(&worktree.root, |_| true))
+}
+
+/// Remembers what it has looked up, since one command can remove thousands of folders.
+struct Judge<'a> {
+    context: &'a Context,
+    event: &'a Event,
+    whereabouts: Option<Vec<Whereabouts>>,
+    /// All checkouts of the repositories that have come up.
+    checkouts: Vec<Checkout>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(context: &'a Context, event: &'a Event) -> Self {
+        Self { context, event, whereabouts: None, checkouts: Vec::new() }
+    }
+
+    fn effect(&mut self, effect: &Effect) -> Result<Option<Denial>> {
+        match effect {
+            Effect::KillHolders { path } => Ok(Some(forced(format!(
+                "killing whatever holds {}, which may be a session or a person's shell",
+                quote_path(path)
+            )))),
+            Effect::Git(git) => match &git.op {
+                GitOp::WorktreeRemove { force: true, .. } => Ok(Some(forced(
+                    "`git worktree remove --force`, which deletes work that exists nowhere else"
+                        .into(),
+                ))),
+                GitOp::WorktreeRemove { .. } => worktree_to_remove(git)
+                    .map_or(Ok(None), |worktree| self.anyone_in(&worktree.root)),
+                GitOp::WorktreeMove { from: Some(from) } => self.anyone_in(&paths::resolve(from)),
+                GitOp::Clean { force: 2.., ignored, paths, .. } => {
+                    judge_clean(&git.place, *ignored, &paths.specs)
+                }
+                _ => Ok(None),
+            },
+            Effect::Write(write)
+                if write.how == How::Remove
+                    && write.reach == Reach::Tree
+                    && write.path.is_dir() =>
+            {
+                self.deletion(&target_of(write))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Judges `rm -r folder`.
+    fn deletion(&mut self, folder: &Path) -> Result<Option<Denial>> {
+        if folder.is_symlink() {
+            return Ok(None);
+        }
+        let around = Checkout::containing_resolved(folder);
+        let children = store::entries(folder).unwrap_or_default();
+        let children = children
+            .iter()
+            .take(MOST_CHILDREN)
+            .filter(|child| !child.is_symlink())
+            .filter_map(|child| Checkout::at(child));
+        for near in children.chain(around.clone()).chain(Checkout::containing(&self.event.cwd)) {
+            if !self.checkouts.contains(&near) {
+                self.checkouts.extend(near.linked());
+                self.checkouts.push(near);
+            }
+        }
+        let mut inside =
+            self.checkouts.iter().filter(|checkout| checkout.root.starts_with(folder)).peekable();
+        let is_part_of_a_checkout = around.is_some() && inside.peek().is_none();
+        // A scratch repository may go whole, together with its worktrees.
+        if let Some(worktree) =
+            inside.find(|checkout| checkout.is_linked() && !checkout.common_dir.starts_with(folder))
+        {
+            let name = quote_path(&worktree.root);
+            return Ok(Some(forced(format!(
+                "deleting the worktree {name}, which may hold work that exists nowhere else"
+            ))));
+        }
+        // A neighbour that has only stepped into `target` must not keep it from being removed.
+        self.others_in(folder, |place| place.is_base || !is_part_of_a_checkout)
+    }
+
+    fn anyone_in(&mut self, folder: &Path) -> Result<Option<Denial>> {
+        if !paths::resolve(&self.event.cwd).starts_with(folder) {
+            return self.others_in(folder, |_| true);
+        }
+        let why = "you are in it, and a session whose folder is gone is left unguarded. Leave it first, in a call of its own";
+        Ok(Some(occupied(folder, why)))
+    }
+
+    fn others_in(
+        &mut self,
+        folder: &Path,
+        counts: impl Fn(&Whereabouts) -> bool,
+    ) -> Result<Option<Denial>> {
+        let everyone = match &mut self.whereabouts {
+            Some(known) => known,
+            unknown => unknown.insert(ledger::whereabouts(self.context)?),
+        };
+        let mut inside = everyone.iter().filter(|place| {
+            place.folder.starts_with(folder) && place.party.writer != self.event.writer
+        });
+        Ok(inside.find(|place| counts(place)).map(|place| {
+            occupied(
+                folder,
+                &format!(
+                    "{} is working in it. Leave it in place until that session has ended",
+                    place.party.label()
+                ),
+            )
+        }))
+    }
+}
+
+fn occupied(folder: &Path, why: &str) -> Denial {
+    Denial {
+        rule: "occupied",
+        message: format!("stopped the removal of {}: {why}. {USE_SWEEP}", quote_path(folder)),
+    }
+}
+
+/// With two `-f`s, `git clean` also deletes the worktrees that are nested in a checkout.
+fn judge_clean(place: &GitPlace, ignored: Ignored, pathspecs: &[String]) -> Result<Option<Denial>> {
+    let Some(checkout) = checkout_of(place) else { return Ok(None) };
+    let pathspecs = pathspecs.iter().map(String::as_str).chain(pathspecs.is_empty().then_some("."));
+    let folders: Vec<_> = pathspecs.map(|spec| paths::resolve(&place.dir.join(spec))).collect();
+    for worktree in checkout.linked() {
+        let Ok(relative) = worktree.root.strip_prefix(&checkout.root) else { continue };
+        if worktree == checkout || !folders.iter().any(|folder| worktree.root.starts_with(folder)) {
+            continue;
+        }
+        let is_ignored = !git::ignored(&checkout.root, &[relative])?.is_empty();
+        if ignored == Ignored::Too || is_ignored == (ignored == Ignored::Only) {
+            return Ok(Some(forced(format!(
+                "`git clean -ff`, which deletes the worktree {}",
+                quote_path(&worktree.root)
+            ))));
+        }
+    }
+    Ok(None)
+}
+
+/// The worktree that a `git worktree remove` names, by its path or by the last parts of its path.
+pub(crate) fn worktree_to_remove(git: &Git) -> Option<Checkout> {
+    let GitOp::WorktreeRemove { path, written, .. } = &git.op else { return None };
+    let by_ending = || {
+        let mut matching = checkout_of(&git.place)?.linked();
+        matching.retain(|worktree| {
+            written.as_ref().is_some_and(|written| worktree.root.ends_with(written))
+        });
+        matching.pop().filter(|_| matching.is_empty())
+    };
+    by_ending()
+        .or_else(|| Checkout::at(&paths::resolve(path.as_ref()?)).filter(Checkout::is_linked))
+}
