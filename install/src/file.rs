@@ -1,4 +1,6 @@
-//! Replaces other people's files whole, through their links and with their modes.
+//! Replaces other people's files whole, through their links and with their modes. Nothing else in
+//! this crate renames or removes a file.
+#![allow(clippy::disallowed_methods)]
 
 use std::fmt::Display;
 use std::fs;
@@ -123,7 +125,7 @@ impl Change {
     pub(crate) fn finish(&self, draft: Option<NamedTempFile>) -> Result<()> {
         match draft {
             Some(draft) => put_in_place(draft, &self.path).cannot("replace", &self.path),
-            None => fs::remove_file(&self.path).cannot("remove", &self.path),
+            None => remove(&self.path),
         }
     }
 
@@ -143,4 +145,13 @@ impl Change {
         self.backup = Some(copy);
         Ok(())
     }
+}
+
+/// Only for a file that mopup wrote, and that nobody has changed since.
+pub fn remove(path: &Path) -> Result<()> {
+    fs::remove_file(path).cannot("remove", path)
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    mopup_os::fs::replace(from, to).cannot("rename", from)
 }

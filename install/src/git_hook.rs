@@ -126,13 +126,13 @@ impl Setup<'_> {
         self.note_missing_folders(hook.parent().unwrap_or(&hook));
         self.commit().map_err(|unwritable| unwritable.error)?;
         if must_move {
-            mopup_os::fs::replace(&hook, &earlier).cannot("rename", &hook)?;
+            file::rename(&hook, &earlier)?;
         }
         let is_new = edited.is_none();
         let written =
             write(&hook, &edited.or_else(|| with_line(WRAPPER, &line)).unwrap_or_default(), is_new);
         if written.is_err() && must_move {
-            mopup_os::fs::replace(&earlier, &hook).cannot("put back", &earlier)?;
+            file::rename(&earlier, &hook)?;
         }
         if is_shared {
             self.context.warn(format!(
@@ -152,9 +152,9 @@ impl Setup<'_> {
         let earlier = hook.with_file_name(EARLIER);
         match rest.as_deref() {
             Some(WRAPPER) if earlier.symlink_metadata().is_ok() => {
-                mopup_os::fs::replace(&earlier, hook).cannot("put back", &earlier)?;
+                file::rename(&earlier, hook)?;
             }
-            Some(WRAPPER) => fs::remove_file(hook).cannot("remove", hook)?,
+            Some(WRAPPER) => file::remove(hook)?,
             Some(rest) => write(hook, rest, false)?,
             None => {}
         }

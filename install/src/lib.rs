@@ -4,21 +4,28 @@
 //! goes into a record in the state folder, so a file that nobody else changed can be given back
 //! byte for byte, and one that somebody did change loses only what is mopup's.
 
-pub mod claude;
 mod config;
-mod exclude;
 mod file;
-pub mod git_hook;
 mod json;
-pub mod others;
-mod record;
-pub mod schedule;
 mod scope;
-mod setup;
-mod uninstall;
+
+pub mod claude;
+pub mod schedule;
 pub mod zclean;
 
+mod record;
+
+mod setup;
+
+pub mod git_hook;
+pub mod other_clients;
+
+mod uninstall;
+
+mod released;
+
 pub use file::{Change, Unwritable};
+pub use released::*;
 pub use scope::Scope;
 pub use setup::{Choices, Setup, init_command, registrations};
 pub use uninstall::Uninstalled;

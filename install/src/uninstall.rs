@@ -9,13 +9,13 @@ use mopup_git as git;
 use mopup_git::Checkout;
 
 use crate::claude::Wanted;
-use crate::exclude::exclude_file;
 use crate::file::{self, Change};
 use crate::git_hook;
 use crate::record::{self, Rewritten};
 use crate::schedule::Scheduler;
 use crate::scope::Scope;
 use crate::setup::Setup;
+use crate::setup::exclude::exclude_file;
 
 #[derive(Debug, Default)]
 pub struct Uninstalled {

@@ -7,18 +7,29 @@
 //! What comes from the server is bounded and cleaned in `record`, and is only ever compared and
 //! shown. It can refuse a new claim, but changes none that stands, and cannot end a process.
 
-mod commands;
-mod copy;
-mod exchange;
-mod keeper;
-mod local;
 mod naming;
-mod plan;
 mod record;
-mod render;
+
+mod local;
 mod server;
+
+mod plan;
+
+mod presence;
+
+mod render;
+
+mod copy;
+
+mod exchange;
 mod view;
+
+mod commands;
+mod keeper;
 
 pub use commands::{claim, lift, look, publish};
 pub use keeper::run_keeper;
-pub use view::{Presence, Repository, View, Written};
+
+pub use crate::presence::Presence;
+pub use crate::record::Written;
+pub use crate::view::{Repository, View};

@@ -14,8 +14,7 @@ use mopup_core::{Context, Result};
 use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
 
-use crate::record::{self, Body, Id, Kind, Record, hash};
-use crate::view::Written;
+use crate::record::{self, Body, Id, Kind, Record, Written, hash};
 
 pub struct Machine {
     /// Drawn once for each state folder, since host names repeat and change.

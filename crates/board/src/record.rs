@@ -11,8 +11,6 @@ use mopup_core::claims::Hold;
 use mopup_core::remote::{Held, Who};
 use serde::{Deserialize, Serialize};
 
-use crate::view::Written;
-
 /// A longer claim is published again when this has passed.
 const LONGEST_LIFE: Duration = DAY.saturating_mul(30);
 const LONGEST_NAME: usize = 60;
@@ -233,4 +231,11 @@ pub fn fitting(files: impl IntoIterator<Item = Written>) -> Vec<Written> {
     };
     let files = files.into_iter().filter(|file| file.path.len() <= LONGEST_PATH);
     files.take(MOST_FILES).take_while(has_room).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    /// Relative to the repository, with `/` between its parts. It is text, never a path on disk.
+    pub path: String,
+    pub at: Timestamp,
 }

@@ -9,8 +9,8 @@ use mopup_core::remote::fold;
 use mopup_core::remote::shards::{self, Overview, Shard, Sighting};
 
 use crate::plan::Others;
+use crate::presence::{Presence, presences};
 use crate::record::Body;
-use crate::view::{Presence, presences};
 
 /// These keep what a hook reads and matches small. The latest files and exclusive holds come first.
 const MOST_FILES_IN_SHARDS: usize = 50_000;

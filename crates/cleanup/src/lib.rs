@@ -1,14 +1,22 @@
-//! Ends leaked processes and sweeps finished worktrees for mopup.
+//! Ends leaked processes, sweeps finished worktrees and repairs checkouts for mopup.
+//!
+//! Each paragraph of modules is a layer, and may use only those before it.
+
+mod git_words;
+mod resume;
+mod step;
+mod trees;
+
+mod destroy;
+
+pub mod reap;
+pub mod sweep;
 
 pub mod agents;
-mod git_words;
 pub mod land;
-pub mod pass;
-pub mod reap;
 pub mod repair;
 pub mod restore;
-mod resume;
 pub mod review;
 pub mod run;
-pub mod sweep;
-mod terminate;
+
+pub mod pass;

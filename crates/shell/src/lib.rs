@@ -3,25 +3,29 @@
 //! The command is run in an imaginary shell (`shell`, `walk`) whose values may be unknown. What
 //! cannot be resolved yields no effect. `programs` knows what each program does with its arguments.
 
-mod braces;
-mod effects;
-mod expand;
-mod glob;
-mod options;
 mod paths;
-mod powershell;
-mod programs;
-mod scope;
-mod search;
-mod shell;
 mod syntax;
-mod value;
-mod walk;
 mod wildcard;
-mod world;
+
+mod search;
+
+mod effects;
+
+mod value;
+
+mod options;
+mod scope;
+
+mod shell;
+
+mod braces;
+mod glob;
+mod programs;
+
+mod expand;
+mod walk;
 
 pub use effects::*;
-pub use world::{Entry, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -39,7 +43,7 @@ pub fn read(command: &str, dialect: Dialect, world: &dyn World) -> Reading {
             shell::observe(world, &mut parser, |shell| drop(shell.run(&script)))
         }
         Dialect::PowerShell => shell::observe(world, &mut parser, |shell| {
-            drop(powershell::run_text(shell, &command.into()))
+            drop(programs::powershell::run_text(shell, &command.into()))
         }),
     }
 }

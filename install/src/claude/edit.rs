@@ -7,9 +7,9 @@ use mopup_core::protocol::Product;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::dialects::hooks_of;
 use super::entries::{Registration, Role, registered};
 use crate::json::{self, Document, Malformed};
-use crate::others::hooks_of;
 
 const ISOLATION: &str = "/worktree/bgIsolation";
 /// Background sessions refuse to write outside a worktree unless their isolation is this.

@@ -6,9 +6,9 @@ use mopup_core::protocol::{Hook, Product};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::dialects;
 use super::edit::{Earlier, Wanted, rewrite};
 use crate::json::{self, Document};
-use crate::others;
 
 /// The hook's executable in `folder`; with an empty folder, the bare name that `PATH` resolves.
 pub fn command(hook: Hook, folder: &Path) -> String {
@@ -109,11 +109,11 @@ impl Registration {
         };
         let command = command(self.hook, wanted.executables);
         let strict = wanted.strict && self.role == Role::Guard;
-        let timeout = others::timeout(wanted.product, self.event, timeout_seconds);
+        let timeout = dialects::timeout(wanted.product, self.event, timeout_seconds);
         if wanted.product.is_claude() {
             return Entry { r#type: "command", command, args: Some([]), timeout, strict };
         }
-        let command = others::shell_line(&command, wanted.product, strict);
+        let command = dialects::shell_line(&command, wanted.product, strict);
         Entry { r#type: "command", command, args: None, timeout, strict: false }
     }
 
@@ -154,7 +154,7 @@ pub fn registered(settings: &Document) -> Vec<Registered> {
     for (event, groups) in settings.get("/hooks").and_then(Value::as_object).into_iter().flatten() {
         for (group_index, group) in items(groups) {
             for (index, entry) in items(&group["hooks"]) {
-                let adapted = entry["command"].as_str().and_then(others::read_shell_line);
+                let adapted = entry["command"].as_str().and_then(dialects::read_shell_line);
                 let plain =
                     || Some((program(entry)?, Product::Claude, entry["onFailure"] == "block"));
                 let Some((program, product, strict)) = adapted.or_else(plain) else { continue };

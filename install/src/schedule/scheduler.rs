@@ -222,7 +222,7 @@ impl Scheduler {
             (self.kind == Kind::Systemd).then(|| self.folder.join(systemd::enabling_link(mode))),
         );
         for path in files.iter().filter(|path| path.symlink_metadata().is_ok()) {
-            fs::remove_file(path).cannot("remove", path)?;
+            file::remove(path)?;
         }
         if self.kind == Kind::Systemd {
             let _ = self.run(&["daemon-reload"]);

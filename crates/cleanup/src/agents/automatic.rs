@@ -15,8 +15,8 @@ use serde_json::json;
 
 use super::cancel::{entry, explained};
 use super::{Handle, Life, Order, Outcome, Reason, Roster, Row, State, cancel};
-use crate::pass::Pass;
 use crate::reap::{HEIR_WAIT, Trigger};
+use crate::step::Pass;
 
 /// How long a team file may lag behind a teammate's hooks.
 const SETTLING: Duration = Duration::from_secs(3);

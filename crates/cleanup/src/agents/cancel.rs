@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mopup_base::journal;
 use mopup_base::journal::Entry;
 use mopup_base::time::Timestamp;
-use mopup_core::agents::{Crew, Teammate};
+use mopup_core::agents::Teammate;
 use mopup_core::config::Settings;
 use mopup_core::ledger::identity::How;
 use mopup_core::ledger::{Agent, Client};
@@ -17,8 +17,7 @@ use serde::Serialize;
 use super::prompt::Prompt;
 use super::tmux::{EXIT, Keys, Pane};
 use super::{Handle, Life, Reason, Row, State, gather};
-use crate::reap::{self, Trigger};
-use crate::terminate::Ending;
+use crate::reap::{self, Cancellation, Trigger};
 
 const ECHO_PATIENCE: Duration = Duration::from_secs(5);
 const EXIT_PATIENCE: Duration = Duration::from_secs(10);
@@ -33,6 +32,16 @@ pub struct Order {
     pub only_if_idle: bool,
     /// Signal a teammate that does not exit when asked.
     pub force: bool,
+}
+
+impl Order {
+    fn cancellation(self) -> Cancellation {
+        match self {
+            Self { only_if_idle: true, .. } => Cancellation::AsIdle,
+            Self { force: true, .. } => Cancellation::Forced,
+            _ => Cancellation::ByName,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -113,13 +122,17 @@ fn try_cancel(
     if row.state() == State::Unknown && !(order.force && is_vouched_for) {
         return Ok(Outcome::Failed(format!("{}; its parent can use TaskStop", row.reason)));
     }
-    if let Some(held) = row.held.filter(|_| order.only_if_idle || !order.force) {
+    if let Some(held) = row.held.filter(|_| order.cancellation() != Cancellation::Forced) {
         return Ok(Outcome::Failed(format!("{held}; --force overrides that")));
     }
     match (&row.handle, &row.process) {
         (Handle::Inside(writers), _) => mark(context, writers, order),
         (Handle::Pane(teammate), _) => close(context, settings, row, teammate, order),
-        (Handle::Task(crew), Some(shell)) => end_task(context, settings, crew, shell),
+        (Handle::Task(crew), Some(shell)) => {
+            reap::cancel(context, settings, shell, order.cancellation())?;
+            crew.end_tasks(context, How::Cancelled, |task| task.id == row.identity.id)?;
+            Ok(Outcome::Terminated)
+        }
         _ => Err(Error::Failed("it has no process".to_owned())),
     }
 }
@@ -147,22 +160,6 @@ fn mark(context: &Context, writers: &[Writer], order: Order) -> Result<Outcome> 
         }
     }
     Ok(outcome)
-}
-
-fn end_task(
-    context: &Context,
-    settings: &Settings,
-    crew: &Crew,
-    shell: &ProcessId,
-) -> Result<Outcome> {
-    signal(context, settings, shell, false)?;
-    crew.end_tasks(context, How::Cancelled, |task| crew.tasks.iter().any(|it| it.id == task.id))?;
-    Ok(Outcome::Terminated)
-}
-
-fn signal(context: &Context, settings: &Settings, root: &ProcessId, is_client: bool) -> Result<()> {
-    let endings = reap::end_subtree(context, settings, root, is_client)?;
-    endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))
 }
 
 /// Why a teammate is still there after it was to be asked to exit.
@@ -195,7 +192,7 @@ fn close(
         Err(error) => Err(Refusal::Stuck(error.to_string())),
     };
     let is_forced = |refusal: &Refusal| match refusal {
-        Refusal::InUse(_) => order.force && !order.only_if_idle,
+        Refusal::InUse(_) => order.cancellation() == Cancellation::Forced,
         Refusal::Stuck(_) => order.force || (row.parent.life == Life::Dead && pane.is_ok()),
     };
     let outcome = match asked {
@@ -205,7 +202,7 @@ fn close(
             if order.only_if_idle && !is_still_idle(context, settings, row)? {
                 return Ok(Outcome::Skipped("it came back into use".to_owned()));
             }
-            signal(context, settings, process, true)?;
+            reap::cancel(context, settings, process, order.cancellation())?;
             Outcome::Terminated
         }
         Err(Refusal::InUse(cause)) if order.only_if_idle => {

@@ -190,6 +190,20 @@ impl Roster {
         idle
     }
 
+    /// The teammates that a clean-up closes, and those that it keeps, each with the cause.
+    pub fn due_and_kept(&self, keep_recent: usize) -> (Vec<&Row>, Vec<(&Row, String)>) {
+        let unknown = self.live().filter(|row| row.state() == State::Unknown);
+        let (mut due, mut kept) =
+            (Vec::new(), Vec::from_iter(unknown.map(|row| (row, row.reason.to_string()))));
+        for (row, stays) in self.idle(keep_recent) {
+            match stays {
+                Some(cause) => kept.push((row, cause.to_owned())),
+                None => due.push(row),
+            }
+        }
+        (due, kept)
+    }
+
     /// The one agent that `word` names: by its id, name or pid, or by the start of its id.
     pub fn find(&self, word: &str) -> Result<&Row> {
         let tests: [&dyn Fn(&Row) -> bool; 3] = [

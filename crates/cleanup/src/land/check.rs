@@ -9,7 +9,7 @@ use mopup_core::worktrees::key;
 use mopup_core::{Context, Error, IoResultExt, Result};
 use mopup_git::git;
 
-use crate::restore::shelf;
+use crate::destroy;
 use crate::sweep::Repository;
 
 const CHECKS: &str = "checks";
@@ -28,7 +28,7 @@ pub(super) fn run(context: &Context, repository: &Repository, merged: &str) -> R
     let worktree =
         || git(&repository.common_dir).args(["--git-dir=.", "worktree"]).deadline(10 * MINUTE);
     let clear = || {
-        shelf::delete(&folder)?;
+        destroy::delete(&folder)?;
         worktree().args(["remove", "--force", "--force"]).arg(&folder).output().map(drop)
     };
     clear()?;

@@ -4,13 +4,13 @@
 //! one, which has yet to look at anything. Both places are kernel locks, so a crash loses neither.
 
 mod after_exit;
+mod worktrees;
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 pub use after_exit::after_exit;
 use mopup_base::journal::Entry;
-use mopup_base::store::Lock;
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::ledger::Client;
 use mopup_core::processes::Notice;
@@ -18,7 +18,9 @@ use mopup_core::{Context, Error, Result};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
+pub use crate::destroy::lock;
 use crate::reap;
+use crate::step::Pass;
 
 type Step = fn(&Pass) -> Result<()>;
 
@@ -28,40 +30,13 @@ const STEPS: &[(&str, Step)] = &[
     ("record", |pass| reap::record_descendants(pass.context, None)),
     ("reap", reap::automatic),
     ("agents", crate::agents::automatic),
-    ("sweep", crate::sweep::automatic),
+    ("sweep", worktrees::run),
     ("forget dead clients", |pass| reap::expire(pass.context)),
     ("expire state", |pass| mopup_core::expiry::run(pass.context)),
     ("check for faults", crate::repair::request_checkup),
 ];
 
 const LAUNCHERS: &str = "launchers";
-const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
-
-pub(crate) struct Pass<'a> {
-    pub context: &'a Context,
-    /// The clients that asked for this pass.
-    pub launched_by: Vec<ProcessId>,
-    again_at: Cell<Option<Timestamp>>,
-    lines: RefCell<Vec<String>>,
-}
-
-impl Pass<'_> {
-    /// Asks for another pass, for something that is not yet due.
-    pub fn again_at(&self, time: Timestamp) {
-        self.again_at.set(Some(self.again_at.get().map_or(time, |earlier| earlier.min(time))));
-    }
-
-    /// A line for whoever runs the pass in a terminal or reads the scheduler's log.
-    pub fn say(&self, line: String) {
-        self.lines.borrow_mut().push(line);
-    }
-
-    /// Journals `entry`, and says it too.
-    pub fn report(&self, entry: Entry) {
-        self.say(format!("{}: {}", entry.kind, entry.reason));
-        self.context.log(entry);
-    }
-}
 
 #[derive(Default)]
 pub struct Report {
@@ -74,11 +49,6 @@ pub struct Report {
 #[derive(Serialize, Deserialize)]
 struct Launcher {
     client: ProcessId,
-}
-
-/// Keeps passes out, for ending things by hand.
-pub fn lock(context: &Context) -> Result<Lock> {
-    context.store().lock("pass", LONGEST_WAIT)
 }
 
 /// A timer outlives the config that it was set up with, and that config's `protect` list.

@@ -11,7 +11,7 @@ use mopup_os::{Process, Target};
 use serde::Serialize;
 
 use super::{Finding, Plan, Reason, Verdict, unfinished};
-use crate::terminate::{Ending, Fate, terminate};
+use crate::destroy::processes::{Ending, Fate, terminate};
 
 #[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq)]
 #[serde(rename_all = "kebab-case")]
@@ -59,6 +59,14 @@ impl Outcome<'_> {
 }
 
 impl Plan {
+    /// Ends what a person's `--yes` covers: what is due, and with `likely` all that is likely abandoned.
+    pub fn end_by_hand(&self, context: &Context, likely: bool) -> Result<Vec<Outcome<'_>>> {
+        let settings = context.require_settings()?;
+        self.carry_out(context, Trigger::ByHand, |finding| {
+            likely || finding.reason.is_due(settings)
+        })
+    }
+
     /// Ends the findings that `choose` picks; a kept one is never ended.
     ///
     /// Hold [`crate::pass::lock`] from before the plan was made.
@@ -85,11 +93,11 @@ impl Plan {
         let is_still_due = |finding: &Finding| {
             !marked.iter().any(|&pid| finding.contains(pid)) && !self.has_woken(context, finding)
         };
-        let trees: Vec<Vec<Target>> = chosen
-            .iter()
-            .map(|finding| if is_still_due(finding) { self.targets(finding) } else { Vec::new() })
-            .collect();
-
+        let tree = |finding: &&Finding| match is_still_due(finding) {
+            true => self.targets(finding.members.iter().map(|member| member.pid)),
+            false => Vec::new(),
+        };
+        let trees: Vec<Vec<Target>> = chosen.iter().map(tree).collect();
         // The way back is written before anything is ended.
         for (finding, _) in chosen
             .iter()
@@ -110,9 +118,7 @@ impl Plan {
                 .flat_map(|(tree, reason)| tree.iter().map(move |target| (target, reason.clone()))),
         )?;
 
-        let endings = terminate(&context.system, &self.facts.table, &trees, &|process| {
-            self.may_end_newcomer(context, settings, process)
-        });
+        let endings = self.end(context, settings, &trees);
         let outcomes: Vec<Outcome> = chosen
             .into_iter()
             .zip(endings)
@@ -141,12 +147,28 @@ impl Plan {
         Ok(outcomes)
     }
 
-    fn targets(&self, finding: &Finding) -> Vec<Target> {
+    /// Signals `trees`, which the judge has passed.
+    pub(super) fn end(
+        &self,
+        context: &Context,
+        settings: &Settings,
+        trees: &[Vec<Target>],
+    ) -> Vec<Vec<Ending>> {
+        let system = &context.system;
+        let passes_nohup_on =
+            trees.iter().flatten().any(|target| system.looks_nohup(target.id.pid));
+        terminate(system, &self.facts.table, trees, &|process| {
+            self.may_end_newcomer(context, settings, process)
+                && (passes_nohup_on || !system.looks_nohup(process.pid))
+        })
+    }
+
+    pub(super) fn targets(&self, pids: impl IntoIterator<Item = u32>) -> Vec<Target> {
         let target = |pid: u32| {
             let id = self.facts.table.id(self.facts.table.get(pid)?);
             Some(Target { id, argv: self.facts.commands.get(&pid)?.argv.clone() })
         };
-        finding.members.iter().filter_map(|member| target(member.pid)).collect()
+        pids.into_iter().filter_map(target).collect()
     }
 
     /// Whether a session's status file has changed since the session was judged by it.

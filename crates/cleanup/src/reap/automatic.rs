@@ -6,8 +6,8 @@ use mopup_core::Result;
 use mopup_core::processes::Notice;
 
 use super::gather::HEIR_WAIT;
-use super::{Finding, Focus, Reason, Trigger, Verdict, act};
-use crate::pass::Pass;
+use super::{Finding, Focus, Reason, Trigger, act};
+use crate::step::Pass;
 
 pub fn run(pass: &Pass) -> Result<()> {
     let context = pass.context;
@@ -16,11 +16,7 @@ pub fn run(pass: &Pass) -> Result<()> {
     if plan.findings.iter().any(|finding| finding.reason == Reason::OwnerJustEnded) {
         pass.again_at(Timestamp::now() + HEIR_WAIT);
     }
-    let is_due = |finding: &Finding| match finding.verdict() {
-        Verdict::Abandoned => true,
-        Verdict::Likely => settings.reap.likely && !finding.reason.needs_a_person(),
-        Verdict::Keep => false,
-    };
+    let is_due = |finding: &Finding| finding.reason.is_due(settings);
     let due: Vec<&Finding> = plan.findings.iter().filter(|finding| is_due(finding)).collect();
     if settings.dry_run {
         for finding in due {

@@ -5,6 +5,7 @@
 
 mod act;
 mod automatic;
+mod cancel;
 mod census;
 mod command;
 mod expiry;
@@ -14,22 +15,22 @@ mod judge;
 mod leads;
 mod record;
 mod signatures;
-mod subtree;
 mod unfinished;
 mod verdict;
 
 pub use act::{Outcome, Trigger};
 pub(crate) use automatic::run as automatic;
+pub(crate) use cancel::{cancel, reason_to_keep};
 pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
 pub(crate) use facts::Life;
 pub(crate) use gather::{HEIR_WAIT, claude_dir_of};
+pub(crate) use judge::Cancellation;
 pub(crate) use leads::{LeadId, Leads};
 use mopup_core::config::Settings;
 use mopup_core::{Context, Result};
 use mopup_os::ProcessId;
 pub use record::record_descendants;
-pub(crate) use subtree::{end_subtree, reason_to_keep};
 pub use verdict::{Finding, Member, OwnerName, Reason, Verdict};
 
 use self::facts::Facts;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use mopup_base::time::rough;
+use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
 use mopup_core::protocol::Product;
 use mopup_os::ProcessId;
@@ -105,6 +106,15 @@ impl Reason {
                 Verdict::Likely
             }
             _ => Verdict::Keep,
+        }
+    }
+
+    /// Whether it is ended without a person having chosen it.
+    pub(super) fn is_due(&self, settings: &Settings) -> bool {
+        match self.verdict() {
+            Verdict::Abandoned => true,
+            Verdict::Likely => settings.reap.likely && !self.needs_a_person(),
+            Verdict::Keep => false,
         }
     }
 

@@ -12,15 +12,15 @@ use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Stamp, operation};
 use mopup_core::rescue::{self, Rescue, Saved};
 use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::{Checkout, git, nul_separated};
+use mopup_git::{Checkout, git};
 
 use super::fast_forward::{FastForward, State};
 use super::look::{Difference, looking};
 use super::neighbours::{Neighbours, calling_session};
 use super::truncated::{self, Truncated};
 use super::{Action, Examination, strays};
+use crate::destroy;
 use crate::git_words::FAST_FORWARD_ONLY;
-use crate::restore::shelf;
 
 /// Killing git in the middle of a write is what caused the trouble.
 const PATIENCE: Duration = HOUR;
@@ -77,11 +77,9 @@ fn require_unchanged(path: &Path, stamp: &Stamp) -> Result<()> {
 
 fn shelve(path: &Path, place: &Path) -> Result<()> {
     let is_socket = path.symlink_metadata().is_ok_and(|it| mopup_os::fs::is_socket(it.file_type()));
-    shelf::put(path, place).or_else(|error| match is_socket {
+    destroy::put(path, place).or_else(|error| match is_socket {
         // It cannot be copied to another file system, and has no content to lose.
-        true => {
-            std::fs::write(place, "").and_then(|()| std::fs::remove_file(path)).cannot("move", path)
-        }
+        true => std::fs::write(place, "").cannot("move", path).and_then(|()| destroy::delete(path)),
         false => Err(error),
     })
 }
@@ -159,8 +157,7 @@ impl Repairer<'_> {
     }
 
     fn write_from_index<'p>(&self, files: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
-        let write = self.changing().args(["checkout-index", "--force", "--index", "-z", "--stdin"]);
-        write.stdin(nul_separated(files)).stdout().map(drop)
+        destroy::overwrite_from_index(self.changing(), files)
     }
 
     /// Stages what git had already written, so that git itself can do the rest with all its checks.

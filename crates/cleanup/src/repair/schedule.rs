@@ -8,7 +8,7 @@ use mopup_core::health::{Checkup, Place};
 use mopup_core::ledger::Session;
 use mopup_core::{Context, Result, background};
 
-use crate::pass::Pass;
+use crate::step::Pass;
 
 /// Starts the checks in a process of their own, since `git fsck` must not hold up the next pass.
 pub fn request_checkup(pass: &Pass) -> Result<()> {

@@ -17,9 +17,10 @@ use mopup_core::{Context, Error, IoResultExt, Result};
 use mopup_git as git;
 use mopup_git::{Checkout, Contents, filtered, git, in_checkout};
 
-use super::{Restored, beside, open, shelf, suffix};
+use super::{Restored, beside, open, suffix};
 use crate::git_words::{LINK, SUBMODULE};
 use crate::sweep::{Repository, branch};
+use crate::{destroy, trees};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Entry {
@@ -37,7 +38,7 @@ pub(super) fn restore(
 ) -> Result<Restored> {
     let repository = open(context, &saved.repository)?;
     let mut restored = Restored::default();
-    if !shelf::is_present(place)? {
+    if !trees::is_present(place)? {
         // Its record holds its index and HEAD, and the folder may only have been moved or unplugged.
         if repository.folders(context)?.iter().any(|folder| folder.root == place) {
             return Err(Error::Failed(format!(
@@ -71,7 +72,9 @@ pub(super) fn restore(
     // Deletions come first: a saved folder may have taken a deleted file's name.
     for file in saved.deleted.iter().map(|file| &file.0).filter(|file| site.holds(file)) {
         match site.is_untouched(file) && !place.join(file).is_dir() {
-            true => shelf::delete(&place.join(file)).map(|()| restored.files.push(file.clone()))?,
+            true => {
+                destroy::delete(&place.join(file)).map(|()| restored.files.push(file.clone()))?
+            }
             false => restored.not_deleted.push(file.clone()),
         }
     }
@@ -217,7 +220,7 @@ impl<'a> Site<'a> {
 
     fn holds(&self, file: &Path) -> bool {
         self.is_reachable(file)
-            && !matches!(shelf::is_present(&self.checkout.root.join(file)), Ok(false))
+            && !matches!(trees::is_present(&self.checkout.root.join(file)), Ok(false))
     }
 
     /// Whether the file is just as it was committed, then and now.
@@ -285,7 +288,7 @@ impl<'a> Site<'a> {
         };
         let path = root.join(&target);
         if self.is_untouched(&target) {
-            shelf::delete(&path)?;
+            destroy::delete(&path)?;
         } else if has_content(&target) {
             return Ok(target);
         }

@@ -2,7 +2,6 @@
 //! until that expires.
 
 mod files;
-pub(crate) mod shelf;
 mod worktree;
 
 use std::fs;
@@ -14,9 +13,9 @@ use mopup_base::time::{DAY, Timestamp};
 use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::in_repository;
 
 use crate::sweep::{self, Repository, branch};
+use crate::{destroy, trees};
 
 /// What came back.
 #[derive(Clone, Debug, Default)]
@@ -134,7 +133,7 @@ fn restore_stash(repository: &Repository, commit: &str) -> Result<Restored> {
 
 fn restore_moved(context: &Context, rescue: &Rescue, place: &Path) -> Result<Restored> {
     let saved = rescue.shelf(context).join(rescue.origin.file_name().unwrap_or_default());
-    let is_free = |path: &Path| matches!(shelf::is_present(path), Ok(false));
+    let is_free = |path: &Path| matches!(trees::is_present(path), Ok(false));
     let folder = place.parent().unwrap_or(place);
     fs::create_dir_all(folder).cannot("create", folder)?;
     let target =
@@ -142,22 +141,13 @@ fn restore_moved(context: &Context, rescue: &Rescue, place: &Path) -> Result<Res
     // A socket cannot be copied, only moved.
     let kind = fs::symlink_metadata(&saved).cannot("read", &saved)?.file_type();
     match kind.is_file() {
-        true => shelf::copy(&saved, &target)?,
-        false => fs::rename(&saved, &target).cannot("move", &saved)?,
+        true => trees::copy(&saved, &target)?,
+        false => destroy::rename(&saved, &target).cannot("move", &saved)?,
     }
     Ok(match target == place {
         true => Restored { files: vec![target], ..Restored::default() },
         false => Restored { beside: vec![(place.to_owned(), target)], ..Restored::default() },
     })
-}
-
-/// Deletes a rescue: its ref, its shelf and, last, its record.
-pub(crate) fn discard(context: &Context, rescue: &Rescue) -> Result<()> {
-    if let Some(repository) = rescue.repository().filter(|folder| folder.join("HEAD").exists()) {
-        in_repository(repository).args(["update-ref", "-d", &rescue.git_ref()]).stdout()?;
-    }
-    shelf::delete(&rescue.shelf(context))?;
-    rescue.forget(context)
 }
 
 /// Deletes the rescues that are older than `sweep.keep_rescues`, and were so a day ago already. That
@@ -176,7 +166,7 @@ pub(crate) fn expire(context: &Context) -> Result<()> {
             rescue.due_since = due_since;
             context.or_warn(rescue.store(context));
         } else if due_since.is_some_and(|since| now.since(since) >= keep.min(DAY))
-            && context.or_warn(discard(context, &rescue)).is_some()
+            && context.or_warn(destroy::discard_rescue(context, &rescue)).is_some()
         {
             let entry = Entry::new("rescue-expired", &rescue.reason).with("rescue", &rescue.id);
             context.log(entry.with_path("path", &rescue.origin));

@@ -13,8 +13,9 @@ use mopup_core::worktrees::lock_repository;
 use mopup_core::{Context, Error, IoResultExt, Result};
 use mopup_git::{Checkout, in_checkout, in_repository};
 
-use super::{Restored, beside, open, shelf, suffix};
+use super::{Restored, beside, open, suffix};
 use crate::sweep::branch;
+use crate::{destroy, trees};
 
 pub(super) fn restore(
     context: &Context,
@@ -25,7 +26,7 @@ pub(super) fn restore(
     let _lock = lock_repository(context, &saved.repository, 2 * MINUTE)?;
     require_free(rescue, place)?;
     let draft = place.with_file_name(format!(".mopup-restoring-{}", rescue.id));
-    shelf::delete(&draft)?;
+    destroy::delete(&draft)?;
     let is_clone = saved.git_dir == saved.repository;
     let git_dir = match saved.git_dir.clone() {
         _ if is_clone => draft.join(".git"),
@@ -48,16 +49,16 @@ pub(super) fn restore(
         fs::create_dir_all(&draft).cannot("create", &draft)?;
         let shelf = rescue.shelf(context);
         if is_clone {
-            shelf::copy(&shelf.join(shelf::GIT), &checkout.git_dir)?;
+            trees::copy(&shelf.join(trees::GIT), &checkout.git_dir)?;
         } else {
-            attach(&checkout, &shelf.join(shelf::GIT), place, branch.as_deref(), saved)?;
+            attach(&checkout, &shelf.join(trees::GIT), place, branch.as_deref(), saved)?;
         }
-        fill(&checkout, &shelf.join(shelf::FILES), saved)?;
+        fill(&checkout, &shelf.join(trees::FILES), saved)?;
         let _ = fs::remove_dir(place);
-        fs::rename(&draft, place).cannot("create", place)
+        destroy::rename(&draft, place).cannot("create", place)
     };
     if let Err(error) = build() {
-        context.or_warn(shelf::delete(&checkout.git_dir).and_then(|()| shelf::delete(&draft)));
+        context.or_warn(destroy::delete(&checkout.git_dir).and_then(|()| destroy::delete(&draft)));
         return Err(error);
     }
     let files = saved.shelved.iter().map(|file| file.0.clone()).collect();
@@ -67,7 +68,7 @@ pub(super) fn restore(
 fn require_free(rescue: &Rescue, place: &Path) -> Result<()> {
     let is_empty =
         || !place.is_symlink() && fs::read_dir(place).is_ok_and(|mut all| all.next().is_none());
-    if !shelf::is_present(place)? || is_empty() {
+    if !trees::is_present(place)? || is_empty() {
         return Ok(());
     }
     Err(Error::Failed(format!(
@@ -92,14 +93,14 @@ fn attach(
     };
     let is_shelved = shelved.exists();
     if is_shelved {
-        shelf::copy(shelved, git_dir)?;
+        trees::copy(shelved, git_dir)?;
     } else {
         // git pruned the record while a killed sweep waited to be finished.
         fs::create_dir_all(git_dir.join("refs")).cannot("create", git_dir)?;
         write(git_dir.join("HEAD"), &saved.tip, "".as_ref())?;
     }
     // The lock was a dead client's. A new `commondir` makes it as young as any new worktree.
-    shelf::delete(&git_dir.join("locked"))?;
+    destroy::delete(&git_dir.join("locked"))?;
     write(git_dir.join("commondir"), "../..", "".as_ref())?;
     write(git_dir.join("gitdir"), "", &place.join(".git"))?;
     write(checkout.root.join(".git"), "gitdir: ", git_dir)?;
@@ -121,13 +122,13 @@ fn fill(checkout: &Checkout, shelved: &Path, saved: &SavedWorktree) -> Result<()
         let above: Vec<_> =
             file.0.ancestors().skip(1).map(|above| checkout.root.join(above)).collect();
         let blocker = above.into_iter().rev().find(|above| above.is_symlink() || above.is_file());
-        shelf::delete(&blocker.unwrap_or_else(|| checkout.root.join(&file.0)))?;
+        destroy::delete(&blocker.unwrap_or_else(|| checkout.root.join(&file.0)))?;
     }
     for file in &saved.shelved {
         let (source, target) = (shelved.join(&file.0), checkout.root.join(&file.0));
         let folder = target.parent().unwrap_or(&checkout.root);
         fs::create_dir_all(folder).cannot("create", folder)?;
-        shelf::copy(&source, &target)?;
+        trees::copy(&source, &target)?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use mopup_core::ledger::Client;
 use mopup_core::{Context, Error, Result};
 
 use super::{Item, Subject, id_of};
-use crate::pass;
+use crate::destroy;
 use crate::reap::{self, Finding, Focus, Trigger, Verdict};
 
 /// Every likely abandoned tree, decided or not.
@@ -38,7 +38,7 @@ pub fn process_items(context: &Context) -> Result<Vec<Item>> {
 
 /// Ends the tree that a person was shown, if it is still judged as it was. Returns the bytes freed.
 pub fn end_processes(context: &Context, shown: &Finding) -> Result<u64> {
-    let _lock = pass::lock(context)?;
+    let _lock = destroy::lock(context)?;
     let plan = reap::plan(context, context.require_settings()?, Focus::Leftovers, &[])?;
     let is_it =
         |finding: &Finding| finding.id == shown.id && finding.reason.code() == shown.reason.code();

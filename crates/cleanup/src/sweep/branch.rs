@@ -8,7 +8,7 @@ use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, Result};
 
 use super::{Repository, way_back};
-use crate::restore;
+use crate::destroy;
 
 pub(super) fn describe(repository: &Repository, name: &str, tip: &str) -> Result<SavedBranch> {
     let listing = repository.git().args(["config", "--local", "-z", "--list"]).text()?;
@@ -30,8 +30,7 @@ pub(super) fn delete(repository: &Repository, branch: &SavedBranch) -> Result<bo
     {
         return Ok(false);
     }
-    let full_name = format!("refs/heads/{name}");
-    repository.git().args(["update-ref", "--no-deref", "-d", &full_name, tip]).stdout()?;
+    destroy::delete_branch(&repository.common_dir, name, tip)?;
     if !config.is_empty() {
         let section = format!("branch.{name}");
         repository.git().args(["config", "--local", "--remove-section", &section]).stdout()?;
@@ -96,7 +95,7 @@ pub(super) fn abandon(
     let parents = way_back::beyond(&now.common_dir, tip, &logged)?;
     way_back::store(context, &rescue, &now, Import::default(), &parents)?;
     if !delete(&now, &branch)? {
-        restore::discard(context, &rescue)?;
+        destroy::discard_rescue(context, &rescue)?;
         return Err(kept("it has moved in the meantime"));
     }
     let entry =

@@ -1,7 +1,6 @@
 //! Gives worktrees an ending. A folder goes only if its tip is covered by the default branch
 //! (`history`), it holds nothing that exists only there (`inside`), and nobody holds it (`holds`).
 
-mod automatic;
 pub(crate) mod branch;
 mod discover;
 mod examine;
@@ -21,7 +20,6 @@ mod work;
 
 use std::path::Path;
 
-pub(crate) use automatic::run as automatic;
 pub use discover::all_repositories;
 pub use examine::{Ask, Examined, Plan, Progress};
 pub use folder::Folder;

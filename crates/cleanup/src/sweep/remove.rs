@@ -29,7 +29,7 @@ use super::users::{self, Caller, Sessions};
 use super::verdict::{Reason, Verdict, forbids_abandoning};
 use super::walk::walk;
 use super::{Folder, Repository, branch, way_back};
-use crate::restore::{self, shelf};
+use crate::{destroy, trees};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Intent<'a> {
@@ -192,7 +192,7 @@ impl Removal {
             let above = folder.root.parent().unwrap_or(&folder.root);
             std::env::set_current_dir(above).cannot("enter", above)?;
         }
-        fs::rename(&folder.root, &self.aside).cannot("rename", &folder.root)
+        destroy::rename(&folder.root, &self.aside).cannot("rename", &folder.root)
     }
 
     /// Holders come before files: one that wrote and left in between is then caught by the walk.
@@ -224,14 +224,14 @@ impl Removal {
         let origin = &self.rescue.origin;
         if self.aside.exists() {
             // A rename replaces nothing but an empty folder.
-            fs::rename(&self.aside, origin).map_err(|error| {
+            destroy::rename(&self.aside, origin).map_err(|error| {
                 let (origin, aside) = (quote_path(origin), quote_path(&self.aside));
                 Error::Failed(format!(
                     "{origin} is whole at {aside}, but cannot be put back: {error}"
                 ))
             })?;
         }
-        restore::discard(context, &self.rescue)
+        destroy::discard_rescue(context, &self.rescue)
     }
 
     /// Each step can be taken again after a crash.
@@ -241,7 +241,7 @@ impl Removal {
         if !is_saved {
             self.shelve(context)?;
         }
-        let deleted = shelf::delete(&self.aside).inspect_err(|error| {
+        let deleted = destroy::delete(&self.aside).inspect_err(|error| {
             let aside = quote_path(&self.aside);
             context.warn(format!("{aside} is left over: {error}"));
         });
@@ -261,11 +261,11 @@ impl Removal {
         let is_orphan =
             |folder: PathBuf| folder == self.rescue.origin && !folder.join(".git").exists();
         if self.is_clone() || folder_of(&git_dir).is_some_and(is_orphan) {
-            shelf::put(&git_dir, &shelf.join(shelf::GIT))?;
+            destroy::put(&git_dir, &shelf.join(trees::GIT))?;
             Registration::forget(context, &self.saved.git_dir)?;
         }
         for file in &self.saved.shelved {
-            shelf::take(&self.aside.join(&file.0), &shelf.join(shelf::FILES).join(&file.0))?;
+            destroy::take(&self.aside.join(&file.0), &shelf.join(trees::FILES).join(&file.0))?;
         }
         Ok(())
     }

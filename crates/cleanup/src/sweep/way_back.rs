@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::examine::Examined;
 use super::{Repository, branch};
-use crate::restore;
+use crate::destroy;
 
 /// How much is saved of what may be a person's in a worktree's caches.
 const MOST_BYTES_FROM_CACHES: u64 = 20_000_000;
@@ -77,7 +77,7 @@ pub(super) fn store(
 ) -> Result<()> {
     rescue.store(context)?;
     let committed = import.commit(&repository.common_dir, rescue, parents, 5 * MINUTE);
-    committed.inspect_err(|_| _ = context.or_warn(restore::discard(context, rescue)))
+    committed.inspect_err(|_| _ = context.or_warn(destroy::discard_rescue(context, rescue)))
 }
 
 /// Whether `path` is in the folder itself, and not behind a link.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use mopup_base::text::{count, size};
 use mopup_base::time::parse_duration;
-use mopup_cleanup::agents::{self, Order, Outcome, Row, State};
+use mopup_cleanup::agents::{self, Order, Outcome};
 use mopup_cleanup::pass;
 use mopup_cleanup::reap::Trigger;
 use mopup_core::{Context, Result};
@@ -48,15 +48,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let roster = super::roster(context, &settings)?;
     let order = Order { trigger: Trigger::ByHand, only_if_idle: true, force: args.force };
 
-    let unknown = roster.live().filter(|row| row.state() == State::Unknown);
-    let mut kept: Vec<(&Row, String)> = unknown.map(|row| (row, row.reason.to_string())).collect();
-    let mut due = Vec::new();
-    for (row, stays) in roster.idle(args.keep.unwrap_or(settings.agents.keep_recent)) {
-        match stays {
-            Some(cause) => kept.push((row, cause.to_owned())),
-            None => due.push(row),
-        }
-    }
+    let (due, kept) = roster.due_and_kept(args.keep.unwrap_or(settings.agents.keep_recent));
     let mut outcomes = Vec::new();
     for row in due.iter().filter(|_| args.yes) {
         let outcome = agents::cancel(context, &settings, row, order);

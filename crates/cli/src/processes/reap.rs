@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mopup_cleanup::pass;
-use mopup_cleanup::reap::{self, Finding, Focus, Trigger, Verdict};
+use mopup_cleanup::reap::{self, Focus};
 use mopup_core::{Context, Result};
 
 use super::{report, watch};
@@ -51,15 +51,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let settings = if args.yes { context.require_settings()? } else { context.settings() };
     let _lock = args.yes.then(|| pass::lock(context)).transpose()?;
     let plan = reap::plan(context, settings, focus, &[])?;
-    let is_chosen = |finding: &Finding| match finding.verdict() {
-        Verdict::Abandoned => true,
-        Verdict::Likely => {
-            args.likely || (settings.reap.likely && !finding.reason.needs_a_person())
-        }
-        Verdict::Keep => false,
-    };
-    let outcomes =
-        args.yes.then(|| plan.carry_out(context, Trigger::ByHand, is_chosen)).transpose()?;
+
+    let outcomes = args.yes.then(|| plan.end_by_hand(context, args.likely)).transpose()?;
     if args.json {
         report::json(&plan.findings, outcomes.as_deref())?;
     } else {

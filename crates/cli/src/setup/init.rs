@@ -11,7 +11,7 @@ use mopup_core::config::{Policy, Value};
 use mopup_core::protocol::Product;
 use mopup_core::{Context, Error, Result};
 use mopup_install::schedule::{self, Job, Mode, Schedule, Scheduler};
-use mopup_install::{Choices, Scope, Setup, others, zclean};
+use mopup_install::{Choices, Scope, Setup, other_clients, zclean};
 
 use super::{commit, describe, policy_parser, require_repository};
 use crate::output::short_path;
@@ -132,8 +132,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     match args.client {
         Product::Claude => warn_of_traps(context, &scope),
         product => {
-            for fault in
-                context.or_warn(others::faults(context, product)).flatten().unwrap_or_default()
+            for fault in context
+                .or_warn(other_clients::faults(context, product))
+                .flatten()
+                .unwrap_or_default()
             {
                 context.warn(format!("{}; {}", fault.problem, fault.cure));
             }

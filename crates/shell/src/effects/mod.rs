@@ -3,6 +3,7 @@
 
 mod git;
 mod kill;
+mod world;
 mod write;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 pub use git::*;
 pub use kill::*;
 use serde::{Deserialize, Serialize};
+pub use world::{Entry, World};
 pub use write::*;
 
 /// Everything that can be foreseen about one command.

@@ -8,6 +8,7 @@ mod git;
 mod git_ops;
 pub(crate) mod kill;
 pub(crate) mod listings;
+pub(crate) mod powershell;
 pub(crate) mod text;
 mod wrappers;
 

@@ -3,10 +3,11 @@
 use std::mem::take;
 use std::rc::Rc;
 
+use super::powershell;
+use crate::Intent;
 use crate::options::Options;
 use crate::shell::{Shell, cost};
 use crate::value::Value;
-use crate::{Intent, powershell};
 
 impl Shell<'_> {
     pub(super) fn wrapper(&mut self, name: &str, args: &[Value]) -> Option<Value> {

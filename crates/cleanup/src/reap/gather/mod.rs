@@ -163,7 +163,7 @@ impl Gatherer<'_> {
         let table = &self.facts.table;
         let mut examined: BTreeSet<u32> = match self.focus {
             Focus::Everything => table.iter().map(|process| process.pid).collect(),
-            Focus::Process(pid) => [pid].into(),
+            Focus::Process(pid) => table.subtree(pid).iter().map(|below| below.pid).collect(),
             Focus::Leftovers | Focus::Client(_) => BTreeSet::new(),
         };
         for &root in &self.facts.roots {

@@ -1,9 +1,9 @@
 //! What is always kept, whoever owned it.
 
 use mopup_core::config::process_kind::Kind;
-use mopup_os::{Answer, Input, Service};
+use mopup_os::{Answer, Input, Service, Table};
 
-use super::{Case, Judge, Reason, Tree};
+use super::{Case, Judge, Reason};
 
 pub(super) type Guard = Result<(), Reason>;
 
@@ -13,6 +13,20 @@ fn require(answer: Answer, otherwise: Reason, question: &'static str) -> Guard {
         Answer::No => Err(otherwise),
         Answer::Unknown => Err(Reason::Unknown(question)),
     }
+}
+
+/// One marked or protected member keeps its whole tree, because wrappers and clients pass TERM on.
+pub fn check_not_held(
+    table: &Table,
+    top: u32,
+    is_marked: impl Fn(u32) -> bool,
+    is_protected: impl Fn(u32) -> bool,
+) -> Guard {
+    let below = || table.subtree(top).into_iter().map(|process| process.pid);
+    if below().chain(table.ancestors(top).map(|process| process.pid)).any(is_marked) {
+        return Err(Reason::Marked);
+    }
+    if below().any(is_protected) { Err(Reason::Protected) } else { Ok(()) }
 }
 
 impl Judge<'_> {
@@ -45,20 +59,10 @@ impl Judge<'_> {
         }
     }
 
-    /// One protected member keeps its whole tree, because wrappers and clients pass TERM on.
-    pub(super) fn check_not_held(&self, tree: &Tree) -> Guard {
-        let facts = self.facts;
-        let top = tree.members[0];
-        let below = || facts.table.subtree(top).into_iter().map(|process| process.pid);
-        let above = facts.table.ancestors(top).map(|process| process.pid);
-        if below().chain(above).any(|pid| facts.marked.contains(&pid)) {
-            return Err(Reason::Marked);
-        }
-        let mut commands = below().filter_map(|pid| facts.commands.get(&pid));
-        if commands.any(|command| command.is_protected(self.settings)) {
-            return Err(Reason::Protected);
-        }
-        Ok(())
+    pub(super) fn check_not_held(&self, top: u32) -> Guard {
+        let is_protected =
+            |pid| self.facts.commands.get(&pid).is_some_and(|it| it.is_protected(self.settings));
+        check_not_held(&self.facts.table, top, |pid| self.facts.marked.contains(&pid), is_protected)
     }
 
     pub(super) fn check_no_live_client_above(&self, pid: u32) -> Guard {

@@ -3,6 +3,7 @@
 //! Each root is put to the guards, then to the rules for what it is: a session, a process with a
 //! known owner, or an orphan with none. A rule that wants to keep returns `Err` with its reason.
 
+mod cancelled;
 mod describe;
 mod guards;
 mod orphan;
@@ -16,6 +17,9 @@ use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
 use mopup_os::Process;
 
+pub use self::cancelled::Cancellation;
+pub(super) use self::cancelled::judge_cancellation;
+pub(super) use self::guards::check_not_held;
 pub(super) use self::session::has_lost_window;
 use self::tree::Tree;
 use super::facts::Facts;
@@ -31,6 +35,8 @@ struct Judge<'a> {
     own_ancestry: HashSet<u32>,
     /// Processes that already belong to a finding.
     placed: HashSet<u32>,
+    /// Set when the root was cancelled, so that its owner need not be gone.
+    cancellation: Option<Cancellation>,
 }
 
 struct Case {
@@ -42,14 +48,7 @@ struct Case {
 /// One finding for each root, one for each branch that is spared, and one for each of `bystanders`
 /// that is in neither. No process is in two findings.
 pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Finding> {
-    let own_ancestry = facts
-        .table
-        .ancestors(facts.own_pid)
-        .map(|above| above.pid)
-        .chain([facts.own_pid])
-        .collect();
-    let roots = facts.roots.iter().copied().collect();
-    let mut judge = Judge { facts, settings, roots, own_ancestry, placed: HashSet::new() };
+    let mut judge = Judge::new(facts, settings, None);
     let mut cases = Vec::new();
     for root in facts.roots.iter().filter_map(|&pid| facts.table.get(pid)) {
         if judge.placed.contains(&root.pid) || !facts.details.contains_key(&root.pid) {
@@ -89,7 +88,14 @@ pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Find
     findings
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(facts: &'a Facts, settings: &'a Settings, cancellation: Option<Cancellation>) -> Self {
+        let above = facts.table.ancestors(facts.own_pid).map(|above| above.pid);
+        let (own_ancestry, roots) =
+            (above.chain([facts.own_pid]).collect(), facts.roots.iter().copied().collect());
+        Self { facts, settings, roots, own_ancestry, placed: HashSet::new(), cancellation }
+    }
+
     fn rule(&self, root: &Process) -> Ruling {
         let facts = self.facts;
         self.check_may_be_signalled(root.pid)?;
@@ -107,7 +113,7 @@ impl Judge<'_> {
                 (None, None) => self.rule_orphan(root)?,
             }
         };
-        self.check_not_held(&tree)?;
+        self.check_not_held(tree.members[0])?;
         Ok((reason, tree))
     }
 

@@ -160,7 +160,7 @@ impl Judge<'_> {
     }
 
     /// Whether it is known to be a helper or a server, whose being busy is no sign of useful work.
-    fn is_recognised(&self, root: &Process, is_stdio_server: bool, pid: u32) -> bool {
+    pub(super) fn is_recognised(&self, root: &Process, is_stdio_server: bool, pid: u32) -> bool {
         let is_known = |kind: Kind| kind.is_helper() || kind == Kind::DevServer;
         let mut above = self.facts.table.ancestors(pid).take_while(|above| above.pid != root.ppid);
         let is_root_or_wrapped = above.all(|above| self.facts.only_wraps(above.pid));

@@ -5,8 +5,8 @@ use mopup_core::processes::{Intent, Role};
 use mopup_os::Process;
 
 use super::guards::Guard;
-use super::{Judge, Reason};
-use crate::reap::facts::Life;
+use super::{Cancellation, Judge, Reason};
+use crate::reap::facts::{Life, Owner};
 
 pub(super) struct Tree {
     /// Parents first.
@@ -50,21 +50,25 @@ impl Judge<'_> {
         let is_browser_part =
             matches!(facts.kind(pid), None | Some(Kind::Application | Kind::Companion))
                 && self.is_at_or_below(root, member, |kind| kind == Kind::Browser);
+        // A person who cancels a command means the headless agent that it runs too.
+        let may_be_agent = self.cancellation.is_some_and(Cancellation::is_by_name);
         if !is_browser_part {
-            self.check_kind(pid, false)?;
+            self.check_kind(pid, may_be_agent)?;
         }
-        if facts.sessions.contains_key(&pid) {
+        if facts.sessions.contains_key(&pid)
+            && !(may_be_agent && facts.kind(pid) == Some(Kind::Agent))
+        {
             return Err(Reason::Guarded(Kind::Client));
         }
         let attribution = facts.attributions.get(&pid);
         if let Some(owner) =
-            facts.owner_of(pid).filter(|owner| owner.pid != root.pid || owner.life != Life::Alive)
+            facts.owner_of(pid).filter(|owner| !self.has_no_say(owner, root, member))
         {
             self.check_owner_is_gone(owner)?;
         }
         // Pre-install, `setsid job` shows only in the session that it leads. Browsers are always started so.
         let has_left = member.session == pid
-            && attribution.is_some_and(|attribution| attribution.role == Role::Job)
+            && attribution.map_or(self.cancellation.is_some(), |it| it.role == Role::Job)
             && !self.is_at_or_below(root, member, Kind::is_helper);
         let details = &facts.details[&pid];
         let is_job = attribution.is_none_or(|attribution| attribution.role == Role::Job);
@@ -75,6 +79,18 @@ impl Judge<'_> {
             return Err(Reason::MeantToOutlive);
         }
         Ok(())
+    }
+
+    /// An owner keeps nothing if it goes with the tree, or if the tree is a part of it that was cancelled.
+    fn has_no_say(&self, owner: &Owner, root: &Process, member: &Process) -> bool {
+        let mut line =
+            self.facts.table.ancestors(member.pid).take_while(|above| above.pid != root.ppid);
+        let goes_too = owner.life == Life::Alive && line.any(|above| above.pid == owner.pid);
+        let is_roots = self.facts.owner_of(root.pid).is_some_and(|its| std::ptr::eq(its, owner));
+        match self.cancellation {
+            Some(_) => goes_too || is_roots,
+            None => goes_too && owner.pid == root.pid,
+        }
     }
 
     /// Whether `member`, or a process above it as far up as `root`, is of such a kind.

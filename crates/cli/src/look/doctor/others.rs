@@ -4,7 +4,7 @@ use mopup_base::text::quote_path;
 use mopup_core::Context;
 use mopup_core::health::Fault;
 use mopup_core::protocol::{Hook, Product};
-use mopup_install::{git_hook, others};
+use mopup_install::{git_hook, other_clients};
 
 use super::registration::other_version;
 use super::{Section, trial};
@@ -14,7 +14,7 @@ const PRODUCTS: [Product; 2] = [Product::Codex, Product::Gemini];
 /// One for each client that has hooks of mopup's.
 pub fn clients(context: &Context) -> Vec<Section> {
     let section = |product: Product| {
-        let faults = others::faults(context, product).unwrap_or_else(|error| {
+        let faults = other_clients::faults(context, product).unwrap_or_else(|error| {
             Some(vec![Fault::new("client-unreadable", error.to_string(), "correct it")])
         })?;
         let summary =
@@ -27,7 +27,7 @@ pub fn clients(context: &Context) -> Vec<Section> {
 /// Runs each client's executables, which is too slow for `mopup status`.
 pub fn trials(context: &Context, has_git: bool) -> Vec<Section> {
     let section = |product: Product| {
-        let programs = |hook| others::programs(context, product, hook);
+        let programs = |hook| other_clients::programs(context, product, hook);
         let mut all = Hook::ALL
             .into_iter()
             .flat_map(|hook| programs(hook).into_iter().map(move |it| (hook, it)))

@@ -6,30 +6,13 @@ use std::path::Path;
 use mopup_base::text::{count, quote_path};
 use mopup_core::Result;
 use mopup_core::health::Fault;
-use mopup_core::protocol::Hook;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use toml_edit::{DocumentMut, Item};
 
-use crate::claude::{Registered, Registration, Role, on};
+use crate::claude::Registered;
 use crate::file;
 use crate::json::Document;
-
-/// It warns of a longer timeout at every start.
-pub const LONGEST_SESSION_END_SECONDS: u32 = 3;
-const WRITING_TOOLS: Option<&str> = Some("Bash|apply_patch");
-
-pub const HOOKS: &[Registration] = &[
-    on("SessionStart", Hook::ClaimPoster, None, Role::Observer),
-    on("SessionStart", Hook::ReaperLauncher, None, Role::Observer),
-    on("SubagentStart", Hook::ClaimPoster, None, Role::Observer),
-    on("PreToolUse", Hook::WorktreeGate, WRITING_TOOLS, Role::Guard),
-    on("PreToolUse", Hook::CollisionChecker, None, Role::Guard),
-    on("PostToolUse", Hook::ClaimPoster, WRITING_TOOLS, Role::Observer),
-    on("Stop", Hook::ClaimPoster, None, Role::Observer),
-    on("SubagentStop", Hook::SessionCleaner, None, Role::Observer),
-    on("SessionEnd", Hook::SessionCleaner, None, Role::Observer),
-];
 
 pub fn switched_off(
     hooks_file: &Path,

@@ -7,8 +7,8 @@ use mopup_core::claude::settings::LOCAL_SETTINGS;
 use mopup_git as git;
 use mopup_git::Checkout;
 
-use crate::record::{self, Rewritten};
-use crate::{Setup, file};
+use crate::record::Rewritten;
+use crate::{Setup, file, record};
 
 const EXCLUDE_LINES: &str =
     "# mopup registers hooks here, by this machine's paths\n/.claude/settings.local.json\n";

@@ -1,8 +1,11 @@
 //! Plans the edits of `init` and `policy`, and makes them together.
 
+pub(crate) mod exclude;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use exclude::exclude_file;
 use mopup_base::store::Lock;
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
@@ -13,14 +16,14 @@ use mopup_core::{Context, Error, Result, background};
 use mopup_git as git;
 use mopup_git::Checkout;
 
-use crate::claude::{self, Registered, Wanted};
-use crate::config::{self, Keys};
-use crate::exclude::exclude_file;
-use crate::file::{self, Change, Unwritable};
+use crate::claude::{Registered, Wanted};
+use crate::config::Keys;
+use crate::file::{Change, Unwritable};
 use crate::json::Document;
-use crate::record::{self, Record, Rewritten};
+use crate::record::{Record, Rewritten};
 use crate::schedule::{Schedule, Scheduler};
 use crate::scope::Scope;
+use crate::{claude, config, file, record};
 
 /// What `init` is told. What is left out stays as it was chosen last time.
 #[derive(Debug, Default)]

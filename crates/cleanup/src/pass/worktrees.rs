@@ -8,9 +8,8 @@ use mopup_base::time::{DAY, MINUTE};
 use mopup_core::worktrees::{KnownRepository, Registration, Survey};
 use mopup_core::{Context, Result};
 
-use super::examine::{Ask, Examined, Plan};
-use super::{Outcome, Repository, Work, recover};
-use crate::pass::Pass;
+use crate::step::Pass;
+use crate::sweep::{Ask, Examined, Outcome, Plan, Repository, Work, recover};
 use crate::{land, restore, review};
 
 /// How old the survey of a repository may get while nothing is known to have happened there.

@@ -1,0 +1,3 @@
+//! The paths that releases made public, for code that was written against them.
+
+pub use crate::other_clients as others;
