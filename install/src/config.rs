@@ -1,9 +1,9 @@
 //! Changes single keys in `config.toml` or `.mopup.toml`, keeping comments, order and line ends.
 
+use mopup_base::text::split_mark;
 use mopup_core::config::{Policy, template};
 use toml_edit::{Array, DocumentMut, Item, Value};
 
-const BOM: char = '\u{feff}';
 /// A new `.mopup.toml`.
 pub const REPOSITORY_TEMPLATE: &str = "# mopup's settings for this repository. Commit this file to share them.\n# policy = \"either\"\n";
 
@@ -17,7 +17,7 @@ pub struct Keys {
 }
 
 pub fn edit(text: &str, keys: &Keys) -> Result<String, String> {
-    let body = text.trim_start_matches(BOM);
+    let (mark, body) = split_mark(text);
     let mut config = body.parse::<DocumentMut>().map_err(|error| {
         let before = body.bytes().take(error.span().map_or(0, |span| span.start));
         format!("line {}: {}", before.filter(|&byte| byte == b'\n').count() + 1, error.message())
@@ -49,7 +49,7 @@ pub fn edit(text: &str, keys: &Keys) -> Result<String, String> {
     if text.contains("\r\n") {
         edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
     }
-    Ok(format!("{}{edited}", &text[..text.len() - body.len()]))
+    Ok(format!("{mark}{edited}"))
 }
 
 /// Revives the template's line for a key that is not set, so that the value stands under its help.

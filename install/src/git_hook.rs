@@ -18,7 +18,7 @@ use crate::{Setup, file};
 const MARK: &str = " # added by mopup; `mopup pre-commit --remove` takes it out";
 const EARLIER: &str = "pre-commit.before-mopup";
 const WRAPPER: &str = "#!/bin/sh\nearlier=$(dirname -- \"$0\")/pre-commit.before-mopup\n[ ! -x \"$earlier\" ] || exec \"$earlier\" \"$@\"\n";
-const SHELLS: &[&str] = &["sh", "bash", "dash", "ksh", "zsh"];
+
 /// Signs of a hook that may go by its own name, which renaming would change.
 const READS_OWN_NAME: &[&str] = &["basename", "${0#", "argv[0]", "argv[1]", "PROGRAM_NAME"];
 
@@ -65,7 +65,9 @@ fn with_line(script: &str, line: &str) -> Option<String> {
     let script = without_line(script);
     let (first, rest) = script.split_once('\n')?;
     let mut programs = first.strip_prefix("#!")?.split([' ', '\t', '/']);
-    programs.any(|name| SHELLS.contains(&name)).then(|| format!("{first}\n{line}{rest}"))
+    programs
+        .any(|name| mopup_shell::BOURNE_SHELLS.contains(&name))
+        .then(|| format!("{first}\n{line}{rest}"))
 }
 
 /// Whether the hook lies among a repository's files, where it may be committed.

@@ -9,11 +9,10 @@ use std::ops::Range;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ast};
+use mopup_base::text::split_mark;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::PrettyFormatter;
-
-const BOM: &str = "\u{feff}";
 
 /// Why a text cannot be edited, and where.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +25,7 @@ pub struct Malformed {
 
 #[derive(Clone)]
 pub struct Document {
-    bom: &'static str,
+    bom: String,
     text: String,
     value: Value,
     has_comments: bool,
@@ -51,7 +50,7 @@ impl Document {
     }
 
     fn read(text: &str, has_comments: bool) -> Result<Self, Malformed> {
-        let (bom, text) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
+        let (bom, text) = split_mark(text);
         let text = if is_blank(text) { "{}\n" } else { text };
         let value = value_of(text, has_comments).map_err(|error| {
             let message = error.to_string();
@@ -64,7 +63,7 @@ impl Document {
             let (line, column) = (error.line_display(), error.column_display());
             return Err(Malformed { line, column, problem: error.kind().to_string() });
         }
-        Ok(Self { bom, text: text.to_owned(), value, has_comments })
+        Ok(Self { bom: bom.to_owned(), text: text.to_owned(), value, has_comments })
     }
 
     pub fn text(&self) -> String {
@@ -240,7 +239,7 @@ fn span(node: &impl Ranged) -> Range<usize> {
 }
 
 pub fn is_blank(text: &str) -> bool {
-    text.trim_start_matches(BOM).trim().is_empty()
+    split_mark(text).1.trim().is_empty()
 }
 
 /// A key as one step of a pointer.

@@ -10,10 +10,12 @@ mod json;
 mod scope;
 
 pub mod claude;
-pub mod schedule;
+
 pub mod zclean;
 
 mod record;
+
+pub mod schedule;
 
 mod setup;
 

@@ -9,9 +9,6 @@ use mopup_core::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::Earlier;
-use crate::schedule::Schedule;
-
-const FILE: &str = "install.json";
 
 /// Paths are stored by [`key`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +28,7 @@ pub struct Record {
     pub adopted: BTreeSet<String>,
     pub schedule: Option<Schedule>,
 }
+mopup_base::stored!(Record, in "", version 1);
 
 /// A file as somebody else last left it, and as mopup last wrote it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,7 +65,7 @@ impl Record {
                 .map(|(old, file)| (key(&paths::decode(&old)), file))
                 .collect();
         }
-        let mut record: Self = store.read_or_set_aside(&store.path(FILE))?.unwrap_or_default();
+        let mut record: Self = store.slot("install").load()?.unwrap_or_default();
         follow(&mut record.settings);
         follow(&mut record.configs);
         follow(&mut record.excludes);
@@ -75,8 +73,8 @@ impl Record {
     }
 
     pub fn save(&self, store: Store) -> Result<()> {
-        let path = store.path(FILE);
-        if *self == Self::default() { store.remove(&path) } else { store.write(&path, self) }
+        let slot = store.slot("install");
+        if *self == Self::default() { slot.remove() } else { slot.save(self) }
     }
 
     /// A record that can undo the settings files whether they are as `older` or as `self` has them.
@@ -88,4 +86,14 @@ impl Record {
         }
         both
     }
+}
+
+/// What the user chose.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Schedule {
+    #[default]
+    Timer,
+    Watch,
+    Off,
 }

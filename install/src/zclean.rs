@@ -26,7 +26,7 @@ pub fn read(context: &Context) -> Result<Whitelist> {
     let path = &folder.join("config.json");
     let mut whitelist = Whitelist::default();
     let Some(text) = file::read(path)? else { return Ok(whitelist) };
-    let config: Config = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    let config: Config = serde_json::from_str(mopup_base::text::split_mark(&text).1)
         .map_err(|error| file::malformed(path, error))?;
     for entry in config.whitelist.unwrap_or_default() {
         match entry {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::quote_path;
+use crate::text::{quote, quote_path};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -37,5 +37,35 @@ pub trait IoResultExt<T> {
 impl<T> IoResultExt<T> for io::Result<T> {
     fn cannot(self, action: &'static str, path: &Path) -> Result<T> {
         self.map_err(|source| Error::Io { action, path: path.to_owned(), source })
+    }
+}
+
+/// Failures that several commands meet, so that each is worded once. Any becomes an [`Error`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Problem {
+    #[error("{} is not in a git repository", quote_path(.0))]
+    NoRepository(PathBuf),
+    #[error("no process {0} is running")]
+    NoProcess(u32),
+    #[error("looking through {} took too long", quote_path(.0))]
+    TooSlow(PathBuf),
+    #[error("{} could be any of {}", quote(.0), .1.join(", "))]
+    Ambiguous(String, Vec<String>),
+}
+
+impl Problem {
+    /// With the next step.
+    pub fn advise(self, advice: &str) -> Error {
+        Error::Failed(format!("{self}; {advice}"))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        match problem {
+            Problem::Ambiguous(..) => Self::Usage(problem.to_string()),
+            _ => Self::Failed(problem.to_string()),
+        }
     }
 }

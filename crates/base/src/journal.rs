@@ -7,20 +7,33 @@ use std::{fs, io};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::store::{LOCK_DEADLINE, Store, Versioned};
 use crate::time::Timestamp;
 use crate::{IoResultExt, Result, store};
 
+const VERSION: u32 = 1;
 const CURRENT: &str = "journal.jsonl";
 const PREVIOUS: &str = "journal.1.jsonl";
 const ROTATE_AT_BYTES: u64 = 4 << 20;
 
+/// What an entry tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+#[rustfmt::skip]
+pub enum Logged {
+    Abandoned, AgentEnded, AgentStarted, AgentsLeft, BadInput, Board, CancelFailed, Cancelled,
+    Cancelling, Claimed, Denied, Ended, Ending, Fault, HeldBack, Kept, Landed, NotLanded, NotSwept,
+    Overwritten, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
+    Unkept, WorktreeMade, WouldCancel, WouldEnd, WouldLand, WouldSweep,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub at: Timestamp,
-    /// What happened, as one word or several joined by `-`, such as `denied`.
+    /// A [`Logged`], as it is spelt.
     pub kind: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<String>,
@@ -31,10 +44,19 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(kind: &str, reason: impl Into<String>) -> Self {
+    pub fn fault(reason: impl Into<String>) -> Self {
+        Self::of(Logged::Fault, reason)
+    }
+
+    /// `None` for a kind that a newer mopup wrote.
+    pub fn known_kind(&self) -> Option<Logged> {
+        serde_json::from_value(self.kind.as_str().into()).ok()
+    }
+
+    pub fn of(kind: Logged, reason: impl Into<String>) -> Self {
         Self {
             at: Timestamp::now(),
-            kind: kind.to_owned(),
+            kind: json!(kind).as_str().unwrap_or_default().to_owned(),
             session: None,
             reason: reason.into(),
             details: Map::new(),
@@ -60,7 +82,7 @@ impl Entry {
 /// Appends `entry`. Where the entry is the way back from a removal, stop if this fails.
 pub fn append(store: Store, entry: &Entry) -> Result<()> {
     let path = store.path(CURRENT);
-    let mut line = serde_json::to_vec(&Versioned::new(entry))
+    let mut line = serde_json::to_vec(&Versioned::as_of(VERSION, entry))
         .map_err(io::Error::from)
         .cannot("encode", &path)?;
     line.push(b'\n');
@@ -68,6 +90,7 @@ pub fn append(store: Store, entry: &Entry) -> Result<()> {
     if is_full() {
         let _lock = store.lock("journal", LOCK_DEADLINE)?;
         if is_full() {
+            #[allow(clippy::disallowed_methods, reason = "mopup's own file")]
             fs::rename(&path, store.path(PREVIOUS)).cannot("rotate", &path)?;
         }
     }

@@ -10,11 +10,14 @@ pub mod time;
 
 pub mod dirs;
 pub mod program;
+pub mod walk;
 mod warnings;
 
 pub mod store;
 
 pub mod journal;
 
-pub use error::{Error, IoResultExt, Result};
+mod released;
+
+pub use error::{Error, IoResultExt, Problem, Result};
 pub use warnings::Warnings;

@@ -1,11 +1,10 @@
 //! Puts other people's text into messages without letting it act: no control characters, bounded length.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use bstr::ByteSlice;
-
-/// The byte-order mark with which some Windows programs begin UTF-8.
-pub const BOM: &[u8] = b"\xef\xbb\xbf";
+use encoding_rs::{Encoding, UTF_8};
 
 const LONGEST_NAME_CHARS: usize = 60;
 const LONGEST_PATH_CHARS: usize = 200;
@@ -81,6 +80,24 @@ pub fn shell_word(word: impl AsRef<Path>) -> String {
         Ok(text) if !text.chars().any(is_unsafe) => format!("'{}'", text.replace('\'', r"'\''")),
         _ => format!("$'{}'", bytes.escape_ascii()),
     }
+}
+
+/// Which encodings a file may have. Another program's file gets those that this program takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Accept {
+    Utf8,
+    Utf8OrUtf16,
+}
+
+/// A file's text, without its byte-order mark. `None` if it is not well-formed.
+pub fn decode(bytes: &[u8], accept: Accept) -> Option<Cow<'_, str>> {
+    let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+    (!is_malformed && (encoding == UTF_8 || accept == Accept::Utf8OrUtf16)).then_some(text)
+}
+
+/// The byte-order mark, if any, and the rest: for a text that is edited and must keep its mark.
+pub fn split_mark(text: &str) -> (&str, &str) {
+    text.split_at(Encoding::for_bom(text.as_bytes()).map_or(0, |(_, length)| length))
 }
 
 #[cfg(test)]

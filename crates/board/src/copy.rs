@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use mopup_base::store;
+use mopup_base::store::Stored;
 use mopup_base::time::Timestamp;
 use mopup_core::remote::shards::{self, Index, Overview, Shard};
 use mopup_core::{Context, Result, remote};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Others;
@@ -28,6 +28,7 @@ struct Entry {
     /// `None` if it was not acceptable. It is kept so that it is not fetched again.
     record: Option<Record>,
 }
+mopup_base::stored!(Entry, in remote::REMOTE, version 1);
 
 pub struct LocalCopy {
     repository: String,
@@ -41,8 +42,12 @@ type Rendered = (Vec<(Id, u64)>, BTreeMap<String, Shard>);
 
 impl LocalCopy {
     pub fn load(context: &Context, repository: &str) -> Result<Self> {
-        let stored = context.store().read_all::<Entry>(&records_folder(context, repository))?;
-        let entries = stored.into_iter().map(|entry| (entry.id, entry)).collect();
+        let stored = context.store().slots_in::<Entry>(&records_folder(context, repository))?;
+        let entries = stored
+            .iter()
+            .filter_map(|slot| slot.load_or_warn())
+            .map(|entry| (entry.id, entry))
+            .collect();
         Ok(Self { repository: repository.into(), entries, unsaved: Vec::new(), rendered: None })
     }
 
@@ -118,7 +123,7 @@ impl LocalCopy {
         for id in std::mem::take(&mut self.unsaved) {
             let path = records.join(format!("{}.json", store::key(&[format!("{id:?}")])));
             match self.entries.get(&id) {
-                Some(entry) => store.write(&path, entry)?,
+                Some(entry) => store.slot_at(path).save(entry)?,
                 None => store.remove(&path)?,
             }
         }
@@ -136,7 +141,7 @@ impl LocalCopy {
         for (name, shard) in &shards {
             match old {
                 Some(old) if old.get(name) == Some(shard) => {}
-                Some(_) => store.write(&shards_folder.join(name), shard)?,
+                Some(_) => store.slot_at(shards_folder.join(name)).save(shard)?,
                 None => write_if_changed(context, &shards_folder.join(name), shard)?,
             }
         }
@@ -156,12 +161,14 @@ fn records_folder(context: &Context, repository: &str) -> PathBuf {
     remote::folder(context, repository).join("records")
 }
 
-fn write_if_changed<T>(context: &Context, path: &Path, record: &T) -> Result<()>
-where
-    T: PartialEq + Serialize + DeserializeOwned,
-{
-    match context.store().read::<T>(path) {
+fn write_if_changed<T: Stored + PartialEq>(
+    context: &Context,
+    path: &Path,
+    record: &T,
+) -> Result<()> {
+    let slot = context.store().slot_at::<T>(path.to_owned());
+    match slot.load_strictly() {
         Ok(Some(stored)) if stored == *record => Ok(()),
-        _ => context.store().write(path, record),
+        _ => slot.save(record),
     }
 }

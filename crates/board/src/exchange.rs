@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::store;
 use mopup_base::store::Lock;
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::claims::Area;
 use mopup_core::remote::{Followed, Link, REMOTE};
-use mopup_core::{Context, IoResultExt, Result, mail};
+use mopup_core::{Context, Result, mail};
 
 use crate::copy::LocalCopy;
 use crate::local::{self, Local, Machine, Own};
@@ -133,7 +133,7 @@ impl Exchange {
         link.reached = self.server.as_ref().map(|_| Timestamp::now()).or(link.reached);
         if link.problem != outcome.problem {
             let news = outcome.problem.as_deref().unwrap_or("the server is back");
-            context.log(Entry::new("board", format!("{}: {news}", link.server)));
+            context.log(Entry::of(Logged::Board, format!("{}: {news}", link.server)));
             link.problem.clone_from(&outcome.problem);
         }
         link.save(context).map(|()| outcome)
@@ -171,7 +171,7 @@ impl Exchange {
 fn forget(context: &Context, key: &str) -> Result<()> {
     let folders = store::entries(&context.store().path(REMOTE))?;
     let mut own = folders.iter().filter(|folder| folder.file_name() == Some(key.as_ref()));
-    own.try_for_each(|folder| std::fs::remove_dir_all(folder).cannot("remove", folder))
+    own.try_for_each(|folder| context.store().remove_folder(folder))
 }
 
 struct RepositoryExchange<'a> {
@@ -272,7 +272,7 @@ fn tell(context: &Context, own: &Own, why: &Withheld) -> Result<()> {
         let kind = if own.record.id.kind == Kind::Exclusive { "exclusive claim" } else { "claim" };
         let what = quote_path(held.hold.to_string());
         let message = format!("your {kind} on {what} does not count on other machines: {why}");
-        context.log(Entry::new("board", &message).session(&writer.session));
+        context.log(Entry::of(Logged::Board, &message).session(&writer.session));
         mail::send(context, writer, message)?;
     }
     Ok(())

@@ -58,7 +58,7 @@ fn work(first: &Context) -> Result<bool> {
         for warning in
             context.take_warnings().into_iter().filter(|line| logged.insert(line.clone()))
         {
-            context.log(Entry::new("fault", warning));
+            context.log(Entry::fault(warning));
         }
         // What it could not withdraw is gone from the server after one more TTL.
         let may_rest = is_well || needed.elapsed() > context.settings().claims.ttl;

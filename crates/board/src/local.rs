@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use mopup_base::paths;
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_core::claims::{self, Area, Hold, Posted};
 use mopup_core::ledger::Standing;
@@ -26,14 +27,15 @@ pub struct Machine {
 struct Drawn {
     id: u64,
 }
+mopup_base::stored!(Drawn, in REMOTE, version 1);
 
 impl Machine {
     pub fn load(context: &Context) -> Result<Self> {
-        let (store, path) = (context.store(), context.store().record(REMOTE, "machine"));
+        let slot = context.store().slot("machine");
         let draw = || Drawn { id: RandomState::new().hash_one(Timestamp::now()) };
-        let id = match store.read_or_set_aside(&path)? {
+        let id = match slot.load()? {
             Some(Drawn { id }) => id,
-            None => store.update(&path, |drawn| drawn.get_or_insert_with(draw).id)?,
+            None => slot.update(|drawn| drawn.get_or_insert_with(draw).id)?,
         };
         Ok(Self { id, name: Self::name(context) })
     }
@@ -129,14 +131,15 @@ fn records(
 struct Lifts {
     records: Vec<Record>,
 }
+mopup_base::stored!(Lifts, in REMOTE, version 1);
 
-fn lifts_path(context: &Context, repository: &str) -> PathBuf {
-    remote::folder(context, repository).join("lifts.json")
+fn lifts_slot<'a>(context: &'a Context, repository: &str) -> Slot<'a, Lifts> {
+    context.store().slot_at(remote::folder(context, repository).join("lifts.json"))
 }
 
 /// The lifts that still matter.
 pub fn lifts(context: &Context, repository: &str) -> Result<Vec<Record>> {
-    let lifts = context.store().read_or_set_aside::<Lifts>(&lifts_path(context, repository))?;
+    let lifts = lifts_slot(context, repository).load()?;
     let records = lifts.unwrap_or_default().records.into_iter();
     Ok(records.filter(|record| record.expires > Timestamp::now()).collect())
 }
@@ -153,7 +156,7 @@ pub fn add_lift(
         expires: hold.expires,
         body: Body::Lift { machine: machine.name.clone(), target: hold.id },
     };
-    context.store().update(&lifts_path(context, repository), |lifts| {
+    lifts_slot(context, repository).update(|lifts| {
         let Lifts { records } = lifts.get_or_insert_default();
         records.retain(|record| record.id != lift.id && record.expires > Timestamp::now());
         records.push(lift);

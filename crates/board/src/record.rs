@@ -11,6 +11,9 @@ use mopup_core::claims::Hold;
 use mopup_core::remote::{Held, Who};
 use serde::{Deserialize, Serialize};
 
+/// Of a record on the server.
+const VERSION: u32 = 1;
+
 /// A longer claim is published again when this has passed.
 const LONGEST_LIFE: Duration = DAY.saturating_mul(30);
 const LONGEST_NAME: usize = 60;
@@ -167,7 +170,8 @@ impl Record {
         let expires = skew.outward(self.expires.min(Timestamp::now() + LONGEST_LIFE));
         let mut body = self.body.clone();
         body.times().for_each(|time| *time = skew.outward(*time));
-        let bytes = serde_json::to_vec(&Versioned::new(&Envelope { body })).unwrap_or_default();
+        let bytes =
+            serde_json::to_vec(&Versioned::as_of(VERSION, &Envelope { body })).unwrap_or_default();
         (Field { id: self.id, revision: self.revision(), expires }, bytes)
     }
 
@@ -192,7 +196,7 @@ impl Record {
             (Body::Lift { machine, .. }, Kind::Lift) => *machine = cut(machine, LONGEST_NAME),
             _ => return None,
         }
-        (version == store::VERSION).then_some(Self { id: field.id, expires, body })
+        (version == VERSION).then_some(Self { id: field.id, expires, body })
     }
 }
 

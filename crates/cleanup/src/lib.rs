@@ -20,3 +20,5 @@ pub mod review;
 pub mod run;
 
 pub mod pass;
+
+mod released;

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use mopup_base::walk;
 use mopup_core::{IoResultExt, Result};
-use walkdir::WalkDir;
 
 /// Where a removed folder's git folder lies on its rescue's shelf.
 pub const GIT: &str = "git";
@@ -32,7 +32,7 @@ pub type Settle = fn(&fs::File) -> io::Result<()>;
 
 pub fn copy_and(from: &Path, to: &Path, settle: Settle) -> Result<()> {
     let mut folders = Vec::new();
-    for entry in WalkDir::new(from).follow_root_links(false) {
+    for entry in walk::tree(from) {
         let entry = entry.map_err(io::Error::from).cannot("read", from)?;
         let (source, kind) = (entry.path(), entry.file_type());
         let target: PathBuf =

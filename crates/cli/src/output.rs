@@ -3,12 +3,17 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::process::ExitCode;
 
 use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
+use mopup_base::journal::Entry;
 use mopup_base::store::Versioned;
 use mopup_base::text;
 use mopup_core::{Context, IoResultExt, Result};
 use serde::Serialize;
+
+/// Of what `--json` prints.
+const JSON_VERSION: u32 = 1;
 
 /// `println!` that does not panic when the reader has gone, as `head` does.
 macro_rules! say {
@@ -28,7 +33,7 @@ pub fn warning(warning: impl Display) {
 
 /// Prints a struct or map as one JSON object, with `"version"` added.
 pub fn json(report: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_string_pretty(&Versioned::new(report));
+    let text = serde_json::to_string_pretty(&Versioned::as_of(JSON_VERSION, report));
     say!("{}", text.map_err(io::Error::from).cannot("encode", "the report".as_ref())?);
     Ok(())
 }
@@ -70,4 +75,22 @@ pub fn table_lines(header: &[&str], rows: &[Vec<String>]) -> Vec<String> {
     };
     let line = |row: &Vec<String>| row.iter().zip(&widths).map(fit).collect::<Vec<_>>().join(GAP);
     all().map(|row| line(row).trim_end().to_owned()).collect()
+}
+
+pub fn exit_code(has_failed: bool) -> ExitCode {
+    if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+/// Does each of `items`. One that fails is reported, and the rest go on.
+pub fn each<T>(items: impl IntoIterator<Item = T>, act: impl FnMut(T) -> Result<()>) -> ExitCode {
+    let failures = items.into_iter().map(act).filter_map(Result::err);
+    exit_code(failures.inspect(error).count() > 0)
+}
+
+/// For a detached process, whose stderr nobody reads.
+pub fn log_warnings(context: &Context, session: Option<&str>) {
+    for warning in context.take_warnings() {
+        let session = session.map(str::to_owned);
+        context.log(Entry { session, ..Entry::fault(warning) });
+    }
 }

@@ -6,61 +6,82 @@ use std::path::Path;
 use std::time::Duration;
 
 use mopup_base::store;
-use mopup_base::store::CORRUPT;
+use mopup_base::store::{CORRUPT, Stored};
 use mopup_base::time::{DAY, HOUR, Timestamp};
+use mopup_os::{Answer, ProcessId};
 
-use crate::claims::{CLAIMS, Claim};
-use crate::collisions::CALLS;
-use crate::collisions::compare::COMPARE;
+use crate::agents::{Crew, Teammate};
+use crate::claims::Claim;
+use crate::collisions::Pending;
+use crate::collisions::compare::Request;
+use crate::ledger::identity::Ending;
 use crate::ledger::{Agent, Party, Session};
-use crate::mail::{MAIL, TOLD};
+use crate::mail::{Mailbox, Told};
 use crate::protocol::Writer;
-use crate::twin::TWINS;
+use crate::twin::First;
 use crate::{Context, Result};
 
 /// How long files that a session left behind wait to be named in a briefing.
 const WEEK: Duration = DAY.saturating_mul(7);
 
 pub fn run(context: &Context) -> Result<()> {
-    let store = context.store();
-    let claimants = expire_claims(context)?;
-    let is_needed = |writer: &Writer| claimants.contains(writer);
-
-    for agent in Agent::all(context)? {
-        let writer = agent.writer();
-        let party = Party::load(context, &writer)?;
-        let is_running = agent.ended.is_none() && party.standing.is_live() && party.has_client();
-        if !is_running && !is_needed(&writer) && agent.last_event.elapsed() > DAY {
-            store.update(&Agent::path(context, &writer), |record: &mut Option<Agent>| {
-                record.take_if(|now| *now == agent)
-            })?;
-        }
-    }
-    crate::agents::expire(context)?;
-    for session in Session::all(context)? {
-        let is_running = session.is_live(context)
-            && !session.clients.is_empty()
-            && session.last_event.elapsed() < 8 * WEEK;
-        let has_claims = claimants.iter().any(|claimant| claimant.session == session.id);
-        if !is_running && !has_claims && session.last_event.elapsed() > WEEK {
-            let path = Session::path(context, &session.id);
-            store.update(&path, |record: &mut Option<Session>| {
-                record.take_if(|now| *now == session)
-            })?;
-        }
-    }
+    let (store, claimants) = (context.store(), expire_claims(context)?);
+    store.expire(|agent: &Agent, _| {
+        let is_running =
+            |party: Party| agent.ended.is_none() && party.standing.is_live() && party.has_client();
+        agent.last_event.elapsed() > DAY
+            && !claimants.contains(&agent.writer())
+            && !Party::load(context, &agent.writer()).map_or(true, is_running)
+    })?;
+    expire_crews(context)?;
+    store.expire(|session: &Session, _| {
+        let quiet_for = session.last_event.elapsed();
+        let is_running =
+            || session.is_live(context) && !session.clients.is_empty() && quiet_for < 8 * WEEK;
+        quiet_for > WEEK
+            && !is_running()
+            && claimants.iter().all(|claimant| claimant.session != session.id)
+    })?;
     // MOPUP_HOME may name a folder whose `state` holds other programs' files too.
-    for (area, age) in [(CALLS, DAY), (TWINS, HOUR), (COMPARE, DAY), (MAIL, WEEK), (TOLD, WEEK)] {
+    for (area, age) in [
+        (Pending::FOLDER, DAY),
+        (First::FOLDER, HOUR),
+        (Request::FOLDER, DAY),
+        (Mailbox::FOLDER, WEEK),
+        (Told::FOLDER, WEEK),
+    ] {
         let is_record = |path: &Path| has_ending(path, "json") && begins_as_record(path);
         remove_older(context, &store.path(area), age, is_record)?;
     }
     remove_older(context, &store.path(CORRUPT), WEEK, |path| has_ending(path, "bad"))?;
     // Drafts of a writer that was killed before its rename.
-    let mut folders = store::entries(&store.path(CLAIMS))?;
+    let mut folders = store::entries(&store.path(Claim::FOLDER))?;
     folders.extend(store::entries(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
-    for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        remove_older(context, folder, HOUR, is_draft)?;
+    folders
+        .iter()
+        .filter(|folder| folder.is_dir())
+        .try_for_each(|folder| remove_older(context, folder, HOUR, is_draft))
+}
+
+/// Forgets teammates and background commands a day after their end.
+fn expire_crews(context: &Context) -> Result<()> {
+    let is_old = |end: &Option<Ending>| end.as_ref().is_some_and(|end| end.at.elapsed() > DAY);
+    // One in a container that is long gone can never be shown to be dead.
+    let is_lost = |process: Option<&ProcessId>, last: Timestamp| {
+        process.is_none_or(|process| context.system.is_alive(process) != Answer::Yes)
+            && last.elapsed() > 30 * DAY
+    };
+    context.store().expire(|teammate: &Teammate, _| {
+        let is_gone = context.system.is_alive(&teammate.process) != Answer::Yes;
+        is_gone && is_old(&teammate.ended) || is_lost(Some(&teammate.process), teammate.started)
+    })?;
+    for crew in Crew::all(context)? {
+        let client = crew.client.as_ref();
+        Crew::change(context, &crew.session, client, |crew| {
+            crew.tasks.retain(|task| !is_old(&task.ended) && !is_lost(client, task.started));
+            crew.agents.retain(|writer| Agent::slot(context, writer).exists());
+        })?;
     }
     Ok(())
 }
@@ -88,11 +109,12 @@ fn begins_as_record(path: &Path) -> bool {
 fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
     let store = context.store();
     let mut claimants = Vec::new();
-    for folder in store::entries(&store.path(CLAIMS))?.iter().filter(|folder| folder.is_dir()) {
-        for path in store.list(folder)? {
+    for folder in
+        store::entries(&store.path(Claim::FOLDER))?.iter().filter(|folder| folder.is_dir())
+    {
+        for slot in store.slots_in::<Claim>(folder)? {
             let _lock = store.lock_shard(folder)?;
-            let Some(claim) = context.or_warn(store.read_or_set_aside::<Claim>(&path)).flatten()
-            else {
+            let Some(claim) = slot.load_or_warn() else {
                 continue;
             };
             let awaits_briefing = !claim.announced
@@ -100,7 +122,7 @@ fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
                 && claim.root.is_dir()
                 && claim.expires.elapsed() < WEEK;
             if claim.has_expired() && claim.live_holds().next().is_none() && !awaits_briefing {
-                store.remove(&path)?;
+                slot.remove()?;
             } else {
                 claimants.push(claim.writer);
             }

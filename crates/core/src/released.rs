@@ -1,10 +1,15 @@
 //! The paths and signatures that releases made public, for code that was written against them.
 //! mopup's own code does not use them.
 
+use std::path::PathBuf;
+
+use mopup_base::journal::{Entry, Logged};
 pub use mopup_base::{dirs, env, paths, program, store, text, time};
 pub use mopup_git as checkout;
 pub use mopup_git as git;
+use mopup_os::ProcessId;
 
+use crate::Context;
 pub use crate::{collisions as guard, commands as shell, config as settings, policy as gate};
 
 pub mod hook {
@@ -40,18 +45,21 @@ pub(crate) mod in_agents {
 
 pub(crate) mod in_claims {
     pub use crate::briefing;
-    pub use crate::claims::{CLAIMS as BOARD, ClaimFolder as Board};
+    pub use crate::claims::ClaimFolder as Board;
+    pub const BOARD: &str = "board";
     pub use crate::collisions::compare;
     pub mod record {}
 }
 
 pub(crate) mod in_ledger {
+    pub const CLIENTS: &str = "clients";
     pub use crate::protocol::{
         CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, RUN_SESSION, Writer,
     };
 }
 
 pub(crate) mod in_processes {
+    pub const RECORDS: &str = "processes";
     pub use crate::config::process_kind::Kind;
     pub use crate::ledger::{Source, Tags, is_tool_shell};
 }
@@ -60,5 +68,23 @@ pub(crate) mod in_remote {
     pub mod briefing {
         pub use crate::briefing::catch_up;
         pub use crate::remote::shards::Overview;
+    }
+}
+
+impl crate::ledger::Client {
+    pub fn path(context: &Context, process: &ProcessId) -> PathBuf {
+        Self::slot(context, process).path
+    }
+}
+
+impl crate::processes::Record {
+    pub fn path(context: &Context, client: &ProcessId) -> PathBuf {
+        Self::slot(context, client).path
+    }
+}
+
+impl crate::ledger::identity::Identity {
+    pub fn entry(&self, kind: &str, sentence: String) -> Entry {
+        Entry { kind: kind.to_owned(), ..self.entry_of(Logged::Fault, sentence) }
     }
 }

@@ -7,7 +7,7 @@ use std::panic::AssertUnwindSafe;
 use std::process::ExitCode;
 use std::{io, panic};
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text;
 
 use crate::protocol::{Event, Hook, Kind, Product, Reply, adapter};
@@ -39,7 +39,7 @@ pub fn run_hook(hook: Hook, handler: Handler) -> ExitCode {
     }
     product.and_then(|product| serve(hook, product, handler)).unwrap_or_else(|problem| {
         if let Ok(context) = Context::from_env() {
-            context.log(Entry::new("bad-input", &problem).with("hook", hook.executable()));
+            context.log(Entry::of(Logged::BadInput, &problem).with("hook", hook.executable()));
         }
         let _ = writeln!(io::stderr(), "{}: {problem}", hook.executable());
         if adapter::runs_under_copilot() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -71,17 +71,18 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
     panic::set_hook(Box::new(|_| {}));
     let handled = panic::catch_unwind(AssertUnwindSafe(|| handler(&context, event, &mut reply)));
     let entry = |kind, reason: &str| {
-        Entry::new(kind, reason).session(&event.writer.session).with("hook", hook.executable())
+        Entry::of(kind, reason).session(&event.writer.session).with("hook", hook.executable())
     };
     if let Err(error) = handled.unwrap_or_else(|panic| Err(describe_panic(&*panic))) {
         // The journal is likely to be out of reach for the same reason, which need not be told twice.
-        let _ = mopup_base::journal::append(context.store(), &entry("fault", &error.to_string()));
+        let _ =
+            mopup_base::journal::append(context.store(), &entry(Logged::Fault, &error.to_string()));
         reply = reply.failed(hook, event, &error);
     }
     if let Some(denial) = reply.denial()
         && !twin::arrives_second(&context, hook.executable(), event)
     {
-        context.log(entry("denied", &denial.message).with("rule", denial.rule));
+        context.log(entry(Logged::Denied, &denial.message).with("rule", denial.rule));
     }
     if let Some(adapter) = product.adapter() {
         for line in reply.take_unheard(event, adapter) {

@@ -12,16 +12,16 @@ use serde::{Deserialize, Serialize};
 use crate::Context;
 use crate::protocol::{Event, Kind};
 
-pub(crate) const TWINS: &str = "twins";
 /// The longest that the client lets a hook run.
 const TOGETHER: Duration = Duration::from_secs(40);
 
 #[derive(Serialize, Deserialize)]
-struct First {
+pub(crate) struct First {
     occasion: String,
     is_plugin: bool,
     at: Timestamp,
 }
+mopup_base::stored!(First, in "twins", version 1);
 
 /// Notes that this copy has come to `step` for this event, and says whether the other came first.
 /// In doubt it did not.
@@ -31,8 +31,8 @@ pub(crate) fn arrives_second(context: &Context, step: &str, event: &Event) -> bo
         _ => event.name.clone(),
     };
     let is_plugin = env::text("CLAUDE_PLUGIN_ROOT").is_some();
-    let store = context.store();
-    let path = store.record(TWINS, &store::key(&[&event.writer.key(), step]));
+
+    let slot = context.store().slot(&store::key(&[&event.writer.key(), step]));
     let meet = |first: &mut Option<First>| {
         let is_twin = |first: &mut First| {
             first.occasion == occasion
@@ -45,5 +45,5 @@ pub(crate) fn arrives_second(context: &Context, step: &str, event: &Event) -> bo
         }
         is_second
     };
-    store.update(&path, meet).unwrap_or(false)
+    slot.update(meet).unwrap_or(false)
 }

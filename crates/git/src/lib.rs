@@ -4,11 +4,15 @@ mod runner;
 
 mod checkout;
 
+mod aimed;
+
 mod status;
 
 mod contents;
 
-pub use checkout::{Checkout, Head, REPOSITORY_FILE, folder_of, in_checkout};
 pub use contents::{CacheNames, Contents, may_be_handmade};
 pub use runner::*;
 pub use status::*;
+
+pub use crate::aimed::{for_a_look, for_a_repair, in_checkout};
+pub use crate::checkout::{Checkout, Head, REPOSITORY_FILE, folder_of};

@@ -105,3 +105,9 @@ pub fn stash_entries(root: &Path) -> Result<Vec<String>> {
         .map(str::to_owned)
         .collect())
 }
+
+/// git for `worktree add` and `worktree remove`, in the common git folder. It may take minutes, and may
+/// have to fetch what a partial clone lacks.
+pub fn for_worktrees(common_dir: &Path) -> Program {
+    git(common_dir).args(["--git-dir=.", "worktree"]).deadline(10 * MINUTE)
+}

@@ -5,10 +5,12 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use mopup_base::program::{Output, Program};
 use mopup_base::{Result, paths};
 
-use crate::checkout::{Checkout, in_checkout};
-use crate::runner::{git, nul_separated, records};
+use crate::aimed::in_checkout;
+use crate::checkout::Checkout;
+use crate::runner::{EVERYTHING, git, nul_separated, records};
 
 /// One uncommitted file, as `git status` reports it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,19 +39,28 @@ impl Change {
 /// The uncommitted files that match `pathspecs` (all of them if there are none), whatever the
 /// user's git config hides. The pathspecs are relative to `folder`.
 pub fn status(folder: &Path, pathspecs: &[impl AsRef<OsStr>]) -> Result<Vec<Change>> {
-    let options = [
-        "status",
-        "--porcelain",
-        "-z",
-        "--no-renames",
-        "--untracked-files=all",
-        "--ignore-submodules=none",
-    ];
-    let output = git(folder).args(options).arg("--").args(pathspecs).stdout()?;
+    Ok(scan(git(folder), &["--untracked-files=all", "--ignore-submodules=none"], pathspecs)?.0)
+}
+
+/// Whether the checkout that `git` is aimed at has any uncommitted file.
+pub fn has_changes(git: Program) -> Result<bool> {
+    Ok(!scan(git, &["--untracked-files=normal", "--ignore-submodules=none"], EVERYTHING)?
+        .0
+        .is_empty())
+}
+
+/// The one reading of `git status`, and what git said besides.
+pub(crate) fn scan(
+    git: Program,
+    options: &[&str],
+    pathspecs: &[impl AsRef<OsStr>],
+) -> Result<(Vec<Change>, Output)> {
+    let ask = git.args(["status", "--porcelain", "-z", "--no-renames"]).args(options);
+    let output = ask.arg("--").args(pathspecs).accepting(&[0])?;
     let change = |record: &[u8]| {
         Some(Change { code: *record.first_chunk()?, path: paths::from_bytes(record.get(3..)?) })
     };
-    Ok(records(&output).filter_map(change).collect())
+    Ok((records(&output.stdout).filter_map(change).collect(), output))
 }
 
 /// Those of `files` that git ignores. Both are relative to `root`. A tracked file is never ignored.

@@ -74,9 +74,10 @@ pub(crate) trait Backend: Send + Sync {
         path.to_owned()
     }
 
-    /// Whether `procStart` and `pidDomain` from a client's status file describe a process with this start.
-    fn matches_status_file(&self, start: u64, proc_start: &str, pid_domain: Option<&str>)
-    -> Answer;
+    /// Whether `written`, a start time as this system's tools print it, is `start`.
+    fn is_start(&self, start: u64, written: &str) -> Answer {
+        written.parse().ok().map(|ticks: u64| ticks == start).into()
+    }
 
     /// Takes hold of the one process `pid` so that it cannot be replaced, then asks `objection`, and
     /// sends the signal only if that returns `None`.

@@ -3,15 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::{Answer, Error, System};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    Cwd,
-    Executable,
-    OpenFile,
-    MappedFile,
-}
+use crate::{Answer, Error, System, Use};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Holder {

@@ -71,3 +71,22 @@ const OTHER: &[Limit] = &[Limit {
     cannot_tell: "mopup cannot inspect processes on this system.",
     cost: "No process is ended and no worktree is swept.",
 }];
+
+/// The machine's memory, in bytes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Memory {
+    pub total: u64,
+    pub available: u64,
+    pub swap_used: u64,
+}
+
+pub fn memory() -> Option<Memory> {
+    let mut machine = sysinfo::System::new().ok()?;
+    machine.refresh_memory();
+    Some(Memory {
+        total: machine.total_memory(),
+        available: machine.available_memory(),
+        swap_used: machine.used_swap(),
+    })
+}

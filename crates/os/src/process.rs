@@ -94,3 +94,12 @@ pub enum Service {
     No,
     Unknown,
 }
+
+/// How a process holds a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Cwd,
+    Executable,
+    OpenFile,
+    MappedFile,
+}

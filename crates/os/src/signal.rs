@@ -32,3 +32,6 @@ pub enum Delivery {
     /// It is the first process, mopup itself, another user's, or in another PID namespace.
     Forbidden,
 }
+
+/// When this is set, only processes that carry the same value can be signalled.
+pub const SCOPE_VARIABLE: &str = "MOPUP_SCOPE";

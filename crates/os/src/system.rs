@@ -12,9 +12,6 @@ use crate::{
     Terminal,
 };
 
-/// When this is set, only processes that carry the same value can be signalled.
-pub const SCOPE_VARIABLE: &str = "MOPUP_SCOPE";
-
 #[derive(Clone)]
 pub struct System {
     simulated: Option<Arc<Simulated>>,
@@ -191,17 +188,10 @@ impl System {
         self.backend().map(|backend| backend.links(pids)).unwrap_or_default()
     }
 
-    /// Whether `procStart` and `pidDomain` from a client's status file describe this process.
-    pub fn matches_status_file(
-        &self,
-        id: &ProcessId,
-        proc_start: &str,
-        pid_domain: Option<&str>,
-    ) -> Answer {
+    /// Whether this process began at `written`, a start time as this system's tools print it.
+    pub fn began_at(&self, id: &ProcessId, written: &str) -> Answer {
         match (self.backend(), self.domain()) {
-            (Ok(backend), Ok(domain)) if domain == id.domain => {
-                backend.matches_status_file(id.start, proc_start, pid_domain)
-            }
+            (Ok(backend), Ok(domain)) if domain == id.domain => backend.is_start(id.start, written),
             _ => Answer::Unknown,
         }
     }

@@ -16,6 +16,8 @@ mod value;
 mod options;
 mod scope;
 
+mod invocation;
+
 mod shell;
 
 mod braces;
@@ -26,6 +28,7 @@ mod expand;
 mod walk;
 
 pub use effects::*;
+pub use invocation::{BOURNE_SHELLS, Invocation, is_shell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -46,4 +49,14 @@ pub fn read(command: &str, dialect: Dialect, world: &dyn World) -> Reading {
             drop(programs::powershell::run_text(shell, &command.into()))
         }),
     }
+}
+
+/// The programs that a Bash command is sure to start, as far as its text tells.
+pub fn invocations(command: &str, world: &dyn World) -> Vec<Invocation> {
+    let mut parser = syntax::Parser::new();
+    let script = parser.parse(command, 0);
+    let mut shell = shell::Shell::new(world, &mut parser);
+    shell.invocations.is_open = true;
+    shell.run(&script);
+    if shell.parser.used_fallback { Vec::new() } else { shell.invocations.found }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+use crate::invocation::Invocations;
 use crate::scope::{Scope, Variable};
 use crate::syntax::Parser;
 use crate::value::Value;
@@ -53,6 +54,7 @@ pub(crate) struct Shell<'a> {
     pub new_checkouts: Vec<String>,
     pub aliases: Vec<(GitPlace, String, Option<String>)>,
     pub reading: Reading,
+    pub invocations: Invocations,
     /// The file system is not asked; `missed_files` notes that it would have been.
     pub blind: bool,
     pub missed_files: bool,
@@ -76,7 +78,7 @@ pub(crate) fn observe(world: &dyn World, parser: &mut Parser, run: impl Fn(&mut 
 }
 
 impl<'a> Shell<'a> {
-    fn new(world: &'a dyn World, parser: &'a mut Parser) -> Self {
+    pub fn new(world: &'a dyn World, parser: &'a mut Parser) -> Self {
         let windows = world.is_windows();
         let cwd = world.cwd().and_then(|cwd| paths::absolute(None, cwd.to_str()?, windows));
         Shell {
@@ -94,6 +96,7 @@ impl<'a> Shell<'a> {
             new_checkouts: Vec::new(),
             aliases: Vec::new(),
             reading: Reading::default(),
+            invocations: Invocations::default(),
             blind: true,
             missed_files: false,
             counts: HashMap::new(),

@@ -31,6 +31,15 @@ impl Shell<'_> {
     }
 
     fn step(&mut self, node: &Node) -> Value {
+        self.invocations.is_open &= !matches!(
+            node,
+            Node::If { .. }
+                | Node::While { .. }
+                | Node::Case { .. }
+                | Node::For { .. }
+                | Node::Match { .. }
+                | Node::Opaque { .. }
+        );
         match node {
             Node::Simple { assigns, words } => return self.simple(assigns, words),
             Node::Chain(links) => return self.chain(links),

@@ -15,9 +15,9 @@ use mopup_base::time::{DAY, MINUTE};
 use mopup_core::config::Key;
 use mopup_core::{Context, Error, Result, background};
 pub use scheduler::Scheduler;
-use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
+pub use crate::record::Schedule;
 
 /// Together with the home folder, these decide where the config, the state and Claude's files are.
 const FOLDER_VARIABLES: &[&str] = &[
@@ -32,16 +32,6 @@ const FOLDER_VARIABLES: &[&str] = &[
 ];
 /// A scheduler's own PATH lacks Homebrew, Nix and the like.
 const PROGRAMS_USED: &[&str] = &["git", "tmux"];
-
-/// What the user chose.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Schedule {
-    #[default]
-    Timer,
-    Watch,
-    Off,
-}
 
 impl Schedule {
     pub fn mode(self) -> Option<Mode> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{count, quote};
 use mopup_base::time::{Timestamp, rough};
 use mopup_core::agents::Alarm;
@@ -37,7 +37,7 @@ pub fn run(pass: &Pass) -> Result<()> {
         let needs_its_lead = match is_due {
             true if settings.dry_run => {
                 let sentence = explained(&row.identity.to_string(), row);
-                pass.report(entry("would-cancel", sentence, row, Trigger::Automatic));
+                pass.report(entry(Logged::WouldCancel, sentence, row, Trigger::Automatic));
                 false
             }
             true => {
@@ -106,7 +106,7 @@ fn log_estates(context: &Context, roster: &Roster) -> Result<()> {
             json!({"id": id, "kind": kind, "state": row.state(), "pid": row.pid()})
         };
         let agents: Vec<_> = rows.iter().map(describe).collect();
-        let entry = Entry::new("agents-left", sentence).session(session);
+        let entry = Entry::of(Logged::AgentsLeft, sentence).session(session);
         context.log(entry.with("pid", pid).with("agents", agents));
     }
     Ok(())

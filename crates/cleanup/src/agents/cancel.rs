@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mopup_base::journal;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::time::Timestamp;
 use mopup_core::agents::Teammate;
 use mopup_core::config::Settings;
@@ -81,10 +81,10 @@ pub fn cancel(context: &Context, settings: &Settings, chosen: &Row, order: Order
     let outcome = try_cancel(context, settings, chosen, order)
         .unwrap_or_else(|error| Outcome::Failed(error.to_string()));
     if let Outcome::Failed(_) = outcome {
-        context.log(entry("cancel-failed", outcome.describe(chosen), chosen, order.trigger));
+        context.log(entry(Logged::CancelFailed, outcome.describe(chosen), chosen, order.trigger));
     } else if outcome.is_done() {
         let sentence = explained(&outcome.describe(chosen), chosen);
-        let entry = entry("cancelled", sentence, chosen, order.trigger);
+        let entry = entry(Logged::Cancelled, sentence, chosen, order.trigger);
         context.log(entry.with("by_signal", outcome == Outcome::Terminated));
         context.or_warn(tell_parent(context, chosen));
     }
@@ -185,7 +185,7 @@ fn close(
     let process = &teammate.process;
     // The way back is written before anything is closed.
     let sentence = explained(&format!("closing {}", row.identity), row);
-    journal::append(context.store(), &entry("cancelling", sentence, row, order.trigger))?;
+    journal::append(context.store(), &entry(Logged::Cancelling, sentence, row, order.trigger))?;
     let pane = Pane::of(context, process);
     let asked = match &pane {
         Ok(pane) => ask_to_exit(context, pane, process),
@@ -314,9 +314,9 @@ pub(super) fn explained(what: &str, row: &Row) -> String {
     sentence
 }
 
-pub(super) fn entry(kind: &str, sentence: String, row: &Row, trigger: Trigger) -> Entry {
+pub(super) fn entry(kind: Logged, sentence: String, row: &Row, trigger: Trigger) -> Entry {
     row.identity
-        .entry(kind, sentence)
+        .entry_of(kind, sentence)
         .with("code", row.reason.code())
         .with("trigger", trigger)
         .with("pid", row.pid())

@@ -17,6 +17,7 @@ use std::time::Duration;
 
 pub(crate) use automatic::run as automatic;
 pub use cancel::{Order, Outcome, cancel};
+use mopup_base::Problem;
 use mopup_base::text::{cut, quote};
 use mopup_base::time::Timestamp;
 use mopup_core::agents::{Crew, Teammate};
@@ -220,8 +221,7 @@ impl Roster {
                 [row] => return Ok(row),
                 several => {
                     let ids: Vec<_> = several.iter().map(|row| cut(&row.identity.id, 60)).collect();
-                    let (word, ids) = (quote(word), ids.join(", "));
-                    return Err(Error::Usage(format!("{word} could be any of {ids}")));
+                    return Err(Problem::Ambiguous(word.to_owned(), ids).into());
                 }
             }
             if let Some(row) = self.agents.iter().rfind(|row| is_named(row)) {

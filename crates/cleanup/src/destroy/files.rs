@@ -4,9 +4,8 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use mopup_base::{paths, store};
+use mopup_base::{paths, store, walk};
 use mopup_core::{IoResultExt, Result};
-use walkdir::WalkDir;
 
 use crate::trees::{copy_and, is_present, settle_folder};
 
@@ -52,7 +51,7 @@ pub fn delete(path: &Path) -> Result<()> {
         return Ok(());
     }
     let mut folders = Vec::new();
-    for entry in WalkDir::new(path).follow_root_links(false).same_file_system(!path.is_symlink()) {
+    for entry in walk::tree(path).same_file_system(!path.is_symlink()) {
         let entry = entry.map_err(io::Error::from).cannot("list", path)?;
         if entry.file_type().is_dir() {
             make_writable(entry.path());

@@ -4,10 +4,8 @@ use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::program::Program;
 use mopup_base::text::{clean, cut, quote};
-use mopup_base::time::MINUTE;
 use mopup_core::worktrees::key;
 use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::git;
 
 use crate::destroy;
 use crate::sweep::Repository;
@@ -25,8 +23,7 @@ pub(super) fn run(context: &Context, repository: &Repository, merged: &str) -> R
     let checks = context.store().path(CHECKS);
     mopup_os::fs::create_private_dir(&checks).cannot("create", &checks)?;
     let folder = paths::resolve(&checks).join(format!("check-{}", key(&repository.common_dir)));
-    let worktree =
-        || git(&repository.common_dir).args(["--git-dir=.", "worktree"]).deadline(10 * MINUTE);
+    let worktree = || mopup_git::for_worktrees(&repository.common_dir);
     let clear = || {
         destroy::delete(&folder)?;
         worktree().args(["remove", "--force", "--force"]).arg(&folder).output().map(drop)

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::paths;
 use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_base::time::MINUTE;
@@ -131,7 +131,7 @@ impl<'a> Landing<'a> {
         self.advance(self.target_checkout(context, &changed)?, &merged)?;
 
         let reason = format!("landed {} on {}", quote(self.work.name()), quote(self.default));
-        let mut entry = Entry::new("landed", reason).with("commits", standing.ahead);
+        let mut entry = Entry::of(Logged::Landed, reason).with("commits", standing.ahead);
         entry.session = self.work.folder().and_then(Folder::owner_session);
         let entry = entry
             .with("before", self.before)

@@ -36,8 +36,6 @@ const STEPS: &[(&str, Step)] = &[
     ("check for faults", crate::repair::request_checkup),
 ];
 
-const LAUNCHERS: &str = "launchers";
-
 #[derive(Default)]
 pub struct Report {
     pub lines: Vec<String>,
@@ -50,6 +48,7 @@ pub struct Report {
 struct Launcher {
     client: ProcessId,
 }
+mopup_base::stored!(Launcher, in "launchers", version 1);
 
 /// A timer outlives the config that it was set up with, and that config's `protect` list.
 pub fn require_config_file(context: &Context) -> Result<()> {
@@ -68,10 +67,7 @@ pub fn require_config_file(context: &Context) -> Result<()> {
 pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report> {
     let store = context.store();
     if let Some(client) = launched_by {
-        store.write(
-            &store.record(LAUNCHERS, &Client::key(client)),
-            &Launcher { client: client.clone() },
-        )?;
+        context.store().slot(&Client::key(client)).save(&Launcher { client: client.clone() })?;
     }
     let place_in_line = match store.lock("pass-waiting", Duration::ZERO) {
         Err(Error::Locked(_)) => return Ok(Report::default()),
@@ -91,7 +87,7 @@ pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report>
         if let Err(error) = step(&pass).map_err(|error| error.to_string())
             && !failures.contains(&error)
         {
-            context.log(Entry::new("fault", &error).with("step", name));
+            context.log(Entry::fault(&error).with("step", name));
             failures.push(error);
         }
     }
@@ -118,13 +114,12 @@ pub fn run_until_settled(
 
 /// A request stands for a minute, since the pass that serves it may not be the next to read it.
 fn launchers(context: &Context) -> Result<Vec<ProcessId>> {
-    let store = context.store();
     let mut clients = Vec::new();
-    for path in store.list(&store.path(LAUNCHERS))? {
-        let asked = path.metadata().and_then(|file| file.modified()).map(Timestamp::from);
-        clients.extend(store.read_or_set_aside::<Launcher>(&path)?.map(|launcher| launcher.client));
+    for slot in context.store().slots::<Launcher>()? {
+        clients.extend(slot.load()?.map(|launcher| launcher.client));
+        let asked = slot.path.metadata().and_then(|file| file.modified()).map(Timestamp::from);
         if asked.is_ok_and(|asked| !asked.is_within(MINUTE)) {
-            store.remove(&path)?;
+            slot.remove()?;
         }
     }
     Ok(clients)

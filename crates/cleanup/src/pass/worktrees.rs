@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::quote_path;
 use mopup_base::time::{DAY, MINUTE};
 use mopup_core::worktrees::{KnownRepository, Registration, Survey};
@@ -32,7 +32,7 @@ pub(crate) fn run(pass: &Pass) -> Result<()> {
                 && record.is_current()
         };
         if let Err(error) = visit(pass, &known, registrations.iter().any(is_pending), may_act) {
-            let entry = Entry::new("fault", error.to_string()).with("step", "sweep");
+            let entry = Entry::fault(error.to_string()).with("step", "sweep");
             pass.report(entry.with_path("repository", &known.common_dir));
         }
     }
@@ -79,9 +79,8 @@ fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool)
             match swept.outcome {
                 Ok(Outcome::Removed { .. }) => pass.say(format!("swept: {}", quote_path(root))),
                 Ok(Outcome::Kept(_)) => {}
-                Err(error) => {
-                    pass.report(Entry::new("not-swept", error.to_string()).with_path("path", root))
-                }
+                Err(error) => pass
+                    .report(Entry::of(Logged::NotSwept, error.to_string()).with_path("path", root)),
             }
         }
     } else if context.require_settings().is_ok() {
@@ -89,7 +88,9 @@ fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool)
             plan.folders.iter().filter(|examined| examined.is_removable() && is_due(examined))
         {
             let reason = examined.verdict.explain(&plan.repository.default_name());
-            pass.report(Entry::new("would-sweep", reason).with_path("path", &examined.folder.root));
+            pass.report(
+                Entry::of(Logged::WouldSweep, reason).with_path("path", &examined.folder.root),
+            );
         }
     }
     plan.store_survey(context).map(drop)
@@ -115,22 +116,22 @@ fn land_left_work(
         return Ok(());
     }
     let note = |kind, reason: String| {
-        let mut entry = Entry::new(kind, reason).with_path("path", &folder.root);
+        let mut entry = Entry::of(kind, reason).with_path("path", &folder.root);
         entry.session = folder.owner_session();
         context.log(entry);
     };
     let standing = examined.facts.standing;
     if standing.is_some_and(|standing| standing.cover.is_none() && standing.unpushed == 0) {
         // It may be a release branch, or somebody's pull request that was only looked at.
-        note("not-landed", "a remote has all its commits, so they are not stranded".into());
+        note(Logged::NotLanded, "a remote has all its commits, so they are not stranded".into());
     } else if land::uncommitted_in(context, repository, folder)? > 0 {
-        note("not-landed", "it has uncommitted files, so its work may be half done".into());
+        note(Logged::NotLanded, "it has uncommitted files, so its work may be half done".into());
     } else if !may_act {
-        note("would-land", "its session has ended".into());
+        note(Logged::WouldLand, "its session has ended".into());
     } else if let Err(error) =
         land::land(context, &repository.common_dir, &Work::Folder(Box::new(folder.clone())))
     {
-        note("not-landed", error.to_string());
+        note(Logged::NotLanded, error.to_string());
     }
     Ok(())
 }

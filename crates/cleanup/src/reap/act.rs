@@ -1,7 +1,7 @@
 //! Carries out a plan, and writes down what came of it.
 
 use mopup_base::journal;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_core::claude::status::Status;
 use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
@@ -104,7 +104,7 @@ impl Plan {
             .zip(&trees)
             .filter(|(finding, tree)| finding.resume.is_some() && !tree.is_empty())
         {
-            journal::append(context.store(), &entry("ending", finding, trigger))?;
+            journal::append(context.store(), &entry(Logged::Ending, finding, trigger))?;
         }
         let reasons = chosen.iter().map(|finding| match &finding.reason {
             Reason::Unfinished(first) => first.clone(),
@@ -125,7 +125,7 @@ impl Plan {
             .map(|(finding, endings)| Outcome { finding, endings })
             .collect();
         for outcome in outcomes.iter().filter(|outcome| !outcome.endings.is_empty()) {
-            let entry = entry("ended", outcome.finding, trigger)
+            let entry = entry(Logged::Ended, outcome.finding, trigger)
                 .with("died", outcome.has_died())
                 .with("processes", outcome.ended_count())
                 .with(
@@ -196,13 +196,13 @@ impl Plan {
 }
 
 /// A journal entry about one tree.
-pub(super) fn entry(kind: &str, finding: &Finding, trigger: Trigger) -> Entry {
+pub(super) fn entry(kind: Logged, finding: &Finding, trigger: Trigger) -> Entry {
     let ports = finding.ports();
     let mut sentence = format!("{} (pid {}", finding.what, finding.id.pid);
     sentence.extend(ports.iter().map(|port| format!(", port {port}")));
     sentence += &format!("): {}", finding.reason);
     sentence.extend(finding.resume.iter().map(|resume| format!("; resume with: {resume}")));
-    let mut entry = Entry::new(kind, sentence)
+    let mut entry = Entry::of(kind, sentence)
         .with("name", &finding.what)
         .with("pid", finding.id.pid)
         .with("code", finding.reason.code())

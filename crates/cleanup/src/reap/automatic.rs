@@ -1,6 +1,6 @@
 //! The reaper's step in an automatic pass.
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::time::Timestamp;
 use mopup_core::Result;
 use mopup_core::processes::Notice;
@@ -20,7 +20,7 @@ pub fn run(pass: &Pass) -> Result<()> {
     let due: Vec<&Finding> = plan.findings.iter().filter(|finding| is_due(finding)).collect();
     if settings.dry_run {
         for finding in due {
-            pass.report(act::entry("would-end", finding, Trigger::Automatic));
+            pass.report(act::entry(Logged::WouldEnd, finding, Trigger::Automatic));
         }
     } else if due.len() > settings.reap.max_trees {
         let (trees, limit) = (due.len(), settings.reap.max_trees);
@@ -28,7 +28,7 @@ pub fn run(pass: &Pass) -> Result<()> {
             "{trees} process trees look abandoned, more than reap.max_trees ({limit}), so none was ended; \
              check them with `mopup reap`, then add --yes"
         );
-        pass.report(Entry::new("held-back", sentence).with("trees", trees));
+        pass.report(Entry::of(Logged::HeldBack, sentence).with("trees", trees));
         Notice::update(context, |notice| notice.held_back = Some(trees))?;
     } else {
         for outcome in plan.carry_out(context, Trigger::Automatic, is_due)? {

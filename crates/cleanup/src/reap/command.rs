@@ -5,7 +5,6 @@
 use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
 
-const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "fish"];
 /// Programs that only start another and wait for it.
 const WRAPPERS: &[&str] = &[
     "npm", "npx", "pnpm", "pnpx", "yarn", "bunx", "uv", "uvx", "pipx", "poetry", "env", "time",
@@ -69,7 +68,7 @@ impl Command {
             let Some(layer) = next.take() else { break };
             let program = layer.names[0].as_str();
             command.is_wrapper |= WRAPPERS.contains(&program);
-            if SHELLS.contains(&program) {
+            if mopup_shell::is_shell(program) {
                 let is_inline = layer
                     .args
                     .iter()

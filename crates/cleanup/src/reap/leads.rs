@@ -105,7 +105,7 @@ impl<'a> Leads<'a> {
         };
         let is_lead = |id: &ProcessId| match lead_id {
             LeadId::Recorded(lead) => Answer::from(lead == id),
-            LeadId::Written { proc_start, .. } => system.matches_status_file(id, proc_start, None),
+            LeadId::Written { proc_start, .. } => system.began_at(id, proc_start),
         };
         match table.get(pid).map(|process| (process, is_lead(&table.id(process)))) {
             _ if is_out_of_sight => owners.obscure(pid),

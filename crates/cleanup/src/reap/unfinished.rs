@@ -2,8 +2,8 @@
 //! lost the parent that showed whose they were, and the next pass finishes from this list.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
+use mopup_base::store::Slot;
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::{Context, Result};
 use mopup_os::{Answer, ProcessId, Table, Target};
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 struct List {
     condemned: Vec<Condemned>,
 }
+mopup_base::stored!(List, in "reaper", version 1);
 
 #[derive(Serialize, Deserialize)]
 struct Condemned {
@@ -23,8 +24,8 @@ struct Condemned {
     at: Timestamp,
 }
 
-fn path(context: &Context) -> PathBuf {
-    context.store().record("reaper", "ending")
+fn slot<'a>(context: &'a Context) -> Slot<'a, List> {
+    context.store().slot("ending")
 }
 
 fn digest(argv: &[String]) -> String {
@@ -33,7 +34,7 @@ fn digest(argv: &[String]) -> String {
 
 /// The reason for each that still runs, and runs the same command.
 pub(super) fn survivors(context: &Context, table: &Table) -> Result<HashMap<u32, String>> {
-    let list: List = context.store().read_or_set_aside(&path(context))?.unwrap_or_default();
+    let list: List = slot(context).load()?.unwrap_or_default();
     let is_unchanged = |one: &Condemned| {
         one.at.is_within(DAY)
             && table.find(&one.process).is_some()
@@ -57,17 +58,16 @@ pub(super) fn add<'a>(
         reason,
         at: Timestamp::now(),
     });
-    context.store().update(&path(context), |list: &mut Option<List>| {
-        list.get_or_insert_default().condemned.extend(condemned)
-    })
+    slot(context)
+        .update(|list: &mut Option<List>| list.get_or_insert_default().condemned.extend(condemned))
 }
 
 /// Takes `done` off the list, with whatever has died or grown old.
 pub(super) fn strike_off(context: &Context, done: &[&ProcessId]) -> Result<()> {
-    if !path(context).exists() {
+    if !slot(context).exists() {
         return Ok(());
     }
-    context.store().update(&path(context), |list: &mut Option<List>| {
+    slot(context).update(|list: &mut Option<List>| {
         let mut condemned = list.take().unwrap_or_default().condemned;
         condemned.retain(|one| {
             !done.contains(&&one.process)

@@ -1,29 +1,24 @@
 //! Carries out remedies. Each looks once more at what it is about to change.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use mopup_base::journal::Entry;
-use mopup_base::paths;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::program::Program;
 use mopup_base::text::quote_path;
-use mopup_base::time::{HOUR, MINUTE};
+use mopup_base::time::MINUTE;
 use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Stamp, operation};
 use mopup_core::rescue::{self, Rescue, Saved};
 use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::{Checkout, git};
+use mopup_git::Checkout;
 
 use super::fast_forward::{FastForward, State};
-use super::look::{Difference, looking};
+use super::look::Difference;
 use super::neighbours::{Neighbours, calling_session};
 use super::truncated::{self, Truncated};
 use super::{Action, Examination, strays};
 use crate::destroy;
 use crate::git_words::FAST_FORWARD_ONLY;
-
-/// Killing git in the middle of a write is what caused the trouble.
-const PATIENCE: Duration = HOUR;
 
 #[derive(Clone, Debug)]
 pub struct Done {
@@ -58,7 +53,7 @@ pub fn carry_out(context: &Context, found: &Examination) -> Result<Vec<Option<Re
             }
         };
         if let Ok(done) = &outcome {
-            let mut entry = Entry::new("repaired", reason).with("code", &finding.fault.code);
+            let mut entry = Entry::of(Logged::Repaired, reason).with("code", &finding.fault.code);
             entry.session = calling_session(context);
             context.log(entry.with("path", &finding.fault.path).with("rescue", &done.rescue));
         }
@@ -90,14 +85,8 @@ struct Repairer<'a> {
 }
 
 impl Repairer<'_> {
-    /// git for a change. The repository's hooks belong to the command that was interrupted.
     fn changing(&self) -> Program {
-        let no_hooks =
-            format!("core.hooksPath={}", paths::encode(&self.context.store().path("no-hooks")));
-        let settings =
-            [no_hooks.as_str(), "core.fsmonitor=false", "maintenance.auto=false", "gc.auto=0"];
-        let settings = settings.into_iter().flat_map(|setting| ["-c", setting]);
-        git(&self.checkout.root).args(settings).deadline(PATIENCE)
+        mopup_git::for_a_repair(self.checkout, &self.context.store().path("no-hooks"))
     }
 
     fn neighbours(&self) -> Result<Neighbours> {
@@ -135,17 +124,15 @@ impl Repairer<'_> {
     fn set_aside(&self, path: &Path, stamp: &Stamp, reason: &str) -> Result<Done> {
         let rescue = Rescue::new(self.context, path, reason, Saved::Moved);
         let place = rescue.shelf(self.context).join(path.file_name().unwrap_or_default());
-        rescue.store(self.context)?;
-        let moved = require_unchanged(path, stamp).and_then(|()| shelve(path, &place));
-        if moved.is_err() && place.symlink_metadata().is_err() {
-            self.context.or_warn(rescue.forget(self.context));
-        }
-        moved.map(|()| Done { rescue: Some(rescue.id) })
+        rescue.keep(self.context, || {
+            require_unchanged(path, stamp).and_then(|()| shelve(path, &place))
+        })?;
+        Ok(Done { rescue: Some(rescue.id) })
     }
 
     fn restore(&self, file: &Truncated, reason: &str) -> Result<Done> {
         // git removes the file before it reads the blob, and a sound header proves nothing.
-        looking(self.checkout).args(["cat-file", "blob", &file.blob]).stdout()?;
+        mopup_git::for_a_look(self.checkout).args(["cat-file", "blob", &file.blob]).stdout()?;
         let done = self.save(std::slice::from_ref(&file.path), reason)?;
         refuse(self.neighbours()?.claimant(&file.path))?;
         self.require_no_git_at_work()?;

@@ -16,7 +16,7 @@ use mopup_core::{Context, Result};
 use mopup_git as git;
 use mopup_git::{Checkout, Head};
 
-use super::look::{Difference, differences, looking};
+use super::look::{Difference, differences};
 use super::neighbours::Neighbours;
 use crate::git_words::SUBMODULE;
 
@@ -74,8 +74,9 @@ impl FastForward {
             return Some(format!("it would overwrite edits to {}", list_paths(&self.edited, 3)));
         }
         let wants_merge_commit = |key: &&str| {
-            let value =
-                looking(checkout).args(["config", "--type=bool-or-str", "--get", key]).text();
+            let value = mopup_git::for_a_look(checkout)
+                .args(["config", "--type=bool-or-str", "--get", key])
+                .text();
             value.is_ok_and(|value| value == "false")
         };
         if let Some(key) = ["pull.ff", "merge.ff"].iter().copied().find(wants_merge_commit) {
@@ -109,7 +110,10 @@ pub fn find(checkout: &Checkout) -> Result<Option<FastForward>> {
     let Some(target) = fetched(checkout, began)?.filter(|target| target != from) else {
         return Ok(None);
     };
-    if !looking(checkout).args(["merge-base", "--is-ancestor", from, &target]).yes_or_no()? {
+    if !mopup_git::for_a_look(checkout)
+        .args(["merge-base", "--is-ancestor", from, &target])
+        .yes_or_no()?
+    {
         return Ok(None);
     }
     let mut moves = differences(checkout, "diff-tree", &["-r", from, &target])?;
@@ -179,7 +183,9 @@ fn fetched(checkout: &Checkout, began: SystemTime) -> Result<Option<String>> {
     // An editor has fetched again since, or the command was `git merge`.
     let seconds = began.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
     let upstream = ["rev-parse", "--symbolic-full-name", "@{upstream}"];
-    let Ok(upstream) = looking(checkout).args(upstream).text() else { return Ok(None) };
+    let Ok(upstream) = mopup_git::for_a_look(checkout).args(upstream).text() else {
+        return Ok(None);
+    };
     git::commit_of(&checkout.root, &format!("{upstream}@{{{seconds} +0000}}"))
 }
 
@@ -190,7 +196,8 @@ fn ids_on_disk(checkout: &Checkout, files: &[Difference]) -> Result<HashMap<Path
     let paths: Vec<_> = files.iter().map(|file| &file.path).filter(is_regular).collect();
     let mut ids = HashMap::new();
     for some in paths.chunks(PATHS_PER_CALL) {
-        let hashes = looking(checkout).args(["hash-object", "--"]).args(some).text()?;
+        let hashes =
+            mopup_git::for_a_look(checkout).args(["hash-object", "--"]).args(some).text()?;
         ids.extend(some.iter().map(|&path| path.clone()).zip(hashes.lines().map(str::to_owned)));
     }
     Ok(ids)
@@ -214,7 +221,8 @@ fn state_of(
         return Ok(None);
     }
     if found.is_symlink() {
-        let wanted = looking(checkout).args(["cat-file", "blob", &file.new.id]).stdout()?;
+        let wanted =
+            mopup_git::for_a_look(checkout).args(["cat-file", "blob", &file.new.id]).stdout()?;
         let link = std::fs::read_link(&path).unwrap_or_default();
         let has_arrived = !file.new.is_regular() && link.as_os_str().as_encoded_bytes() == wanted;
         return Ok(has_arrived.then_some(State::Arrived));
@@ -226,7 +234,9 @@ fn state_of(
         return Ok(None);
     }
     let is_start = || -> Result<bool> {
-        let ask = looking(checkout).args(["cat-file", "--filters", "--path"]).arg(&file.path);
+        let ask = mopup_git::for_a_look(checkout)
+            .args(["cat-file", "--filters", "--path"])
+            .arg(&file.path);
         let whole = ask.arg(&file.new.id).stdout()?;
         Ok(std::fs::read(&path).is_ok_and(|part| whole.starts_with(&part)))
     };

@@ -5,17 +5,9 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 use mopup_base::paths;
-use mopup_base::program::Program;
-use mopup_base::time::MINUTE;
 use mopup_core::Result;
 use mopup_git as git;
 use mopup_git::{Checkout, records};
-
-/// git for a look: it fetches nothing, and starts no file monitor that would outlive it.
-pub fn looking(checkout: &Checkout) -> Program {
-    let git = git::git(&checkout.root).args(["-c", "core.fsmonitor=false"]);
-    git.env("GIT_NO_LAZY_FETCH", "1").deadline(MINUTE)
-}
 
 /// One side of a [`Difference`]. Both fields are all zeros where there is no file.
 #[derive(Clone, Debug)]
@@ -50,7 +42,8 @@ pub fn differences(
     args: &[impl AsRef<OsStr>],
 ) -> Result<Vec<Difference>> {
     let options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty"];
-    let output = looking(checkout).arg(command).args(options).args(args).arg("--").stdout()?;
+    let output =
+        git::for_a_look(checkout).arg(command).args(options).args(args).arg("--").stdout()?;
     let records: Vec<_> = records(&output).collect();
     let read = |[head, path]: &[&[u8]; 2]| {
         let fields: Vec<_> = head.to_str().ok()?.strip_prefix(':')?.split(' ').collect();

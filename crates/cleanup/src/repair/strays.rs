@@ -9,8 +9,6 @@ use mopup_git as git;
 use mopup_git::Checkout;
 use walkdir::{DirEntry, WalkDir};
 
-use super::look::looking;
-
 /// Deep enough for `apps/web/tmp/pids/server.pid`.
 const DEEPEST: usize = 5;
 const MOST_ENTRIES: usize = 100_000;
@@ -38,7 +36,8 @@ pub fn find(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, Stri
     let mut tracked = HashSet::new();
     for some in found.chunks(100) {
         let names = some.iter().map(|(path, _)| git::literal(path));
-        let listed = looking(checkout).args(["ls-files", "-z", "--"]).args(names).stdout()?;
+        let listed =
+            mopup_git::for_a_look(checkout).args(["ls-files", "-z", "--"]).args(names).stdout()?;
         tracked.extend(git::records(&listed).map(paths::from_bytes));
     }
     found.retain(|(path, _)| !tracked.contains(path));

@@ -9,7 +9,7 @@ use mopup_core::Result;
 use mopup_core::health::{Fault, Stamp, repair_command};
 use mopup_git::Checkout;
 
-use super::look::{Difference, differences, looking};
+use super::look::{Difference, differences};
 
 #[derive(Clone, Debug)]
 pub struct Truncated {
@@ -41,11 +41,14 @@ pub fn find(checkout: &Checkout) -> Result<Vec<Truncated>> {
     if changed.is_empty() {
         return Ok(Vec::new());
     }
-    let empty = looking(checkout).args(["hash-object", "--stdin"]).stdin("").text()?;
+    let empty =
+        mopup_git::for_a_look(checkout).args(["hash-object", "--stdin"]).stdin("").text()?;
     changed.retain(|file| file.old.id != empty);
     let ids: String = changed.iter().map(|file| format!("{}\n", file.old.id)).collect();
-    let sizes =
-        looking(checkout).args(["cat-file", "--batch-check=%(objectsize)"]).stdin(ids).output()?;
+    let sizes = mopup_git::for_a_look(checkout)
+        .args(["cat-file", "--batch-check=%(objectsize)"])
+        .stdin(ids)
+        .output()?;
     let mut sizes = sizes.stdout.lines();
     let describe = |file: Difference| Truncated {
         has_content: sizes.next().is_some_and(|size| size.to_str_lossy().parse::<u64>().is_ok()),

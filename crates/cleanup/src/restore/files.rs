@@ -11,11 +11,10 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::text::quote_path;
-use mopup_base::time::MINUTE;
 use mopup_core::rescue::{FILES, Rescue, STAGED, SavedBranch, SavedFiles, path_in_checkout};
 use mopup_core::{Context, Error, IoResultExt, Result};
 use mopup_git as git;
-use mopup_git::{Checkout, Contents, filtered, git, in_checkout};
+use mopup_git::{Checkout, Contents, filtered, in_checkout};
 
 use super::{Restored, beside, open, suffix};
 use crate::git_words::{LINK, SUBMODULE};
@@ -123,8 +122,8 @@ fn make_worktree(
     });
     let name =
         old.map(|old| branch::recreate(repository, &old, &suffix(rescue), true)).transpose()?;
-    let add = git(&repository.common_dir).args(["--git-dir=.", "worktree", "add", "--quiet"]);
-    add.arg(place).arg(name.as_ref().unwrap_or(&tip)).deadline(10 * MINUTE).stdout()?;
+    let add = git::for_worktrees(&repository.common_dir).args(["add", "--quiet"]);
+    add.arg(place).arg(name.as_ref().unwrap_or(&tip)).stdout()?;
     Ok(name)
 }
 

@@ -7,7 +7,7 @@ mod worktree;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
@@ -78,7 +78,9 @@ pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restore
         context.or_warn(KnownRepository::note_change(context, repository));
     }
     context.log(
-        Entry::new("restored", &rescue.reason).with("rescue", &rescue.id).with_path("path", place),
+        Entry::of(Logged::Restored, &rescue.reason)
+            .with("rescue", &rescue.id)
+            .with_path("path", place),
     );
     Ok(restored)
 }
@@ -168,7 +170,7 @@ pub(crate) fn expire(context: &Context) -> Result<()> {
         } else if due_since.is_some_and(|since| now.since(since) >= keep.min(DAY))
             && context.or_warn(destroy::discard_rescue(context, &rescue)).is_some()
         {
-            let entry = Entry::new("rescue-expired", &rescue.reason).with("rescue", &rescue.id);
+            let entry = Entry::of(Logged::RescueExpired, &rescue.reason).with("rescue", &rescue.id);
             context.log(entry.with_path("path", &rescue.origin));
         }
     }

@@ -3,6 +3,7 @@
 mod decisions;
 mod processes;
 mod summary;
+mod survey;
 
 use std::fs;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result};
 pub use processes::{end_processes, process_items};
 pub use summary::{Summary, diff};
+pub use survey::refresh_survey;
 
 use crate::reap::Finding;
 use crate::sweep::{Examined, Plan, Reason, Verdict, Work};

@@ -1,8 +1,9 @@
 //! Deletes a branch whose tip is saved, and makes it again.
 
 use mopup_base::journal;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{quote, quote_path};
+use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Import, Rescue, Saved, SavedBranch};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, Result};
@@ -93,13 +94,15 @@ pub(super) fn abandon(
     let rescue = Rescue::new(context, now.root(), "abandoned", saved);
     let logged = way_back::reflogs(&now.common_dir, [format!("refs/heads/{name}")])?;
     let parents = way_back::beyond(&now.common_dir, tip, &logged)?;
-    way_back::store(context, &rescue, &now, Import::default(), &parents)?;
+    rescue.keep(context, || {
+        Import::default().commit(&now.common_dir, &rescue, &parents, 5 * MINUTE)
+    })?;
     if !delete(&now, &branch)? {
         destroy::discard_rescue(context, &rescue)?;
         return Err(kept("it has moved in the meantime"));
     }
     let entry =
-        Entry::new("abandoned", "abandoned").with("rescue", &rescue.id).with("branch", name);
+        Entry::of(Logged::Abandoned, "abandoned").with("rescue", &rescue.id).with("branch", name);
     journal::append(context.store(), &entry.with("tip", tip))?;
     KnownRepository::note_change(context, &now.common_dir)?;
     Ok(rescue.id)

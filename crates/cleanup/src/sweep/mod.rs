@@ -11,7 +11,7 @@ mod inside;
 mod mounts;
 mod remove;
 mod repository;
-mod survey;
+mod stranded;
 mod users;
 mod verdict;
 mod walk;
@@ -36,10 +36,11 @@ use remove::{Intent, remove};
 pub use remove::{Outcome, recover};
 pub use repository::Repository;
 pub(crate) use repository::git_dir_as_checkout;
-pub use survey::refresh_survey;
 pub use users::{Caller, User};
 pub use verdict::{Reason, Verdict};
 pub use work::Work;
+
+pub use crate::released::in_sweep::*;
 
 /// A folder that a sweep set out to remove.
 #[derive(Debug)]
@@ -62,8 +63,7 @@ impl Plan {
         if count == 0 {
             return Vec::new();
         }
-        // A second look takes merged pull requests from the survey.
-        context.or_warn(self.store_survey(context));
+        context.or_warn(self.note_pull_requests(context));
         progress.begin("Removing", count);
         let mut swept = Vec::new();
         self.folders.retain_mut(|examined| {

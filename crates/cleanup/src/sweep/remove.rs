@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use mopup_base::journal;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Rescue, Saved, SavedWorktree, Stage};
@@ -96,8 +96,8 @@ pub fn remove(
         removal.put_back(context)?;
         return last_check.map(|reason| Outcome::Kept(reason.unwrap_or(Reason::ChangedMeanwhile)));
     }
-    let kind = if is_abandoned { "abandoned" } else { "swept" };
-    let mut entry = Entry::new(kind, reason).with("rescue", &removal.rescue.id);
+    let kind = if is_abandoned { Logged::Abandoned } else { Logged::Swept };
+    let mut entry = Entry::of(kind, reason).with("rescue", &removal.rescue.id);
     entry.session.clone_from(&removal.rescue.session);
     let entry = entry.with("disk_bytes", examined.bytes()).with("tip", &removal.saved.tip);
     let entry = entry.with("branch", &fresh.head.branch).with_path("path", &fresh.root);

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use mopup_base::program::Program;
-use mopup_base::text::quote_path;
-use mopup_base::{paths, store};
+use mopup_base::{Problem, paths, store};
 use mopup_core::worktrees::Registration;
 use mopup_core::{Context, Error, Result};
 use mopup_git::{Checkout, in_repository};
@@ -37,7 +36,7 @@ impl Repository {
             Some(checkout) => Some(checkout.common_dir),
             None => resolved.ancestors().find(is_bare).map(Path::to_owned),
         };
-        let outside = || Error::Failed(format!("{} is not in a git repository", quote_path(path)));
+        let outside = || Error::from(Problem::NoRepository(path.to_owned()));
         Self::open(context, &common_dir.ok_or_else(outside)?)
     }
 

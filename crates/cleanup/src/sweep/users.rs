@@ -107,7 +107,7 @@ pub(super) fn by_lock(
     let reason = String::from_utf8_lossy(&reason).trim().to_owned();
     let Some((pid, start)) = locking_client(&reason) else { return Ok(Some(User::Lock(reason))) };
     let system = &context.system;
-    let began_at = |id: &ProcessId, start| match system.matches_status_file(id, start, None) {
+    let began_at = |id: &ProcessId, start| match system.began_at(id, start) {
         // The system cannot tell for another PID namespace, where the start is in ticks.
         Answer::Unknown => id.start.to_string() == start,
         answer => answer == Answer::Yes,
@@ -119,9 +119,8 @@ pub(super) fn by_lock(
     // The ledger knows of clients in other PID namespaces, whose pid means nothing in ours.
     let may_live =
         |client: &Client| is_it(&client.process) && system.is_alive(&client.process) != Answer::No;
-    let is_reused = |found: &ProcessId| {
-        start.is_some_and(|start| system.matches_status_file(found, start, None) == Answer::No)
-    };
+    let is_reused =
+        |found: &ProcessId| start.is_some_and(|start| system.began_at(found, start) == Answer::No);
     let is_dead = system.identify(pid)?.as_ref().is_none_or(is_reused)
         && !Client::all(context)?.iter().any(may_live);
     Ok((!is_dead).then_some(User::Lock(reason)))

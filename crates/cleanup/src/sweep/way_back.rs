@@ -5,17 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_base::paths;
 use mopup_base::time::MINUTE;
+use mopup_base::{paths, walk};
 use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
 use mopup_core::{Context, Error, Result};
 use mopup_git as git;
 use mopup_git::{Checkout, filtered, in_checkout, in_repository, may_be_handmade};
-use walkdir::{DirEntry, WalkDir};
 
 use super::examine::Examined;
 use super::{Repository, branch};
-use crate::destroy;
 
 /// How much is saved of what may be a person's in a worktree's caches.
 const MOST_BYTES_FROM_CACHES: u64 = 20_000_000;
@@ -64,20 +62,9 @@ pub(super) fn save(
         staged_files(checkout, 5 * MINUTE)?.iter().for_each(|file| import.add_staged(file));
     }
     let parents = commits_to_keep(&folder.git_dir, tip, name)?;
-    store(context, &rescue, repository, import, &parents).map(|()| rescue)
-}
-
-/// The record comes first, since a ref without one would never expire.
-pub(super) fn store(
-    context: &Context,
-    rescue: &Rescue,
-    repository: &Repository,
-    import: Import,
-    parents: &[String],
-) -> Result<()> {
-    rescue.store(context)?;
-    let committed = import.commit(&repository.common_dir, rescue, parents, 5 * MINUTE);
-    committed.inspect_err(|_| _ = context.or_warn(destroy::discard_rescue(context, rescue)))
+    rescue
+        .keep(context, || import.commit(&repository.common_dir, &rescue, &parents, 5 * MINUTE))?;
+    Ok(rescue)
 }
 
 /// Whether `path` is in the folder itself, and not behind a link.
@@ -89,17 +76,18 @@ fn is_there(root: &Path, path: &Path) -> bool {
 /// A report that somebody left in `target` is small, and what a build left there is mostly not.
 fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
     // What cannot be copied, such as a socket or a container's private file, must not halt the removal.
-    let add = |sum: u64, entry: walkdir::Result<DirEntry>| {
-        let entry = entry.ok()?;
-        let found = entry.metadata().ok()?;
+    let add = |sum: u64, path: &Path| {
+        let found = path.symlink_metadata().ok()?;
         let can_copy = match found.is_file() {
-            true => fs::File::open(entry.path()).is_ok(),
+            true => fs::File::open(path).is_ok(),
             false => found.is_dir() || found.is_symlink(),
         };
         Some(sum + found.len()).filter(|sum| can_copy && *sum <= MOST_BYTES_FROM_CACHES)
     };
     let size = |path: &PathBuf| {
-        WalkDir::new(root.join(path)).follow_root_links(false).into_iter().try_fold(0, add)
+        walk::tree(&root.join(path))
+            .into_iter()
+            .try_fold(0, |sum, entry| add(sum, entry.ok()?.path()))
     };
     let mut small = Vec::new();
     for cache in caches {

@@ -1,7 +1,6 @@
 //! Which worker is sleeping until a teammate's time is up, so that there is seldom more than one.
 
-use std::path::PathBuf;
-
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_os::{Answer, ProcessId};
 use serde::{Deserialize, Serialize};
@@ -13,16 +12,16 @@ pub struct Alarm {
     at: Timestamp,
     sleeper: ProcessId,
 }
+mopup_base::stored!(Alarm, in "alarms", version 1);
 
 impl Alarm {
-    fn path(context: &Context) -> PathBuf {
-        context.store().record("alarms", "agents")
+    pub(crate) fn slot<'a>(context: &'a Context) -> Slot<'a, Self> {
+        context.store().slot("agents")
     }
 
     /// Whether another process is going to run a pass between now and `due`.
     pub fn rings_by(context: &Context, due: Timestamp) -> bool {
-        let alarm = context.store().read_or_set_aside::<Self>(&Self::path(context));
-        context.or_warn(alarm).flatten().is_some_and(|alarm| {
+        Self::slot(context).load_or_warn().is_some_and(|alarm| {
             Timestamp::now() < alarm.at
                 && alarm.at <= due
                 && alarm.sleeper.pid != context.system.own_pid()
@@ -35,15 +34,15 @@ impl Alarm {
         let Some(sleeper) = context.system.identify(context.system.own_pid())? else {
             return Ok(());
         };
-        context.store().write(&Self::path(context), &Self { at, sleeper })
+        Self::slot(context).save(&Self { at, sleeper })
     }
 
     /// Withdraws this process's promise. A pass does so before it looks, so that whatever is
     /// recorded too late for it starts a pass of its own.
     pub fn clear(context: &Context) -> Result<()> {
-        let (store, path) = (context.store(), Self::path(context));
-        match store.read_or_set_aside::<Self>(&path)? {
-            Some(alarm) if alarm.sleeper.pid == context.system.own_pid() => store.remove(&path),
+        let slot = Self::slot(context);
+        match slot.load()? {
+            Some(alarm) if alarm.sleeper.pid == context.system.own_pid() => slot.remove(),
             _ => Ok(()),
         }
     }

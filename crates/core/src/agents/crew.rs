@@ -2,8 +2,7 @@
 //!
 //! It is kept by client, since `/clear` changes the session id and ends none of them.
 
-use std::path::PathBuf;
-
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{store, text};
 use mopup_os::ProcessId;
@@ -14,7 +13,6 @@ use crate::ledger::{Agent, Client};
 use crate::protocol::{BackgroundTask, Call, Event, Writer};
 use crate::{Context, Result, processes};
 
-const CREWS: &str = "crews";
 const MOST_ENDED_TASKS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +25,7 @@ pub struct Crew {
     /// Those that may still be running.
     pub agents: Vec<Writer>,
 }
+mopup_base::stored!(Crew, in "crews", version 1);
 
 /// A background command or a monitor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,20 +103,24 @@ impl Task {
 }
 
 impl Crew {
-    fn path(context: &Context, session: &str, client: Option<&ProcessId>) -> PathBuf {
-        context.store().record(CREWS, &client.map_or_else(|| store::key(&[session]), Client::key))
+    pub(crate) fn slot<'a>(
+        context: &'a Context,
+        session: &str,
+        client: Option<&ProcessId>,
+    ) -> Slot<'a, Self> {
+        context.store().slot(&client.map_or_else(|| store::key(&[session]), Client::key))
     }
 
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(CREWS))
+        context.store().all()
     }
 
     fn load(context: &Context, session: &str, client: Option<&ProcessId>) -> Result<Option<Self>> {
-        context.store().read_or_set_aside(&Self::path(context, session, client))
+        Self::slot(context, session, client).load()
     }
 
     /// A record with nothing in it is removed.
-    pub(super) fn change<R>(
+    pub(crate) fn change<R>(
         context: &Context,
         session: &str,
         client: Option<&ProcessId>,
@@ -125,7 +128,7 @@ impl Crew {
     ) -> Result<R> {
         let empty =
             || Self { client: client.cloned(), session: session.to_owned(), ..Self::default() };
-        context.store().update(&Self::path(context, session, client), |record| {
+        Self::slot(context, session, client).update(|record| {
             let result = change(record.get_or_insert_with(empty));
             record.take_if(|crew| crew.tasks.is_empty() && crew.agents.is_empty());
             result

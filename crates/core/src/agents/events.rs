@@ -1,10 +1,10 @@
 //! Notes launches and endings as the hooks hear of them.
 
-use mopup_base::time::{DAY, Timestamp};
+use mopup_base::time::Timestamp;
 use mopup_os::{Answer, ProcessId};
 
 use super::{Alarm, Crew, Task, Teammate};
-use crate::ledger::identity::{Ending, How};
+use crate::ledger::identity::How;
 use crate::ledger::{Agent, Membership, Party};
 use crate::protocol::{BackgroundTask, Call, Denial, Event, Kind, Reply, Tool, Writer};
 use crate::{Context, Result, ledger, processes};
@@ -121,29 +121,4 @@ fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) ->
         }
     })?;
     Crew::add_agent(context, &writer, client)
-}
-
-/// Forgets teammates and background commands a day after their end.
-pub(crate) fn expire(context: &Context) -> Result<()> {
-    let is_old = |end: &Option<Ending>| end.as_ref().is_some_and(|end| end.at.elapsed() > DAY);
-    // One in a container that is long gone can never be shown to be dead.
-    let is_lost = |process: Option<&ProcessId>, last: Timestamp| {
-        process.is_none_or(|process| context.system.is_alive(process) != Answer::Yes)
-            && last.elapsed() > 30 * DAY
-    };
-    for teammate in Teammate::all(context)? {
-        let is_gone = context.system.is_alive(&teammate.process) != Answer::Yes;
-        if is_gone && is_old(&teammate.ended) || is_lost(Some(&teammate.process), teammate.started)
-        {
-            context.store().remove(&Teammate::path(context, &teammate.process))?;
-        }
-    }
-    for crew in Crew::all(context)? {
-        let client = crew.client.as_ref();
-        Crew::change(context, &crew.session, client, |crew| {
-            crew.tasks.retain(|task| !is_old(&task.ended) && !is_lost(client, task.started));
-            crew.agents.retain(|writer| Agent::path(context, writer).exists());
-        })?;
-    }
-    Ok(())
 }

@@ -9,7 +9,6 @@ mod teammate;
 
 pub use alarm::Alarm;
 pub use crew::{Crew, Fingerprint, Task};
-pub(crate) use events::expire;
 pub use events::{on_event, stop_if_cancelled};
 pub use teammate::{Flags, Teammate};
 

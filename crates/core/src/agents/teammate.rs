@@ -1,7 +1,6 @@
 //! The ledger's record of a teammate that is a client of its own, in a pane.
 
-use std::path::PathBuf;
-
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
@@ -10,8 +9,6 @@ use crate::ledger::identity::{AgentKind, Ending, How, Identity};
 use crate::ledger::{Client, Session};
 use crate::protocol::{Event, Kind};
 use crate::{Context, Result};
-
-const TEAMMATES: &str = "teammates";
 
 /// What a lead puts on a teammate's command line, less the secrets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +62,7 @@ pub struct Teammate {
     pub has_agents: bool,
     pub ended: Option<Ending>,
 }
+mopup_base::stored!(Teammate, in "teammates", version 1);
 
 impl Teammate {
     pub fn new(process: ProcessId, flags: Flags, started: Timestamp) -> Self {
@@ -80,19 +78,19 @@ impl Teammate {
         }
     }
 
-    pub(super) fn path(context: &Context, process: &ProcessId) -> PathBuf {
-        context.store().record(TEAMMATES, &Client::key(process))
+    pub(crate) fn slot<'a>(context: &'a Context, process: &ProcessId) -> Slot<'a, Self> {
+        context.store().slot(&Client::key(process))
     }
 
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(TEAMMATES))
+        context.store().all()
     }
 
     /// Gives it an ending, and enters it first if it is not in the ledger. Only a cancellation
     /// replaces an earlier ending, since the teammate itself takes it for a person's `exit`.
     pub fn end(&self, context: &Context, how: How) -> Result<()> {
-        let path = Self::path(context, &self.process);
-        let is_news = context.store().update(&path, |record: &mut Option<Self>| {
+        let slot = Self::slot(context, &self.process);
+        let is_news = slot.update(|record: &mut Option<Self>| {
             let teammate = record.get_or_insert_with(|| self.clone());
             let is_news = teammate.ended.is_none();
             if is_news || how == How::Cancelled {
@@ -118,7 +116,7 @@ impl Teammate {
         };
         let now = Timestamp::now();
         let mut is_new = false;
-        let teammate = context.store().update(&Self::path(context, process), |record| {
+        let teammate = Self::slot(context, process).update(|record| {
             let teammate: &mut Self = record.get_or_insert_with(|| {
                 is_new = true;
                 let lead = lead_process(context, &flags.parent, process);

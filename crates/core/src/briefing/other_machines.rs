@@ -4,8 +4,8 @@
 //! as there is one.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -22,9 +22,10 @@ const MOST_WAITING: usize = 200;
 struct Waiting {
     writers: BTreeSet<Writer>,
 }
+mopup_base::stored!(Waiting, in remote::REMOTE, version 1);
 
-fn waiting_path(context: &Context, repository: &str) -> PathBuf {
-    remote::folder(context, repository).join("waiting.json")
+fn waiting<'a>(context: &'a Context, repository: &str) -> Slot<'a, Waiting> {
+    context.store().slot_at(remote::folder(context, repository).join("waiting.json"))
 }
 
 /// What to tell `writer`, who has just arrived in `area`. It also starts the keeper.
@@ -39,7 +40,7 @@ pub(crate) fn for_arrival(
     let repository = area.repository_key();
     let followed = Link::load(context)?.repositories.remove(&repository).unwrap_or_default();
     if !followed.is_fresh() {
-        context.store().update(&waiting_path(context, &repository), |waiting| {
+        waiting(context, &repository).update(|waiting| {
             let Waiting { writers } = waiting.get_or_insert_default();
             if writers.len() < MOST_WAITING {
                 writers.insert(writer.clone());
@@ -52,11 +53,7 @@ pub(crate) fn for_arrival(
 
 /// Briefs those who arrived while the copy was missing or stale.
 pub fn catch_up(context: &Context, repository: &str) -> Result<()> {
-    let path = waiting_path(context, repository);
-    if !path.exists() {
-        return Ok(());
-    }
-    let waiting = context.store().update(&path, Option::<Waiting>::take)?.unwrap_or_default();
+    let Some(waiting) = waiting(context, repository).take()? else { return Ok(()) };
     let Some(text) = section(context, repository, None)? else { return Ok(()) };
     waiting.writers.iter().try_for_each(|writer| mail::send(context, writer, text.clone()))
 }
@@ -66,7 +63,7 @@ fn section(
     repository: &str,
     as_of: Option<Timestamp>,
 ) -> Result<Option<String>> {
-    let overview = context.store().read_or_set_aside(&Overview::path(context, repository))?;
+    let overview = context.store().slot_at(Overview::path(context, repository)).load()?;
     let current = overview.filter(|overview: &Overview| overview.expires > Timestamp::now());
     let age = as_of.map(|fetched| format!(" (as of {})", fetched.ago())).unwrap_or_default();
     Ok(current.map(|Overview { lines, .. }| {

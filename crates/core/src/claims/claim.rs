@@ -51,6 +51,7 @@ pub struct Claim {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub warned: BTreeMap<String, Warning>,
 }
+mopup_base::stored!(Claim, in "board", version 1);
 
 /// A write that has passed the checker and has not been reported done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

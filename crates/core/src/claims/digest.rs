@@ -4,7 +4,7 @@
 //! instead, since a glob may cover any file.
 
 use memchr::memmem::Finder;
-use mopup_base::store::RECORD_START;
+use mopup_base::store::{Stored, header};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Claim;
@@ -52,7 +52,9 @@ impl Search {
 
     /// Whether the stored claim that begins with `start` is sure not to concern any of the files.
     pub fn rules_out(&self, start: &[u8]) -> bool {
-        let rest = start.strip_prefix(RECORD_START).and_then(|rest| rest.strip_prefix(FIELD));
+        let rest = header(start)
+            .filter(|(version, _)| *version == Claim::VERSION)
+            .and_then(|(_, rest)| rest.strip_prefix(FIELD));
         let digest = rest.and_then(|rest| Some(&rest[..memchr::memchr(b'"', rest)?]));
         digest.is_some_and(|digest| {
             digest != ANY_FILE.as_bytes() && self.0.iter().all(|word| word.find(digest).is_none())

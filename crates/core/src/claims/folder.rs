@@ -6,16 +6,13 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use mopup_base::store;
-use mopup_base::store::Lock;
+use mopup_base::store::{Lock, Slot, Stored};
 use mopup_os::Opener;
 
 use super::digest::Search;
 use super::{Area, Claim, Posted};
 use crate::protocol::Writer;
 use crate::{Context, IoResultExt, Result};
-
-/// The folder for all claims, inside the state folder.
-pub const CLAIMS: &str = "board";
 
 /// With more names than this to search for, parsing every claim is quicker.
 const MOST_SEARCHED: usize = 256;
@@ -26,11 +23,12 @@ const FIRST_READ_BYTES: usize = 4096;
 pub fn all(context: &Context) -> Result<Vec<Posted>> {
     let store = context.store();
     let mut posted = Vec::new();
-    for folder in store::entries(&store.path(CLAIMS))?.into_iter().filter(|folder| folder.is_dir())
+    for folder in
+        store::entries(&store.path(Claim::FOLDER))?.into_iter().filter(|folder| folder.is_dir())
     {
-        for path in store.list(&folder)? {
-            if let Some(claim) = context.or_warn(store.read_or_set_aside(&path)).flatten() {
-                posted.push(Posted::new(context, claim, path, false)?);
+        for slot in store.slots_in(&folder)? {
+            if let Some(claim) = slot.load_or_warn() {
+                posted.push(Posted::new(context, claim, slot.path, false)?);
             }
         }
     }
@@ -47,7 +45,7 @@ pub struct ClaimFolder<'a> {
 
 impl<'a> ClaimFolder<'a> {
     pub fn of(context: &'a Context, area: &'a Area) -> Self {
-        let folder = context.store().path(CLAIMS).join(area.repository_key());
+        let folder = context.store().path(Claim::FOLDER).join(area.repository_key());
         Self { context, area, folder, checkout_key: area.checkout_key() }
     }
 
@@ -60,13 +58,13 @@ impl<'a> ClaimFolder<'a> {
         format!("{}-{}.json", self.checkout_key, writer.key())
     }
 
-    fn path_of(&self, writer: &Writer) -> PathBuf {
-        self.folder.join(self.name_of(writer))
+    fn slot_of(&self, writer: &Writer) -> Slot<'a, Claim> {
+        self.context.store().slot_at(self.folder.join(self.name_of(writer)))
     }
 
     /// The writer's claim in this area, if it has one.
     pub(crate) fn find(&self, writer: &Writer) -> Result<Option<Claim>> {
-        self.context.store().read_or_set_aside(&self.path_of(writer))
+        self.slot_of(writer).load()
     }
 
     /// The writer's claim in this area. One that has expired starts afresh, but for its holds.
@@ -82,13 +80,9 @@ impl<'a> ClaimFolder<'a> {
 
     pub(crate) fn post(&self, _lock: &Lock, claim: &mut Claim) -> Result<()> {
         claim.forget_oldest();
-        let (store, path) = (self.context.store(), self.path_of(&claim.writer));
+        let slot = self.slot_of(&claim.writer);
         // A person's hold still counts after a restart.
-        if claim.holds.is_empty() {
-            store.write_lazily(&path, claim)
-        } else {
-            store.write(&path, claim)
-        }
+        if claim.holds.is_empty() { slot.save_lazily(claim) } else { slot.save(claim) }
     }
 
     /// Changes the writer's claim and renews it.
@@ -142,12 +136,11 @@ impl<'a> ClaimFolder<'a> {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 read => read,
             };
-            let path = self.folder.join(&name);
-            let claim =
-                read.cannot("read", &path).and_then(|_| store::parse(&path, &bytes)).map(Some);
-            if let Some(claim) = context.or_warn(context.store().or_set_aside(claim)).flatten() {
+            let slot = context.store().slot_at(self.folder.join(&name));
+            let claim = read.cannot("read", &slot.path).and_then(|_| slot.load_from(&bytes));
+            if let Some(claim) = context.or_warn(claim).flatten() {
                 let is_here = name.as_encoded_bytes().starts_with(self.checkout_key.as_bytes());
-                posted.extend(context.or_warn(Posted::new(context, claim, path, is_here)));
+                posted.extend(context.or_warn(Posted::new(context, claim, slot.path, is_here)));
             }
         }
         posted.sort_unstable_by(|one, other| one.path.as_os_str().cmp(other.path.as_os_str()));
@@ -168,8 +161,8 @@ fn read_if_wanted(
     if length == FIRST_READ_BYTES && is_ruled_out(bytes) {
         return Ok(false);
     }
-    if !store::looks_whole(bytes) {
+    if !store::looks_whole::<Claim>(bytes) {
         file.read_to_end(bytes)?;
     }
-    Ok(!(store::looks_whole(bytes) && is_ruled_out(bytes)))
+    Ok(!(store::looks_whole::<Claim>(bytes) && is_ruled_out(bytes)))
 }

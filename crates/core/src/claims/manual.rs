@@ -6,7 +6,7 @@ use std::time::Duration;
 use mopup_base::pattern::Pattern;
 use mopup_base::text::{quote, quote_path, shell_word};
 use mopup_base::time::{Timestamp, rough};
-use mopup_base::{env, paths};
+use mopup_base::{Problem, env, paths};
 
 use super::hold::GLOB_CHARACTERS;
 use super::{Area, Claim, ClaimFolder, File, Hold};
@@ -70,11 +70,7 @@ pub fn acting_writer(context: &Context, name: Option<&str>) -> Result<Writer> {
         [session] => Ok(Writer::main(&session.id)),
         several => {
             let ids: Vec<_> = several.iter().map(|session| quote(&session.id)).collect();
-            Err(Error::Usage(format!(
-                "{} could be any of these sessions: {}",
-                quote(name),
-                ids.join(", ")
-            )))
+            Err(Problem::Ambiguous(name.to_owned(), ids).into())
         }
     }
 }

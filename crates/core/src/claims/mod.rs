@@ -16,7 +16,7 @@ mod posted;
 pub(crate) use area::by_area;
 pub use area::{Area, File};
 pub use claim::{Claim, Reservation, Warning};
-pub use folder::{CLAIMS, ClaimFolder, all};
+pub use folder::{ClaimFolder, all};
 pub use hold::Hold;
 pub use marks::{Mark, Marks};
 pub use posted::{Posted, Touch, Touched};

@@ -44,11 +44,12 @@ impl Posted {
     ) -> Result<Option<R>> {
         let store = context.store();
         let _lock = store.lock_shard(self.path.parent().unwrap_or(&self.path))?;
-        let Some(mut claim) = store.read_or_set_aside::<Claim>(&self.path)? else {
+        let slot = store.slot_at(self.path.clone());
+        let Some(mut claim) = slot.load()? else {
             return Ok(None);
         };
         let result = change(&mut claim);
-        store.write(&self.path, &claim).map(|()| Some(result))
+        slot.save(&claim).map(|()| Some(result))
     }
 
     /// Whether its writer is a live neighbour of `me` in this very checkout.

@@ -1,10 +1,11 @@
 //! Claude Code's settings, as they apply in one project.
 
 use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_base::text::BOM;
+use mopup_base::text::{self, Accept, cut};
 use mopup_git::Checkout;
 use serde_json::{Map, Value};
 
@@ -32,12 +33,8 @@ pub struct ClientSettings {
 impl ClientSettings {
     /// A file that does not parse is left out, as the client leaves it out.
     pub fn load(claude_dir: &Path, project: Option<&Path>) -> Self {
-        let read = |path: PathBuf| {
-            let bytes = if path.is_file() { std::fs::read(path).ok()? } else { return None };
-            serde_json::from_slice(bytes.strip_prefix(BOM).unwrap_or(&bytes)).ok()
-        };
         let mut merged = Value::Object(Map::new());
-        for layer in files(claude_dir, project).into_iter().filter_map(read) {
+        for layer in files(claude_dir, project).iter().filter_map(|file| read(file).ok()) {
             merge(&mut merged, layer);
         }
         Self { merged }
@@ -75,5 +72,24 @@ fn merge(earlier: &mut Value, later: Value) {
         // A value of the wrong shape hides nothing.
         (Value::Object(_) | Value::Array(_), _) => {}
         (earlier, later) => *earlier = later,
+    }
+}
+
+/// One settings file. An error says what is wrong with it, as the end of a sentence.
+pub(crate) fn read(file: &Path) -> Result<Value, String> {
+    let unreadable = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => "is a link to nothing".to_owned(),
+        _ => format!("cannot be read ({error})"),
+    };
+    if !file.metadata().map_err(unreadable)?.is_file() {
+        return Err("is not a regular file".into());
+    }
+    let bytes = std::fs::read(file).map_err(unreadable)?;
+    let text = text::decode(&bytes, Accept::Utf8).ok_or("is not UTF-8 text")?;
+    match serde_json::from_str(&text) {
+        _ if text.trim().is_empty() => Ok(Value::Null),
+        Ok(settings @ Value::Object(_)) => Ok(settings),
+        Ok(_) => Err("is not a JSON object".into()),
+        Err(error) => Err(format!("is not JSON ({})", cut(&error.to_string(), 120))),
     }
 }

@@ -43,13 +43,17 @@ impl Status {
 
     /// The status of exactly this process.
     pub fn of(system: &System, claude_dir: &Path, client: &ProcessId) -> Option<Self> {
-        let status = Self::read_unchecked(claude_dir, client.pid)?;
-        let matches = system.matches_status_file(
-            client,
-            status.proc_start.as_deref()?,
-            status.pid_domain.as_deref(),
-        );
-        (matches == Answer::Yes).then_some(status)
+        Self::read_unchecked(claude_dir, client.pid)
+            .filter(|status| status.is_of(system, client) == Answer::Yes)
+    }
+
+    /// Whether the file names this very process.
+    pub fn is_of(&self, system: &System, id: &ProcessId) -> Answer {
+        match (&self.proc_start, &self.pid_domain) {
+            (_, Some(named)) if !is_own_domain(system, named) => Answer::Unknown,
+            (Some(start), _) => system.began_at(id, start),
+            (None, _) => Answer::Unknown,
+        }
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -58,5 +62,21 @@ impl Status {
 
     pub fn is_background(&self) -> bool {
         self.kind.as_deref() == Some("bg")
+    }
+}
+
+/// Whether a `pidDomain` means the machine and the PID namespace that we are in.
+fn is_own_domain(system: &System, named: &str) -> bool {
+    let own = system.domain().unwrap_or_default();
+    match named.split(':').collect::<Vec<_>>()[..] {
+        _ if system.is_simulated() => named == own,
+        ["darwin"] => cfg!(target_os = "macos"),
+        ["win32", ..] => cfg!(windows),
+        ["linux", machine, "pid", namespace] => {
+            let here = std::fs::read_to_string("/etc/machine-id").unwrap_or_default();
+            let is_this_machine = ["", machine].contains(&here.trim()) || machine.is_empty();
+            is_this_machine && own.ends_with(&format!("/pid:{namespace}"))
+        }
+        _ => false,
     }
 }

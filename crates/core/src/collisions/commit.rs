@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::{env, paths};
 use mopup_git as git;
 use mopup_git::Checkout;
@@ -19,7 +19,7 @@ pub fn before_commit(context: &Context, checkout: &Checkout) -> Result<Option<De
     let facts = gather::commit(context, &me, checkout, || staged(checkout))?;
     let denial = record::verdict(context, &me, &facts.places, &mut Reply::default())?;
     if let Some(Denial { rule, message }) = &denial {
-        let entry = Entry::new("denied", message).session(&me.writer.session);
+        let entry = Entry::of(Logged::Denied, message).session(&me.writer.session);
         context.log(entry.with("hook", "pre-commit").with("rule", rule));
     }
     Ok(denial)

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_git as git;
@@ -19,19 +20,18 @@ use crate::ledger::Party;
 use crate::protocol::Writer;
 use crate::{Context, Error, Result, background};
 
-pub(crate) const COMPARE: &str = "compare";
-
 /// File times come from a clock that may lag by a tick.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
 
 #[derive(Serialize, Deserialize)]
-struct Request {
+pub(crate) struct Request {
     writer: Writer,
     #[serde(with = "paths::lossless")]
     root: PathBuf,
     from: Timestamp,
     to: Timestamp,
 }
+mopup_base::stored!(Request, in "compare", version 1);
 
 /// Asks for what changed in `checkout` between `from` and now to be put on the writer's claim.
 pub(crate) fn request(
@@ -44,9 +44,7 @@ pub(crate) fn request(
         Request { writer: writer.clone(), root: checkout.root.clone(), from, to: Timestamp::now() };
     let queue = &store::key(&[paths::encode(&checkout.root)])[..1];
     let name = format!("{queue}-{}-{}", request.to.0, std::process::id());
-    context
-        .store()
-        .write(&context.store().record(COMPARE, &format!("{name}-{}", writer.key())), &request)?;
+    context.store().slot(&format!("{name}-{}", writer.key())).save(&request)?;
     background::mopup(context)?.args(["compare-checkouts", queue]).detach()
 }
 
@@ -66,27 +64,22 @@ pub fn at_once(
 /// letting go of the lock.
 pub fn work(context: &Context, queue: char) -> Result<()> {
     let store = context.store();
-    let is_queued = |path: &PathBuf| {
-        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(queue))
+    let is_queued = |slot: &Slot<Request>| {
+        slot.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(queue))
     };
-    let waiting = || {
-        store
-            .list(&store.path(COMPARE))
-            .map(|paths| paths.into_iter().filter(is_queued).collect::<Vec<_>>())
-    };
+    let waiting =
+        || store.slots().map(|slots| slots.into_iter().filter(is_queued).collect::<Vec<_>>());
     while !waiting()?.is_empty() {
-        let _lock = match store.lock(&format!("{COMPARE}-{queue}"), Duration::ZERO) {
+        let _lock = match store.lock(&format!("compare-{queue}"), Duration::ZERO) {
             Err(Error::Locked(_)) => return Ok(()),
             lock => lock?,
         };
         let mut by_root: BTreeMap<PathBuf, Vec<Request>> = BTreeMap::new();
-        for path in waiting()? {
-            if let Some(request) =
-                context.or_warn(store.read_or_set_aside::<Request>(&path)).flatten()
-            {
+        for slot in waiting()? {
+            if let Some(request) = slot.load_or_warn() {
                 by_root.entry(request.root.clone()).or_default().push(request);
             }
-            store.remove(&path)?;
+            slot.remove()?;
         }
         for (root, requests) in by_root {
             context.or_warn(compare(context, &root, &requests));

@@ -20,5 +20,5 @@ mod rehearsal;
 pub use after::after_call;
 pub use before::before_call;
 pub use commit::before_commit;
-pub(crate) use pending::CALLS;
+pub(crate) use pending::Pending;
 pub use rehearsal::{Effect, rehearse_write};

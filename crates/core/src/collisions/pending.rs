@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_git::{Checkout, Head};
@@ -15,8 +16,6 @@ use crate::commands::{Command, Written};
 use crate::protocol::{Call, Event};
 use crate::{Context, Result};
 
-pub(crate) const CALLS: &str = "calls";
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pending {
     pub started: Timestamp,
@@ -25,6 +24,7 @@ pub(crate) struct Pending {
     pub checkouts: Vec<Visited>,
     pub may_write_unseen: bool,
 }
+mopup_base::stored!(Pending, in "calls", version 1);
 
 /// A checkout in which the command runs or writes.
 #[derive(Serialize, Deserialize)]
@@ -75,14 +75,19 @@ impl Pending {
         }
     }
 
-    fn path(context: &Context, event: &Event, call: &Call, command: &str) -> PathBuf {
-        context.store().record(CALLS, &store::key(&[&event.writer.key(), &call.id, command]))
+    pub(crate) fn slot<'a>(
+        context: &'a Context,
+        event: &Event,
+        call: &Call,
+        command: &str,
+    ) -> Slot<'a, Self> {
+        context.store().slot(&store::key(&[&event.writer.key(), &call.id, command]))
     }
 
     pub fn save(&self, context: &Context, event: &Event, call: &Call, command: &str) -> Result<()> {
         match self.checkouts.is_empty() {
             true => Ok(()),
-            false => context.store().write_lazily(&Self::path(context, event, call, command), self),
+            false => Self::slot(context, event, call, command).save_lazily(self),
         }
     }
 
@@ -92,8 +97,8 @@ impl Pending {
         call: &Call,
         command: &str,
     ) -> Result<Option<Self>> {
-        let path = Self::path(context, event, call, command);
-        let pending = context.store().read_or_set_aside(&path)?;
-        context.store().remove(&path).map(|()| pending)
+        let slot = Self::slot(context, event, call, command);
+        let pending = slot.load()?;
+        slot.remove().map(|()| pending)
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_git as git;
 
 use super::facts::{Place, Surroundings};
@@ -34,7 +34,8 @@ pub fn verdict(
             Verdict::Warn(objections) => warnings.extend(objections),
             Verdict::Pass { repeated, note } => {
                 if let Some(objection) = repeated {
-                    let entry = Entry::new("retried", objection.reason).session(&me.writer.session);
+                    let entry =
+                        Entry::of(Logged::Retried, objection.reason).session(&me.writer.session);
                     context.log(entry.with("rule", objection.rule));
                 }
                 note.into_iter().for_each(|note| reply.tell_model(note));

@@ -1,6 +1,6 @@
 //! Puts finished writes on their writer's claim.
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::list_paths;
 
 use crate::claims::{Area, ClaimFolder, File, Touched, by_area};
@@ -47,7 +47,7 @@ pub(crate) fn unforeseen(
         );
         mail::send(context, &other.party.writer, to_them)?;
         mail::send(context, &writer.writer, to_me.clone())?;
-        context.log(Entry::new("overwritten", to_me).session(&writer.writer.session));
+        context.log(Entry::of(Logged::Overwritten, to_me).session(&writer.writer.session));
     }
     add(context, writer, area, files, inferred)
 }

@@ -30,7 +30,7 @@ impl<'a> Command<'a> {
         let Tool::Shell { command } = &call.tool else { return None };
         let dialect =
             if call.tool_name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
-        let machine = Machine { cwd: &event.cwd, home: &context.dirs.home };
+        let machine = Machine { cwd: &event.cwd, home: &context.dirs.home, variables: &[] };
         let mut reading = mopup_shell::read(command, dialect, &machine);
         bound(&mut reading);
         Some(Self { text: command, reading, machine })
@@ -97,9 +97,11 @@ fn is_harmless_repeat(effect: &Effect, earlier: &[Effect]) -> bool {
     }
 }
 
-struct Machine<'a> {
-    cwd: &'a Path,
-    home: &'a Path,
+pub(crate) struct Machine<'a> {
+    pub cwd: &'a Path,
+    pub home: &'a Path,
+    /// What the shell is known to be given.
+    pub variables: &'a [(&'a str, Option<String>)],
 }
 
 impl World for Machine<'_> {
@@ -117,6 +119,10 @@ impl World for Machine<'_> {
 
     /// Only what a hook and the tool's shell are sure to have in common.
     fn variable(&self, name: &str) -> Option<String> {
+        let given = self.variables.iter().find(|(known, _)| *known == name);
+        if let Some((_, value)) = given {
+            return value.clone();
+        }
         ["USER", "LOGNAME", "USERNAME", "USERPROFILE"].contains(&name).then(|| env::text(name))?
     }
 

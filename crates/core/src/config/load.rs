@@ -6,8 +6,8 @@ use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use mopup_base::text::{clean, cut, quote};
-use mopup_base::{env, store};
+use mopup_base::text::{Accept, clean, cut, quote};
+use mopup_base::{env, store, text};
 use toml::de::{DeTable, DeValue};
 
 use super::{Key, REPOSITORY_KEYS, Raw, Settings};
@@ -215,15 +215,9 @@ fn read_text(path: &Path) -> Result<Option<String>, String> {
         return Err("is not a regular file of at most 1 MiB".into());
     }
     let bytes = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?;
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    };
-    text.map(Some).ok_or_else(|| "is not UTF-8 text; save it as UTF-8".into())
+    let text = text::decode(&bytes, Accept::Utf8OrUtf16);
+    text.map(|text| Some(text.into_owned()))
+        .ok_or_else(|| "is not UTF-8 text; save it as UTF-8".into())
 }
 
 /// The file that `init` writes is nearly all comments, and the parser is slow to pass over them.

@@ -22,22 +22,22 @@ macro_rules! section {
         }
 
         impl $name {
-            fn of(settings: &$crate::settings::Settings) -> &Self {
+            fn of(settings: &$crate::config::Settings) -> &Self {
                 &(*settings)$(.$field)?
             }
 
-            fn of_mut(settings: &mut $crate::settings::Settings) -> &mut Self {
+            fn of_mut(settings: &mut $crate::config::Settings) -> &mut Self {
                 &mut (*settings)$(.$field)?
             }
 
-            pub(super) const KEYS: &[$crate::settings::Key] = &[$($crate::settings::Key {
+            pub(super) const KEYS: &[$crate::config::Key] = &[$($crate::config::Key {
                 name: concat!($prefix, stringify!($key)),
                 help: concat!($($help, "\n"),+),
                 set: |settings, raw| {
-                    Self::of_mut(settings).$key = $crate::settings::Value::parse(raw)?;
+                    Self::of_mut(settings).$key = $crate::config::Value::parse(raw)?;
                     Ok(())
                 },
-                show: |settings| $crate::settings::Value::show(&Self::of(settings).$key),
+                show: |settings| $crate::config::Value::show(&Self::of(settings).$key),
             },)+];
         }
     };

@@ -1,6 +1,6 @@
 //! What the slow checks last found, kept for the next session that starts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use mopup_base::time::{DAY, Timestamp};
@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use super::Fault;
 use crate::{Context, Result, worktrees};
 
-const CHECKUPS: &str = "checkups";
 /// A session start reads every fault that is kept. `mopup doctor` lists them all.
 const MOST_KEPT: usize = 20;
 
@@ -29,11 +28,12 @@ impl Stamp {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Checkup {
     #[serde(skip)]
-    file: PathBuf,
+    key: String,
     /// When the checks began.
     pub at: Timestamp,
     faults: Vec<(Fault, Option<Stamp>)>,
 }
+mopup_base::stored!(Checkup, in "checkups", version 1);
 
 impl Checkup {
     /// Of mopup's own hooks and timer, as they apply in `project`.
@@ -59,15 +59,15 @@ impl Checkup {
 
     /// One that cannot be read is as good as none: the checks run again.
     fn load(context: &Context, subject: &[&str]) -> Self {
-        let file = context.store().record(CHECKUPS, &store::key(subject));
-        let known = context.store().read::<Self>(&file).ok().flatten();
-        Self { file, ..known.unwrap_or_default() }
+        let key = store::key(subject);
+        let known: Option<Self> = context.store().slot(&key).load_strictly().ok().flatten();
+        Self { key, ..known.unwrap_or_default() }
     }
 
     pub fn renew(mut self, context: &Context, began: Timestamp, faults: &[Fault]) -> Result<()> {
         let stamped = |fault: &Fault| (fault.clone(), stamp_of(fault));
         (self.at, self.faults) = (began, faults.iter().take(MOST_KEPT).map(stamped).collect());
-        context.store().write(&self.file, &self)
+        context.store().slot(&self.key).save(&self)
     }
 
     /// Its faults, but for those whose file has changed since.
@@ -78,14 +78,7 @@ impl Checkup {
 
     /// Forgets the places where nobody has worked for a week.
     pub fn expire(context: &Context) -> Result<()> {
-        let store = context.store();
-        for file in store.list(&store.path(CHECKUPS))? {
-            let known = store.read::<Self>(&file).ok().flatten();
-            if !known.is_some_and(|known| known.at.is_within(7 * DAY)) {
-                store.remove(&file)?;
-            }
-        }
-        Ok(())
+        context.store().expire(|checkup: &Self, _| !checkup.at.is_within(7 * DAY))
     }
 }
 

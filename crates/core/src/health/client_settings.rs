@@ -1,15 +1,14 @@
 //! Checks the client's settings files for what turns hooks off without a word.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use mopup_base::text::{BOM, cut, quote, quote_path, shell_word};
+use mopup_base::text::{cut, quote, quote_path, shell_word};
 use mopup_git::Checkout;
 use serde_json::Value;
 
 use super::Fault;
-use super::hook_files::{Flaw, Resolver};
+use super::hook_files::{Flaw, flaws};
 use crate::protocol::Hook;
 use crate::{Context, claude};
 
@@ -17,7 +16,7 @@ pub(super) fn check(context: &Context, project: &Path) -> Vec<Fault> {
     let mut check = Check { context, project, commands: BTreeSet::new(), faults: Vec::new() };
     let mut disabled_in = None;
     for file in claude::settings::files(&context.dirs.claude, Some(project)) {
-        match read(&file) {
+        match claude::settings::read(&file) {
             Ok(settings) => {
                 check.hooks(&file, &settings["hooks"]);
                 if let Some(is_disabled) = settings["disableAllHooks"].as_bool() {
@@ -36,24 +35,6 @@ pub(super) fn check(context: &Context, project: &Path) -> Vec<Fault> {
         Fault::new("hooks-disabled", problem, "remove that key").at(&file)
     }));
     super::without_repeats(check.faults)
-}
-
-fn read(file: &Path) -> Result<Value, String> {
-    let unreadable = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => "is a link to nothing".to_owned(),
-        _ => format!("cannot be read ({error})"),
-    };
-    if !file.metadata().map_err(unreadable)?.is_file() {
-        return Err("is not a regular file".into());
-    }
-    let bytes = std::fs::read(file).map_err(unreadable)?;
-    let text = bytes.strip_prefix(BOM).unwrap_or(&bytes).trim_ascii_end();
-    match serde_json::from_slice(text) {
-        _ if text.is_empty() => Ok(Value::Null),
-        Ok(settings @ Value::Object(_)) => Ok(settings),
-        Ok(_) => Err("is not a JSON object".into()),
-        Err(error) => Err(format!("is not JSON ({})", cut(&error.to_string(), 120))),
-    }
 }
 
 struct Check<'a> {
@@ -105,7 +86,7 @@ impl Check<'_> {
         if !self.commands.insert((command.to_owned(), args.clone())) {
             return;
         }
-        for (path, flaw) in Resolver::new(self.context, self.project).flaws(command, args) {
+        for (path, flaw) in flaws(self.context, self.project, command, args.as_deref()) {
             self.faults.push(broken_hook(file, event, &path, flaw));
         }
     }

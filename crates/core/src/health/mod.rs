@@ -95,7 +95,7 @@ impl Place {
             Product::Claude => client_settings::check(context, &self.project),
             _ => Vec::new(),
         };
-        if hook_files::on_path("git").is_none() {
+        if which::which("git").is_err() {
             faults.push(Fault::new(
                 "no-git",
                 "git is not on PATH, so commands are not guarded and nothing can be rescued",

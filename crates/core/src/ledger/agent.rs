@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use mopup_base::paths;
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,6 @@ use super::identity::{AgentKind, Ending, How, Identity};
 use super::session::ACTIVITY_STEP;
 use crate::protocol::{Event, Kind, Writer};
 use crate::{Context, Result};
-
-const AGENTS: &str = "agents";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
@@ -41,6 +40,7 @@ pub struct Agent {
     /// A teammate that has stopped is only waiting, and has not ended.
     pub ended: Option<Ending>,
 }
+mopup_base::stored!(Agent, in "agents", version 1);
 
 /// What makes an agent a teammate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,16 +51,16 @@ pub struct Membership {
 }
 
 impl Agent {
-    pub(crate) fn path(context: &Context, writer: &Writer) -> PathBuf {
-        context.store().record(AGENTS, &writer.key())
+    pub(crate) fn slot<'a>(context: &'a Context, writer: &Writer) -> Slot<'a, Self> {
+        context.store().slot(&writer.key())
     }
 
     pub fn load(context: &Context, writer: &Writer) -> Result<Option<Self>> {
-        context.store().read_or_set_aside(&Self::path(context, writer))
+        Self::slot(context, writer).load()
     }
 
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(AGENTS))
+        context.store().all()
     }
 
     pub fn writer(&self) -> Writer {
@@ -88,7 +88,7 @@ impl Agent {
         writer: &Writer,
         change: impl FnOnce(&mut Self),
     ) -> Result<()> {
-        let changed = context.store().update(&Self::path(context, writer), |record| {
+        let changed = Self::slot(context, writer).update(|record| {
             let agent: &mut Self = record.as_mut()?;
             let was_running = agent.ended.is_none();
             change(agent);
@@ -107,9 +107,9 @@ impl Agent {
         client: Option<&ProcessId>,
         change: impl FnOnce(&mut Self),
     ) -> Result<Self> {
-        let (store, now) = (context.store(), Timestamp::now());
+        let now = Timestamp::now();
         let mut earlier = None;
-        let (agent, was_running) = store.update(&Self::path(context, writer), |record| {
+        let (agent, was_running) = Self::slot(context, writer).update(|record| {
             if record.is_none() {
                 earlier = client.and_then(|client| Self::before_clear(context, writer, client));
                 let session = writer.session.clone();
@@ -131,7 +131,7 @@ impl Agent {
         // Its ending is now the new record's to tell.
         if let Some(earlier) = earlier.filter(|earlier| earlier.ended.is_none()) {
             let closed = Self { ended: Some(Ending::now(How::Gone)), ..earlier };
-            store.write(&Self::path(context, &closed.writer()), &closed)?;
+            Self::slot(context, &closed.writer()).save(&closed)?;
         }
         Ok(agent)
     }
@@ -140,7 +140,7 @@ impl Agent {
     fn before_clear(context: &Context, writer: &Writer, client: &ProcessId) -> Option<Self> {
         Client::load(context, client).ok()??.sessions.into_iter().rev().find_map(|session| {
             let writer = Writer { session, agent: writer.agent.clone() };
-            context.store().read(&Self::path(context, &writer)).ok()?
+            Self::slot(context, &writer).load_strictly().ok()?
         })
     }
 

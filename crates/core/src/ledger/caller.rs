@@ -7,8 +7,6 @@ use super::Client;
 use crate::Context;
 use crate::protocol::{CLAUDE_PID, CLAUDE_SESSION, CODEX_SESSION, Product, RUN_SESSION};
 
-const SHELLS: &[&str] =
-    &["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "pwsh", "powershell", "cmd"];
 const MOST_ANCESTORS: usize = 64;
 
 /// The client that is running this hook or command for `session`. Variables are inherited by
@@ -52,9 +50,11 @@ pub fn enclosing_sessions(context: &Context) -> Vec<String> {
 
 /// The program that started this hook, through whatever shell it used for that.
 fn starter(context: &Context) -> Option<Process> {
+    let is_shell =
+        |name: &str| mopup_shell::is_shell(name) || ["pwsh", "powershell", "cmd"].contains(&name);
     ancestors(context)
         .take(3)
-        .find(|process| !SHELLS.contains(&process.name.to_lowercase().trim_end_matches(".exe")))
+        .find(|process| !is_shell(process.name.to_lowercase().trim_end_matches(".exe")))
 }
 
 fn ancestors(context: &Context) -> impl Iterator<Item = Process> {

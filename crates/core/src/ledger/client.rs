@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_os::ProcessId;
@@ -11,7 +12,6 @@ use super::{Ending, Session};
 use crate::protocol::{Event, Kind, Product};
 use crate::{Context, Result};
 
-pub const CLIENTS: &str = "clients";
 const MOST_SESSIONS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,22 +31,23 @@ pub struct Client {
     /// Its last SessionEnd, unless the process went on after that.
     pub exited: Option<Ending>,
 }
+mopup_base::stored!(Client, in "clients", version 1);
 
 impl Client {
     pub fn key(process: &ProcessId) -> String {
         store::key(&[process.pid.to_string(), process.start.to_string(), process.domain.clone()])
     }
 
-    pub fn path(context: &Context, process: &ProcessId) -> PathBuf {
-        context.store().record(CLIENTS, &Self::key(process))
+    pub fn slot<'a>(context: &'a Context, process: &ProcessId) -> Slot<'a, Self> {
+        context.store().slot(&Self::key(process))
     }
 
     pub fn load(context: &Context, process: &ProcessId) -> Result<Option<Self>> {
-        context.store().read(&Self::path(context, process))
+        Self::slot(context, process).load_strictly()
     }
 
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(CLIENTS))
+        context.store().all()
     }
 
     pub(super) fn note(
@@ -55,15 +56,15 @@ impl Client {
         process: &ProcessId,
         session: &Session,
     ) -> Result<()> {
-        let path = Self::path(context, process);
+        let slot = Self::slot(context, process);
         let is_news = matches!(
             event.kind,
             Kind::SessionStart { .. } | Kind::SessionEnd { .. } | Kind::Stop { .. }
         );
-        if !is_news && path.exists() {
+        if !is_news && slot.exists() {
             return Ok(());
         }
-        context.store().update(&path, |record| {
+        slot.update(|record| {
             let client: &mut Self = record.get_or_insert_with(|| Self::enter(context, process));
             // A program that has hooks may also be under `mopup run`, and knows itself better.
             if context.product != Product::Run {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{cut, quote};
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -81,8 +81,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn entry(&self, entry_kind: &str, sentence: String) -> Entry {
-        let mut entry = Entry::new(entry_kind, sentence)
+    pub fn entry_of(&self, kind: Logged, sentence: String) -> Entry {
+        let mut entry = Entry::of(kind, sentence)
             .with("id", &self.id)
             .with("name", &self.name)
             .with("kind", self.kind);
@@ -91,11 +91,11 @@ impl Identity {
     }
 
     pub(crate) fn started(&self) -> Entry {
-        self.entry("agent-started", format!("{self} started"))
+        self.entry_of(Logged::AgentStarted, format!("{self} started"))
     }
 
     pub(crate) fn ended(&self, how: How) -> Entry {
-        self.entry("agent-ended", format!("{self} {how}")).with("how", how)
+        self.entry_of(Logged::AgentEnded, format!("{self} {how}")).with("how", how)
     }
 }
 

@@ -11,7 +11,7 @@ mod tags;
 
 pub use agent::{Agent, Membership};
 pub use caller::{calling_client, enclosing_sessions};
-pub use client::{CLIENTS, Client};
+pub use client::Client;
 use mopup_os::ProcessId;
 pub use occupants::{Whereabouts, live_sessions, whereabouts};
 pub use party::{Party, Standing};

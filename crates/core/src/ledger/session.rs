@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_os::{Answer, ProcessId};
@@ -11,8 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::claude::status::Status;
 use crate::protocol::{Event, Kind, Product};
 use crate::{Context, Result};
-
-const SESSIONS: &str = "sessions";
 
 /// `last_event` may lag by this much, which spares most hooks a write.
 pub(super) const ACTIVITY_STEP: Duration = Duration::from_secs(20);
@@ -53,18 +52,19 @@ pub struct Session {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended: Option<Ending>,
 }
+mopup_base::stored!(Session, in "sessions", version 1);
 
 impl Session {
-    pub(crate) fn path(context: &Context, id: &str) -> PathBuf {
-        context.store().record(SESSIONS, &store::key(&[id]))
+    pub(crate) fn slot<'a>(context: &'a Context, id: &str) -> Slot<'a, Self> {
+        context.store().slot(&store::key(&[id]))
     }
 
     pub fn load(context: &Context, id: &str) -> Result<Option<Self>> {
-        context.store().read_or_set_aside(&Self::path(context, id))
+        Self::slot(context, id).load()
     }
 
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(SESSIONS))
+        context.store().all()
     }
 
     /// Whether it had a client and all of them are dead.
@@ -94,14 +94,14 @@ impl Session {
         event: &Event,
         client: Option<&ProcessId>,
     ) -> Result<Self> {
-        let path = Self::path(context, &event.writer.session);
+        let slot = Self::slot(context, &event.writer.session);
         let noted = |known: Option<Self>| known.unwrap_or_default().after(context, event, client);
-        if let Some(known) = context.store().read_or_set_aside::<Self>(&path)?
+        if let Some(known) = slot.load()?
             && noted(Some(known.clone())) == known
         {
             return Ok(known);
         }
-        context.store().update(&path, |record| {
+        slot.update(|record| {
             let session = noted(record.take());
             record.insert(session).clone()
         })

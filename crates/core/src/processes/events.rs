@@ -67,7 +67,7 @@ fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId)
             .iter()
             .any(|name| event.input(name) == Some(true))
         || event.response::<String>("backgroundTaskId").is_some();
-    let written = Record::path(context, client).metadata().and_then(|file| file.modified());
+    let written = Record::slot(context, client).path.metadata().and_then(|file| file.modified());
     let is_fresh =
         written.ok().and_then(|time| time.elapsed().ok()).is_some_and(|age| age < RECORD_EVERY);
     if launches.is_empty() && !goes_on && is_fresh {

@@ -10,6 +10,6 @@ pub use events::{before_command, on_event};
 pub(crate) use events::{own_start, request_pass};
 pub use launch::{Intent, LaunchCall};
 pub use notice::Notice;
-pub use record::{Descendant, RECORDS, Record, Role};
+pub use record::{Descendant, Record, Role};
 
 pub use crate::released::in_processes::*;

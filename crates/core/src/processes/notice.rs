@@ -1,7 +1,6 @@
 //! What automatic passes did since the user was last told, for one line at the next session start.
 
-use std::path::PathBuf;
-
+use mopup_base::store::Slot;
 use mopup_base::text::{count, cut, size};
 use serde::{Deserialize, Serialize};
 
@@ -19,16 +18,15 @@ pub struct Notice {
     pub held_back: Option<usize>,
     pub fault: Option<String>,
 }
+mopup_base::stored!(Notice, in "reaper", version 1);
 
 impl Notice {
-    fn path(context: &Context) -> PathBuf {
-        context.store().record("reaper", "notice")
+    pub(crate) fn slot<'a>(context: &'a Context) -> Slot<'a, Self> {
+        context.store().slot("notice")
     }
 
     pub fn update(context: &Context, change: impl FnOnce(&mut Self)) -> Result<()> {
-        context
-            .store()
-            .update(&Self::path(context), |notice| change(notice.get_or_insert_default()))
+        Self::slot(context).update(|notice| change(notice.get_or_insert_default()))
     }
 
     pub fn add_freed(&mut self, name: &str, processes: usize, bytes: u64) {
@@ -40,11 +38,7 @@ impl Notice {
     }
 
     pub(super) fn take(context: &Context) -> Result<Option<String>> {
-        let path = Self::path(context);
-        if !path.exists() {
-            return Ok(None);
-        }
-        Ok(context.store().update(&path, Option::<Self>::take)?.and_then(|notice| notice.line()))
+        Ok(Self::slot(context).take()?.and_then(|notice| notice.line()))
     }
 
     fn line(&self) -> Option<String> {

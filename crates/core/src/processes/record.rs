@@ -1,15 +1,12 @@
 //! What a client has started, written down while it lives so that ownership survives its crash.
 
-use std::path::PathBuf;
-
+use mopup_base::store::Slot;
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use super::{Intent, LaunchCall};
 use crate::ledger::Client;
 use crate::{Context, Result};
-
-pub const RECORDS: &str = "processes";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -23,6 +20,7 @@ pub struct Record {
     pub descendants: Vec<Descendant>,
     pub calls: Vec<LaunchCall>,
 }
+mopup_base::stored!(Record, in "processes", version 1);
 
 /// In the client's domain.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -45,13 +43,13 @@ pub enum Role {
 }
 
 impl Record {
-    pub fn path(context: &Context, client: &ProcessId) -> PathBuf {
-        context.store().record(RECORDS, &Client::key(client))
+    pub fn slot<'a>(context: &'a Context, client: &ProcessId) -> Slot<'a, Self> {
+        context.store().slot(&Client::key(client))
     }
 
     /// A corrupt record is an error, since it may have said what must stay.
     pub fn load(context: &Context, client: &ProcessId) -> Result<Option<Self>> {
-        context.store().read(&Self::path(context, client))
+        Self::slot(context, client).load_strictly()
     }
 
     pub fn update(
@@ -66,8 +64,6 @@ impl Record {
             descendants: Vec::new(),
             calls: Vec::new(),
         };
-        context
-            .store()
-            .update(&Self::path(context, client), |record| change(record.get_or_insert_with(empty)))
+        Self::slot(context, client).update(|record| change(record.get_or_insert_with(empty)))
     }
 }

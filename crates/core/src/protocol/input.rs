@@ -3,7 +3,7 @@
 use std::io;
 use std::io::{BufReader, ErrorKind, Read};
 
-use mopup_base::text::BOM;
+use mopup_base::text;
 use serde::de::DeserializeSeed;
 use serde_json::error::Category;
 
@@ -43,8 +43,10 @@ impl<R: Read> Read for Checked<R> {
         let refuse = |problem: &str| Err(io::Error::new(ErrorKind::InvalidData, problem));
         let length = self.stream.read(buffer)?;
         let chunk = &mut buffer[..length];
-        if self.total == 0 && chunk.starts_with(BOM) {
-            chunk[..BOM.len()].fill(b' ');
+        if self.total == 0 {
+            let mark =
+                text::split_mark(chunk.utf8_chunks().next().map_or("", |it| it.valid())).0.len();
+            chunk[..mark].fill(b' ');
         }
         self.total += length as u64;
         self.has_content = self.has_content || !chunk.trim_ascii().is_empty();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mopup_base::paths;
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,7 @@ pub struct Link {
     /// By [`crate::claims::Area::repository_key`].
     pub repositories: BTreeMap<String, Followed>,
 }
+mopup_base::stored!(Link, in REMOTE, version 1);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Followed {
@@ -52,15 +54,15 @@ impl Followed {
 }
 
 impl Link {
-    fn path(context: &Context) -> PathBuf {
-        context.store().record(REMOTE, "link")
+    pub(crate) fn slot<'a>(context: &'a Context) -> Slot<'a, Self> {
+        context.store().slot("link")
     }
 
     pub fn load(context: &Context) -> Result<Self> {
-        Ok(context.store().read_or_set_aside(&Self::path(context))?.unwrap_or_default())
+        Ok(Self::slot(context).load()?.unwrap_or_default())
     }
 
     pub fn save(&self, context: &Context) -> Result<()> {
-        context.store().write(&Self::path(context), self)
+        Self::slot(context).save(self)
     }
 }

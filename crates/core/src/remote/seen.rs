@@ -47,7 +47,7 @@ impl Seen {
 
     fn read(context: &Context, area: &Area, files: &[File]) -> Result<Self> {
         let (folder, mut seen) = (super::folder(context, &area.repository_key()), Self::default());
-        let Some(index) = context.store().read_or_set_aside::<Index>(&Index::path(&folder))? else {
+        let Some(index) = context.store().slot_at::<Index>(Index::path(&folder)).load()? else {
             return Ok(seen);
         };
         let keys: Vec<_> = files.iter().map(|file| (&file.key, fold(&file.key))).collect();
@@ -99,8 +99,8 @@ fn read_shard<'a>(
 ) -> Result<Shard> {
     let Some(bytes) = store::read_bytes(&path)? else { return Ok(Shard::default()) };
     let is_there = |hash: &String| memchr::memmem::find(&bytes, hash.as_bytes()).is_some();
-    if store::looks_whole(&bytes) && !hashes.any(is_there) {
+    if store::looks_whole::<Shard>(&bytes) && !hashes.any(is_there) {
         return Ok(Shard::default());
     }
-    Ok(context.store().or_set_aside(store::parse(&path, &bytes).map(Some))?.unwrap_or_default())
+    Ok(context.store().slot_at(path).load_from(&bytes)?.unwrap_or_default())
 }

@@ -8,7 +8,7 @@ use mopup_base::store;
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Held;
+use super::{Held, REMOTE};
 use crate::Context;
 
 /// What other machines have on the paths whose [`hash`] begins with the shard's name.
@@ -19,6 +19,7 @@ pub struct Shard {
     /// By the hash of [`crate::claims::Hold::path`].
     pub holds: BTreeMap<String, Vec<Held>>,
 }
+mopup_base::stored!(Shard, in REMOTE, version 1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sighting {
@@ -33,6 +34,7 @@ pub struct Index {
     /// The start of the hash of every path that has a hold.
     held: String,
 }
+mopup_base::stored!(Index, in REMOTE, version 1);
 
 impl Index {
     const PREFIX: usize = 6;
@@ -73,6 +75,7 @@ pub struct Overview {
     /// When the last of their claims ends.
     pub expires: Timestamp,
 }
+mopup_base::stored!(Overview, in REMOTE, version 1);
 
 impl Overview {
     pub fn path(context: &Context, repository: &str) -> PathBuf {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
+use std::io;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use mopup_base::store;
 use mopup_base::text::{quote_path, size};
+use mopup_base::walk;
+use mopup_base::walk::Deadline;
 
-use super::save::time_left;
 use super::{Import, StoredPath};
 use crate::{Error, IoResultExt, Result};
 
@@ -18,7 +18,7 @@ const SIZE_LIMIT_BYTES: u64 = 100_000_000;
 
 pub(super) struct OnDisk<'a> {
     root: &'a Path,
-    began: Instant,
+    until: Deadline,
     pub names: BTreeSet<PathBuf>,
     pub empty_folders: Vec<PathBuf>,
     pub permissions: Vec<(StoredPath, u32)>,
@@ -27,27 +27,15 @@ pub(super) struct OnDisk<'a> {
 }
 
 impl<'a> OnDisk<'a> {
-    pub fn new(root: &'a Path, began: Instant) -> Self {
+    pub fn new(root: &'a Path, until: Deadline) -> Self {
         Self {
             root,
-            began,
+            until,
             names: BTreeSet::new(),
             empty_folders: Vec::new(),
             permissions: Vec::new(),
             bytes: 0,
             may_lack_files: false,
-        }
-    }
-
-    fn look_at(&self, file: &Path) -> Result<Option<Metadata>> {
-        let path = self.root.join(file);
-        match fs::symlink_metadata(&path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                Ok(None)
-            }
-            found => found.map(Some).cannot("read", &path),
         }
     }
 
@@ -58,30 +46,35 @@ impl<'a> OnDisk<'a> {
             self.may_lack_files = true;
             return Ok(());
         }
-        self.add_tree(file)
+        for entry in walk::tree(&self.root.join(file)).sort_by_file_name() {
+            self.until.left(self.root)?;
+            match entry.and_then(|entry| Ok((entry.metadata()?, entry))).map_err(io::Error::from) {
+                Ok((found, entry)) => {
+                    self.note(entry.path().strip_prefix(self.root).unwrap_or(file), &found)?
+                }
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+                {
+                    self.may_lack_files = true
+                }
+                Err(error) => return Err(error).cannot("read", &self.root.join(file)),
+            }
+        }
+        Ok(())
     }
 
-    fn add_tree(&mut self, file: &Path) -> Result<()> {
-        time_left(self.began)?;
-        match self.look_at(file)? {
-            Some(found) if found.is_file() || found.is_symlink() => {
-                self.names.insert(file.to_owned());
-                self.bytes += found.len();
-                let is_private = |bits: &u32| found.is_file() && bits & 0o004 == 0;
-                let bits = mopup_os::fs::permission_bits(&found).filter(is_private);
-                self.permissions.extend(bits.map(|bits| (StoredPath(file.to_owned()), bits)));
-            }
-            Some(found) if found.is_dir() => {
-                self.may_lack_files = true;
-                let entries = store::entries(&self.root.join(file))?;
-                if entries.is_empty() {
-                    self.empty_folders.push(file.to_owned());
-                }
-                for name in entries.iter().filter_map(|entry| entry.file_name()) {
-                    self.add_tree(&file.join(name))?;
-                }
-            }
-            _ => self.may_lack_files = true,
+    fn note(&mut self, file: &Path, found: &Metadata) -> Result<()> {
+        // A folder stays on this list until something is found in it.
+        self.empty_folders.pop_if(|last| Some(&**last) == file.parent());
+        if found.is_file() || found.is_symlink() {
+            self.names.insert(file.to_owned());
+            self.bytes += found.len();
+            let is_private = |bits: &u32| found.is_file() && bits & 0o004 == 0;
+            let bits = mopup_os::fs::permission_bits(found).filter(is_private);
+            self.permissions.extend(bits.map(|bits| (StoredPath(file.to_owned()), bits)));
+        } else {
+            self.may_lack_files = true;
+            self.empty_folders.extend(found.is_dir().then(|| file.to_owned()));
         }
         if self.bytes > SIZE_LIMIT_BYTES {
             return Err(Error::Failed(format!(
@@ -96,7 +89,7 @@ impl<'a> OnDisk<'a> {
     pub fn read(&self) -> Result<Import> {
         let mut import = Import::default();
         for name in &self.names {
-            time_left(self.began)?;
+            self.until.left(self.root)?;
             let path = self.root.join(name);
             if path.is_symlink() {
                 let target = fs::read_link(&path).cannot("read", &path)?;

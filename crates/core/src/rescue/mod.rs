@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
 use mopup_base::paths::lossless;
-use mopup_base::store::Lock;
+use mopup_base::store::{Lock, Slot, Stored};
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_git::Head;
@@ -22,7 +22,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Context, Result};
 
-const RESCUES: &str = "rescues";
 const ID_LENGTH: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,6 +41,7 @@ pub struct Rescue {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due_since: Option<Timestamp>,
 }
+mopup_base::stored!(Rescue, in "rescues", version 1);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -134,7 +134,7 @@ impl Rescue {
             let parts = [paths::encode(origin), format!("{} {attempt}", at.0)];
             store::key(&parts)[..ID_LENGTH].to_owned()
         };
-        let id = (0..).map(id).find(|id| !Self::path(context, id).exists()).unwrap_or_default();
+        let id = (0..).map(id).find(|id| !Self::slot(context, id).exists()).unwrap_or_default();
         let (reason, origin) = (reason.to_owned(), origin.to_owned());
         Self {
             id,
@@ -148,23 +148,38 @@ impl Rescue {
         }
     }
 
-    fn path(context: &Context, id: &str) -> PathBuf {
-        context.store().record(RESCUES, id)
+    pub(crate) fn slot<'a>(context: &'a Context, id: &str) -> Slot<'a, Self> {
+        context.store().slot(id)
     }
 
     pub fn load(context: &Context, id: &str) -> Result<Option<Self>> {
-        context.store().read(&Self::path(context, id))
+        Self::slot(context, id).load_strictly()
     }
 
     /// Newest first.
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        let mut all: Vec<Self> = context.store().read_all(&context.store().path(RESCUES))?;
+        let mut all: Vec<Self> = context.store().all()?;
         all.sort_by_key(|rescue| std::cmp::Reverse(rescue.at));
         Ok(all)
     }
 
     pub fn store(&self, context: &Context) -> Result<()> {
-        context.store().write(&Self::path(context, &self.id), self)
+        Self::slot(context, &self.id).save(self)
+    }
+
+    /// Stores the record, and then has `save` put the content under its ref or on its shelf. The
+    /// record comes first, since only a record leads expiry to the content if this process is killed.
+    pub fn keep(&self, context: &Context, save: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.store(context)?;
+        save().inspect_err(|_| {
+            // A `save` that failed half-way may have left something that is worth having.
+            let has_ref =
+                |folder: &Path| !matches!(mopup_git::commit_of(folder, &self.git_ref()), Ok(None));
+            let is_shelved = store::entries(&self.shelf(context)).is_ok_and(|all| !all.is_empty());
+            if !is_shelved && !self.repository().is_some_and(has_ref) {
+                context.or_warn(self.forget(context));
+            }
+        })
     }
 
     /// Keeps a hook from renewing it while it expires.
@@ -174,7 +189,7 @@ impl Rescue {
 
     /// Removes the record alone.
     pub fn forget(&self, context: &Context) -> Result<()> {
-        context.store().remove(&Self::path(context, &self.id))
+        Self::slot(context, &self.id).remove()
     }
 
     pub fn git_ref(&self) -> String {
@@ -183,7 +198,7 @@ impl Rescue {
 
     /// The folder for what was moved rather than copied into git. It need not exist.
     pub fn shelf(&self, context: &Context) -> PathBuf {
-        context.store().path(RESCUES).join(&self.id)
+        context.store().path(Self::FOLDER).join(&self.id)
     }
 
     /// The common git folder that holds its ref.

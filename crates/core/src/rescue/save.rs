@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use mopup_base::journal::Entry;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{count, quote_path};
-use mopup_base::time::{Timestamp, rough};
+use mopup_base::time::Timestamp;
+use mopup_base::walk::Deadline;
 use mopup_base::{paths, store};
 use mopup_git as git;
 use mopup_git::{Checkout, Head, in_checkout, in_repository};
@@ -30,7 +31,7 @@ pub fn save(
     if files.is_empty() {
         return Ok(None);
     }
-    let saving = Saving { context, checkout, reason, session, began: Instant::now() };
+    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
     let (saved, import) = saving.gather(files)?;
     (saved.count > 0).then(|| saving.keep_files(saved, import)).transpose()
 }
@@ -43,7 +44,7 @@ pub(crate) fn save_worktree(
     reason: &str,
     session: Option<&str>,
 ) -> Result<Option<Rescue>> {
-    let saving = Saving { context, checkout, reason, session, began: Instant::now() };
+    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
     let (saved, import) = saving.gather(&irreplaceable_files(context, checkout)?)?;
     let is_worth_saving = saved.count > 0 || saving.has_own_commits(&saved.head)?;
     is_worth_saving.then(|| saving.keep_files(saved, import)).transpose()
@@ -57,7 +58,7 @@ pub(crate) fn save_stash(
     reason: &str,
     session: Option<&str>,
 ) -> Result<Option<Rescue>> {
-    let saving = Saving { context, checkout, reason, session, began: Instant::now() };
+    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
     let Some(commit) = git::commit_of(&checkout.root, commit)? else { return Ok(None) };
     let digest = store::key(&[&worktrees::key(&checkout.common_dir), &commit]);
     let saved = Saved::Stash { repository: checkout.common_dir.clone(), commit: commit.clone() };
@@ -69,14 +70,18 @@ struct Saving<'a> {
     checkout: &'a Checkout,
     reason: &'a str,
     session: Option<&'a str>,
-    began: Instant,
+    until: Deadline,
 }
 
 impl Saving<'_> {
+    fn time_left(&self) -> Result<Duration> {
+        self.until.left(&self.checkout.root)
+    }
+
     fn gather(&self, files: &[PathBuf]) -> Result<(SavedFiles, Import)> {
         let wanted = files.iter().map(|file| inside(file)).collect::<Result<BTreeSet<_>>>()?;
         let is_wanted = |path: &Path| path.ancestors().any(|above| wanted.contains(above));
-        let mut found = OnDisk::new(&self.checkout.root, self.began);
+        let mut found = OnDisk::new(&self.checkout.root, self.until);
         for file in wanted.iter().filter(|file| !file.parent().is_some_and(is_wanted)) {
             found.add(file)?;
         }
@@ -89,7 +94,7 @@ impl Saving<'_> {
         deleted.retain(|path| is_wanted(path) && !found.names.contains(path));
         let mut names = found.names;
         names.extend(deleted.iter().cloned());
-        for staged in staged_files(self.checkout, time_left(self.began)?)? {
+        for staged in staged_files(self.checkout, self.time_left()?)? {
             if is_wanted(&staged.path) {
                 import.add_staged(&staged);
                 names.insert(staged.path);
@@ -110,8 +115,7 @@ impl Saving<'_> {
 
     fn deleted_since(&self, head: &str) -> Result<Vec<PathBuf>> {
         let ask = ["diff-index", "-z", "--name-only", "--diff-filter=D", head, "--"];
-        let output =
-            in_checkout(self.checkout).args(ask).deadline(time_left(self.began)?).stdout()?;
+        let output = in_checkout(self.checkout).args(ask).deadline(self.time_left()?).stdout()?;
         Ok(git::records(&output).map(paths::from_bytes).collect())
     }
 
@@ -120,7 +124,7 @@ impl Saving<'_> {
         let own = head.branch.iter().map(|branch| format!("--exclude={branch}"));
         let list = in_repository(&self.checkout.common_dir).args(["rev-list", "-1", tip, "--not"]);
         let list = list.args(own).args(["--branches", "--tags", "--remotes", "--"]);
-        Ok(!list.deadline(time_left(self.began)?).stdout()?.is_empty())
+        Ok(!list.deadline(self.time_left()?).stdout()?.is_empty())
     }
 
     fn keep_files(&self, saved: SavedFiles, import: Import) -> Result<Rescue> {
@@ -140,10 +144,10 @@ impl Saving<'_> {
         parent: Option<String>,
     ) -> Result<Rescue> {
         let Self { context, checkout, reason, .. } = *self;
-        let store = context.store();
-        let _lock = super::lock(context, &digest, time_left(self.began)?)?;
+
+        let _lock = super::lock(context, &digest, self.time_left()?)?;
         let short = &digest[..ID_LENGTH];
-        let known = store.read_or_set_aside::<Rescue>(&Rescue::path(context, short))?;
+        let known = Rescue::slot(context, short).load()?;
         let is_repeat = known.as_ref().is_some_and(|known| known.digest == digest);
         let rescue = Rescue {
             id: if is_repeat || known.is_none() { short } else { &digest }.to_owned(),
@@ -155,25 +159,17 @@ impl Saving<'_> {
             saved,
             due_since: None,
         };
-        // The record comes first: if this hook is killed, only a record leads expiry to the ref.
-        rescue.store(context)?;
-        if !is_repeat || checkout.commit_at(&rescue.git_ref())?.is_none() {
-            let committed = time_left(self.began).and_then(|left| {
-                import.commit(&checkout.common_dir, &rescue, parent.as_slice(), left)
-            });
-            committed.inspect_err(|_| _ = context.or_warn(rescue.forget(context)))?;
-        }
-        let mut entry = Entry::new("rescued", format!("saved {what}: {reason}"));
+        let is_saved = is_repeat && checkout.commit_at(&rescue.git_ref())?.is_some();
+        let deadline = self.time_left()?;
+        rescue.keep(context, || match is_saved {
+            true => Ok(()),
+            false => import.commit(&checkout.common_dir, &rescue, parent.as_slice(), deadline),
+        })?;
+        let mut entry = Entry::of(Logged::Rescued, format!("saved {what}: {reason}"));
         entry.session.clone_from(&rescue.session);
         context.log(entry.with("rescue", &rescue.id).with_path("path", &checkout.root));
         Ok(rescue)
     }
-}
-
-pub(super) fn time_left(began: Instant) -> Result<Duration> {
-    DEADLINE.checked_sub(began.elapsed()).ok_or_else(|| {
-        Error::Failed(format!("the files could not be saved within {}", rough(DEADLINE)))
-    })
 }
 
 fn inside(file: &Path) -> Result<PathBuf> {

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mopup_base::journal::Entry;
-use mopup_base::paths;
+use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, MINUTE, Timestamp};
+use mopup_base::{Problem, paths};
 use mopup_git::{Checkout, commit_of, git};
 
 use super::{Registration, USUAL_PLACE, include};
@@ -28,9 +28,8 @@ pub enum Base {
 
 /// Answers WorktreeCreate.
 pub fn create(context: &Context, event: &Event, name: &str) -> Result<PathBuf> {
-    let checkout = Checkout::containing(&event.cwd).ok_or_else(|| {
-        Error::Failed(format!("{} is not in a git repository", quote_path(&event.cwd)))
-    })?;
+    let checkout =
+        Checkout::containing(&event.cwd).ok_or_else(|| Problem::NoRepository(event.cwd.clone()))?;
     Ok(make(context, &checkout, name, Base::LikeClient, Some(&event.writer))?.root)
 }
 
@@ -69,7 +68,7 @@ pub fn make(
     drop(lock);
     if is_new {
         context.or_warn(include::copy_listed(&main.root, &root));
-        let mut entry = Entry::new("worktree-made", format!("made {}", quote_path(&root)));
+        let mut entry = Entry::of(Logged::WorktreeMade, format!("made {}", quote_path(&root)));
         entry.session = owner.map(|owner| owner.session.clone());
         context.log(entry.with_path("path", &root));
     }

@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_git::{Checkout, folder_of};
@@ -13,9 +14,6 @@ use serde::{Deserialize, Serialize};
 use crate::protocol::Writer;
 use crate::{Context, Result};
 
-const REPOSITORIES: &str = "repositories";
-const WORKTREES: &str = "worktrees";
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KnownRepository {
     #[serde(with = "paths::lossless")]
@@ -23,15 +21,16 @@ pub struct KnownRepository {
     /// When something last happened that the survey should show.
     pub changed: Timestamp,
 }
+mopup_base::stored!(KnownRepository, in "repositories", version 1);
 
 impl KnownRepository {
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(REPOSITORIES))
+        context.store().all()
     }
 
     /// Adds the repository to those that `--all` and automatic passes cover.
     pub fn remember(context: &Context, common_dir: &Path) -> Result<()> {
-        match Self::path(context, common_dir).exists() {
+        match Self::slot(context, common_dir).exists() {
             true => Ok(()),
             false => Self::note_change(context, common_dir),
         }
@@ -40,15 +39,15 @@ impl KnownRepository {
     /// Remembers it, and has the next pass look at it again.
     pub fn note_change(context: &Context, common_dir: &Path) -> Result<()> {
         let record = Self { common_dir: common_dir.to_owned(), changed: Timestamp::now() };
-        context.store().write(&Self::path(context, common_dir), &record)
+        Self::slot(context, common_dir).save(&record)
     }
 
     pub fn forget(&self, context: &Context) -> Result<()> {
-        context.store().remove(&Self::path(context, &self.common_dir))
+        Self::slot(context, &self.common_dir).remove()
     }
 
-    fn path(context: &Context, common_dir: &Path) -> PathBuf {
-        context.store().record(REPOSITORIES, &key(common_dir))
+    pub(crate) fn slot<'a>(context: &'a Context, common_dir: &Path) -> Slot<'a, Self> {
+        context.store().slot(&key(common_dir))
     }
 }
 
@@ -70,16 +69,17 @@ pub struct Registration {
     /// Its session has ended under `sweep.land_on_end`.
     pub awaits_landing: bool,
 }
+mopup_base::stored!(Registration, in "worktrees", version 1);
 
 impl Registration {
     pub fn load(context: &Context, checkout: &Checkout) -> Result<Option<Self>> {
-        let found = context.store().read_or_set_aside(&Self::path(context, &checkout.git_dir))?;
+        let found = Self::slot(context, &checkout.git_dir).load()?;
         Ok(found.filter(Self::is_current))
     }
 
     /// Those of worktrees that are gone are among them: see [`is_current`](Self::is_current).
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(WORKTREES))
+        context.store().all()
     }
 
     /// Registers `checkout` if need be, and changes its record.
@@ -88,8 +88,8 @@ impl Registration {
         checkout: &Checkout,
         change: impl FnOnce(&mut Self),
     ) -> Result<()> {
-        let path = Self::path(context, &checkout.git_dir);
-        context.store().update(&path, |record: &mut Option<Self>| {
+        let slot = Self::slot(context, &checkout.git_dir);
+        slot.update(|record: &mut Option<Self>| {
             let known = record.take().filter(Self::is_current);
             change(record.insert(known.unwrap_or_else(|| Self {
                 git_dir: checkout.git_dir.clone(),
@@ -101,18 +101,18 @@ impl Registration {
     }
 
     pub fn forget(context: &Context, git_dir: &Path) -> Result<()> {
-        context.store().remove(&Self::path(context, git_dir))
+        Self::slot(context, git_dir).remove()
     }
 
     /// Drops the record of a worktree that was removed. One on a disk that is not mounted stays
     /// for as long as its repository is remembered.
     pub fn forget_if_gone(context: &Context, git_dir: &Path) -> Result<()> {
         let is_away =
-            |above: &Path| !above.exists() && KnownRepository::path(context, above).exists();
+            |above: &Path| !above.exists() && KnownRepository::slot(context, above).exists();
         if git_dir.ancestors().take(3).any(is_away) {
             return Ok(());
         }
-        context.store().update(&Self::path(context, git_dir), |record: &mut Option<Self>| {
+        Self::slot(context, git_dir).update(|record: &mut Option<Self>| {
             record.take_if(|record| !record.is_current());
         })
     }
@@ -127,8 +127,8 @@ impl Registration {
         (self.is_current() && checkout.git_dir == self.git_dir).then_some(checkout)
     }
 
-    fn path(context: &Context, git_dir: &Path) -> PathBuf {
-        context.store().record(WORKTREES, &key(git_dir))
+    pub(crate) fn slot<'a>(context: &'a Context, git_dir: &Path) -> Slot<'a, Self> {
+        context.store().slot(&key(git_dir))
     }
 }
 

@@ -12,8 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::key;
 use crate::{Context, Result};
 
-const SURVEYS: &str = "surveys";
-const TOLD: &str = "stranded-told";
 const MOST_REMEMBERED: usize = 2_000;
 const MOST_NAMED: usize = 3;
 
@@ -37,6 +35,7 @@ pub struct Survey {
     /// Tips that a merged pull request contains, and its number.
     pub pull_requests: BTreeMap<String, u64>,
 }
+mopup_base::stored!(Survey, in "surveys", version 1);
 
 /// Work that is on neither the default branch nor a remote, and that no live session is at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,25 +70,24 @@ impl Stranded {
 struct Told {
     topics: Vec<String>,
 }
+mopup_base::stored!(Told, in "stranded-told", version 1);
 
 impl Survey {
     pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().read_all(&context.store().path(SURVEYS))
+        context.store().all()
     }
 
     pub fn load(context: &Context, common_dir: &Path) -> Result<Option<Self>> {
-        context.store().read_or_set_aside(&context.store().record(SURVEYS, &key(common_dir)))
+        context.store().slot(&key(common_dir)).load()
     }
 
     pub fn store(&self, context: &Context) -> Result<()> {
-        context.store().write(&context.store().record(SURVEYS, &key(&self.common_dir)), self)
+        context.store().slot(&key(&self.common_dir)).save(self)
     }
 
     pub fn forget(context: &Context, common_dir: &Path) -> Result<()> {
-        let store = context.store();
-        [SURVEYS, TOLD]
-            .iter()
-            .try_for_each(|area| store.remove(&store.record(area, &key(common_dir))))
+        context.store().slot::<Self>(&key(common_dir)).remove()?;
+        context.store().slot::<Told>(&key(common_dir)).remove()
     }
 }
 
@@ -105,8 +103,8 @@ pub(super) fn take_news(context: &Context, checkout: &Checkout) -> Result<Option
     if stranded.is_empty() {
         return Ok(None);
     }
-    let path = context.store().record(TOLD, &key(&checkout.common_dir));
-    let is_news = context.store().update(&path, |told: &mut Option<Told>| {
+    let slot = context.store().slot(&key(&checkout.common_dir));
+    let is_news = slot.update(|told: &mut Option<Told>| {
         let topics = &mut told.get_or_insert_default().topics;
         let known = topics.len();
         stranded.sort_by_cached_key(|work| topics.contains(&work.topic()));

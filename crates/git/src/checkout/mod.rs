@@ -7,12 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_base::program::Program;
-use mopup_base::time::MINUTE;
 use mopup_base::{paths, store};
 pub use refs::Head;
-
-use crate::runner::git;
 
 /// Where a repository keeps its own settings for mopup.
 pub const REPOSITORY_FILE: &str = ".mopup.toml";
@@ -151,18 +147,4 @@ fn config_values(file: &Path, key: &str) -> Vec<String> {
         name.trim().eq_ignore_ascii_case(key).then(|| value.trim().trim_matches('"').to_owned())
     };
     bytes.to_str_lossy().lines().filter_map(value).collect()
-}
-
-/// git in exactly `checkout`, believing the files rather than any monitor or cache. Left to find
-/// the repository itself, git takes a worktree that has lost its `.git` for a part of the checkout
-/// around it.
-pub fn in_checkout(checkout: &Checkout) -> Program {
-    git(&checkout.root)
-        .arg("--git-dir")
-        .arg(&checkout.git_dir)
-        .arg("--work-tree")
-        .arg(&checkout.root)
-        .args(["-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false"])
-        .args(["-c", "core.trustCtime=true", "-c", "core.checkStat=default"])
-        .deadline(5 * MINUTE)
 }

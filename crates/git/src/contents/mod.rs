@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io};
 
 use bstr::ByteSlice;
@@ -16,10 +16,13 @@ pub use caches::may_be_handmade;
 use mopup_base::pattern::Pattern;
 use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
+use mopup_base::walk::Deadline;
 use mopup_base::{Error, IoResultExt, Result, paths, store, text};
 
-use crate::checkout::{Checkout, in_checkout};
-use crate::runner::{c_quoted, records};
+use crate::aimed::in_checkout;
+use crate::checkout::Checkout;
+use crate::runner::{EVERYTHING, c_quoted, records};
+use crate::status::{Change, scan};
 
 const DEADLINE: Duration = MINUTE.saturating_mul(10);
 
@@ -67,7 +70,7 @@ impl Contents {
         main: Option<&Checkout>,
     ) -> Result<Self> {
         let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
-        Scan::run(checkout, original, names.extra_caches(), Instant::now() + deadline)
+        Scan::run(checkout, original, names.extra_caches(), Deadline::after(deadline))
     }
 
     pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
@@ -106,7 +109,7 @@ struct Scan<'a> {
     /// The same folder in the main checkout.
     original: Option<PathBuf>,
     caches: &'a [Pattern],
-    until: Instant,
+    until: Deadline,
     ignored: BTreeSet<PathBuf>,
     found: Contents,
 }
@@ -116,7 +119,7 @@ impl<'a> Scan<'a> {
         checkout: &'a Checkout,
         original: Option<PathBuf>,
         caches: &'a [Pattern],
-        until: Instant,
+        until: Deadline,
     ) -> Result<Contents> {
         let (ignored, found) = Default::default();
         let mut scan = Self { checkout, original, caches, until, ignored, found };
@@ -127,17 +130,8 @@ impl<'a> Scan<'a> {
         Ok(scan.found)
     }
 
-    fn time_left(&self) -> Result<Duration> {
-        self.until.checked_duration_since(Instant::now()).ok_or_else(|| {
-            Error::Failed(format!(
-                "looking through {} took too long",
-                text::quote_path(&self.checkout.root)
-            ))
-        })
-    }
-
     fn git(&self) -> Result<Program> {
-        Ok(in_checkout(self.checkout).deadline(self.time_left()?))
+        Ok(in_checkout(self.checkout).deadline(self.until.left(&self.checkout.root)?))
     }
 
     fn read_status(&mut self) -> Result<()> {
@@ -145,17 +139,16 @@ impl<'a> Scan<'a> {
         if !self.checkout.root.join(".GIT").exists() {
             status = status.args(["-c", "core.ignoreCase=false"]);
         }
-        let output = status
-            .args(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"])
-            .args(["--ignored=traditional", "--ignore-submodules=dirty"])
-            .accepting(&[0])?;
+        let options =
+            ["--untracked-files=normal", "--ignored=traditional", "--ignore-submodules=dirty"];
+        let (changes, output) = scan(status, &options, EVERYTHING)?;
         if output.stderr.contains_str("could not open directory") {
             return Err(Error::Failed(format!("git cannot see all of it: {}", output.complaint())));
         }
         let mut untracked = Vec::new();
-        for record in records(&output.stdout).filter(|record| record.len() > 3) {
-            let path: PathBuf = paths::from_bytes(&record[3..]).components().collect();
-            match &record[..2] {
+        for Change { path, code } in changes {
+            let path: PathBuf = path.components().collect();
+            match &code {
                 b"!!" => _ = self.ignored.insert(path),
                 b"??" => untracked.push(path),
                 _ => self.found.changed.push(path),
@@ -177,7 +170,7 @@ impl<'a> Scan<'a> {
         if !is_ignored && self.ignored.contains(relative) {
             return Ok(());
         }
-        self.time_left()?;
+        self.until.left(&self.checkout.root)?;
         let (root, path) = (&self.checkout.root, self.checkout.root.join(relative));
         let kind = fs::symlink_metadata(&path).cannot("read", &path)?.file_type();
         let is_cache = |is_folder| is_cache(root, relative, is_folder, self.caches);

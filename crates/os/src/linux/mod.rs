@@ -148,31 +148,6 @@ impl Backend for Linux {
         Some(paths)
     }
 
-    fn matches_status_file(
-        &self,
-        start: u64,
-        proc_start: &str,
-        pid_domain: Option<&str>,
-    ) -> Answer {
-        // The client writes `linux:<machine id>:pid:[<inode>]`.
-        let is_ours = |domain: &str| {
-            let Some((machine, namespace)) =
-                domain.strip_prefix("linux:").and_then(|rest| rest.split_once(':'))
-            else {
-                return false;
-            };
-            let own_machine = fs::read_to_string("/etc/machine-id").unwrap_or_default();
-            let is_other_machine = !machine.is_empty()
-                && !own_machine.trim().is_empty()
-                && own_machine.trim() != machine;
-            !is_other_machine && own_namespace().as_deref() == Some(namespace)
-        };
-        if pid_domain.is_some_and(|domain| !is_ours(domain)) {
-            return Answer::Unknown;
-        }
-        proc_start.parse().ok().map(|ticks: u64| ticks == start).into()
-    }
-
     fn signal(&self, pid: u32, signal: Signal, objection: &Objection) -> Result<Delivery, Error> {
         let Some(target) = kernel_pid(pid) else { return Ok(Delivery::Gone) };
         let handle = match sys::pidfd_open(target, PidfdFlags::empty()) {

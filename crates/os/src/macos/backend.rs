@@ -11,11 +11,13 @@ use rustix::io::Errno;
 use rustix::process as sys;
 
 use super::decode::Row;
-use super::{arguments, kernel, launchd, links, status};
+use super::{arguments, kernel, launchd, links, start_time};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
 use crate::unix::kernel_pid;
-use crate::{Answer, Delivery, Error, Links, Process, RunState, Service, Signal, Terminal, Use};
+use crate::{
+    Answer, Delivery, Error, Links, Process, RunState, Service, Signal, Terminal, Use, portable,
+};
 
 const LAUNCHCTL_DEADLINE: Duration = Duration::from_secs(5);
 const MOST_ANCESTORS: usize = 256;
@@ -53,11 +55,11 @@ impl Backend for MacOs {
     }
 
     fn cwd(&self, pid: u32) -> Option<PathBuf> {
-        kernel::cwd(pid).ok()?
+        portable::cwd(pid)
     }
 
     fn executable(&self, pid: u32) -> Option<PathBuf> {
-        kernel::executable(pid)
+        portable::executable(pid)
     }
 
     fn environment(&self, pid: u32) -> Option<Vec<u8>> {
@@ -137,14 +139,10 @@ impl Backend for MacOs {
 
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let files = kernel::files(pid)?;
-        let cwd = match kernel::cwd(pid) {
-            Ok(cwd) => cwd,
-            // Its descriptors could be listed, so it is the folder that is gone or closed to us.
-            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOENT | libc::EPERM)) => None,
-            Err(_) => return None,
-        };
+        // Its descriptors could be listed, so with no folder it is the folder that is gone or closed to us.
+        let cwd = portable::cwd(pid);
         let mut paths = Vec::from_iter(cwd.map(|path| (Use::Cwd, path)));
-        paths.extend(kernel::executable(pid).map(|path| (Use::Executable, path)));
+        paths.extend(portable::executable(pid).map(|path| (Use::Executable, path)));
         paths.extend(files.into_iter().map(|(_, path)| (Use::OpenFile, path)));
         paths.extend(kernel::mapped_files(pid).into_iter().map(|path| (Use::MappedFile, path)));
         Some(paths)
@@ -159,13 +157,8 @@ impl Backend for MacOs {
         }
     }
 
-    fn matches_status_file(
-        &self,
-        start: u64,
-        proc_start: &str,
-        pid_domain: Option<&str>,
-    ) -> Answer {
-        status::matches(start, proc_start, pid_domain)
+    fn is_start(&self, start: u64, written: &str) -> Answer {
+        start_time::matches(start, written)
     }
 
     /// Nothing pins a process here. Pids are handed out in order, so between the last check and the

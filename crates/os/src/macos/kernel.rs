@@ -172,20 +172,6 @@ pub(super) fn mapped_files(pid: u32) -> Vec<PathBuf> {
     paths
 }
 
-/// `Ok(None)` if its folder has no name any more.
-pub(super) fn cwd(pid: u32) -> io::Result<Option<PathBuf>> {
-    let mut buffer = [0; at::FOLDERS_SIZE];
-    Ok(path_at(info(pid, libc::PROC_PIDVNODEPATHINFO, 0, &mut buffer)?, at::CWD_PATH))
-}
-
-pub(super) fn executable(pid: u32) -> Option<PathBuf> {
-    let mut buffer = [0u8; libc::PROC_PIDPATHINFO_MAXSIZE as usize];
-    let (start, size) = (buffer.as_mut_ptr().cast(), buffer.len() as u32);
-    // SAFETY: the kernel writes at most `size` bytes at `start`.
-    let length = unsafe { libc::proc_pidpath(pid as c_int, start, size) };
-    (length > 0).then(|| OsStr::from_bytes(&buffer[..length as usize]).into())
-}
-
 fn path_at(bytes: &[u8], offset: usize) -> Option<PathBuf> {
     let path = decode::text_at(bytes, offset, at::PATH_SIZE)?;
     path.starts_with(b"/").then(|| OsStr::from_bytes(path).into())

@@ -30,8 +30,6 @@ pub const FILE_FLAVOR: i32 = 2; // PROC_PIDFDVNODEPATHINFO
 pub const FILE_SIZE: usize = 1200; // sizeof(struct vnode_fdinfowithpath)
 pub const FILE_PATH: usize = 176; // offsetof(struct vnode_fdinfowithpath, pvip.vip_path)
 
-pub const FOLDERS_SIZE: usize = 2352; // sizeof(struct proc_vnodepathinfo)
-pub const CWD_PATH: usize = 152; // offsetof(struct proc_vnodepathinfo, pvi_cdir.vip_path)
 pub const PATH_SIZE: usize = 1024; // MAXPATHLEN
 
 pub const REGION_SIZE: usize = 1272; // sizeof(struct proc_regionwithpathinfo)

@@ -11,4 +11,4 @@ mod kernel;
 mod launchd;
 mod layout;
 mod links;
-mod status;
+mod start_time;

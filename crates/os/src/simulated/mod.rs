@@ -248,18 +248,6 @@ impl Backend for Simulated {
         )
     }
 
-    fn matches_status_file(
-        &self,
-        start: u64,
-        proc_start: &str,
-        pid_domain: Option<&str>,
-    ) -> Answer {
-        if pid_domain.is_some_and(|named| self.domain().ok().as_deref() != Some(named)) {
-            return Answer::Unknown;
-        }
-        proc_start.parse().ok().map(|ticks: u64| ticks == start).into()
-    }
-
     fn signal(&self, pid: u32, signal: Signal, objection: &Objection) -> Result<Delivery, Error> {
         self.has_signalled.store(true, Ordering::Relaxed);
         if let Some(refusal) = objection()? {

@@ -11,12 +11,13 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::handle::Handle;
-use super::parameters::Parameters;
-use super::{command_line, console, files, pipes, service, snapshot, sockets, status};
+use super::standard_handles::standard_handles;
+use super::{console, files, pipes, service, snapshot, sockets, start_time};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
 use crate::{
-    Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use, path, tcp,
+    Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use, path, portable,
+    tcp,
 };
 
 /// For naming all of one process's files, some of which may be on a share that does not answer.
@@ -37,7 +38,9 @@ impl Backend for Windows {
     fn processes(&self) -> Result<Vec<Process>, Error> {
         FILE_HANDLES.forget();
         FOREST.forget();
-        Ok(entries()?.into_iter().map(|entry| entry.process).collect())
+        let entries = entries()?;
+        portable::share();
+        Ok(entries.into_iter().map(|entry| entry.process).collect())
     }
 
     fn process(&self, pid: u32) -> Result<Option<Process>, Error> {
@@ -51,12 +54,11 @@ impl Backend for Windows {
     }
 
     fn argv(&self, pid: u32) -> Option<Vec<String>> {
-        let words = command_line::split(&Parameters::of(pid)?.command_line()?);
-        Some(words).filter(|words| !words.is_empty())
+        portable::argv(pid)
     }
 
     fn cwd(&self, pid: u32) -> Option<PathBuf> {
-        Parameters::of(pid)?.cwd().map(resolved)
+        portable::cwd(pid).map(resolved)
     }
 
     /// Windows refuses to delete a working folder. One that we cannot find is on a drive that only
@@ -70,7 +72,7 @@ impl Backend for Windows {
     }
 
     fn environment(&self, pid: u32) -> Option<Vec<u8>> {
-        Parameters::of(pid)?.environment()
+        portable::environment(pid)
     }
 
     fn is_same_user(&self, pid: u32) -> Answer {
@@ -109,7 +111,7 @@ impl Backend for Windows {
 
     fn looks_nohup(&self, pid: u32) -> bool {
         let output = || {
-            let [_, stdout, _] = Parameters::of(pid)?.standard_handles()?;
+            let [_, stdout, _] = standard_handles(pid)?;
             let copy = Handle::try_open(pid, PROCESS_DUP_HANDLE)?.copy_of(stdout)?;
             let name =
                 move || files::path(&Some(copy).filter(|it| files::kind(it) == FILE_TYPE_DISK)?);
@@ -119,11 +121,11 @@ impl Backend for Windows {
     }
 
     fn memory_bytes(&self, pid: u32) -> Option<u64> {
-        Handle::try_open(pid, 0)?.private_bytes()
+        portable::private_bytes(pid)
     }
 
     fn bytes_written(&self, pid: u32) -> Option<u64> {
-        Handle::try_open(pid, 0)?.bytes_written()
+        Handle::try_open(pid, 0).and_then(|_| portable::bytes_written(pid))
     }
 
     fn links(&self, pids: &[u32]) -> HashMap<u32, Links> {
@@ -144,7 +146,7 @@ impl Backend for Windows {
 
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let rights = PROCESS_DUP_HANDLE | PROCESS_QUERY_INFORMATION | PROCESS_VM_READ;
-        let (process, cwd) = (Handle::try_open(pid, rights)?, Parameters::of(pid)?.cwd()?);
+        let (process, cwd) = (Handle::try_open(pid, rights)?, portable::cwd(pid)?);
         let handles = FILE_HANDLES.get(files::handles_by_process)?;
         files::unless_blocked(FILES_DEADLINE, move || {
             let mut paths = vec![(Use::Cwd, resolved(cwd))];
@@ -163,17 +165,13 @@ impl Backend for Windows {
         path::native(path).to_string_lossy().to_uppercase().into()
     }
 
-    fn matches_status_file(
-        &self,
-        start: u64,
-        proc_start: &str,
-        pid_domain: Option<&str>,
-    ) -> Answer {
-        status::matches(start, proc_start, pid_domain)
+    fn is_start(&self, start: u64, written: &str) -> Answer {
+        start_time::matches(start, written)
     }
 
     /// Both signals end it outright: Ctrl-C would reach everything else on its console too.
     fn signal(&self, pid: u32, _signal: Signal, objection: &Objection) -> Result<Delivery, Error> {
+        portable::stop_sharing();
         let process = match Handle::open(pid, PROCESS_TERMINATE) {
             Ok(Some(process)) => process,
             Ok(None) => return Ok(Delivery::Gone),

@@ -15,14 +15,14 @@ use windows_sys::Win32::System::Threading::PROCESS_DUP_HANDLE;
 
 use super::files;
 use super::handle::Handle;
-use super::parameters::Parameters;
+use super::standard_handles::standard_handles;
 use crate::Terminal;
 
 const FILE_DEVICE_CONSOLE: u32 = 0x50;
 
 pub(super) fn terminal(pid: u32) -> Option<Terminal> {
     let process = Handle::try_open(pid, PROCESS_DUP_HANDLE)?;
-    let streams = Parameters::of(pid)?.standard_handles()?;
+    let streams = standard_handles(pid)?;
     // Input goes last, since it is the one that a read may be waiting on.
     let mut copies = streams.into_iter().rev().filter_map(|handle| process.copy_of(handle));
     let is_attached = copies.any(|stream| {

@@ -19,14 +19,12 @@ use windows_sys::Win32::Security::{
 };
 use windows_sys::Win32::System::Diagnostics::Debug::ReadProcessMemory;
 use windows_sys::Win32::System::ProcessStatus::{
-    K32EnumProcessModulesEx, K32GetModuleFileNameExW, K32GetProcessMemoryInfo, LIST_MODULES_ALL,
-    PROCESS_MEMORY_COUNTERS,
+    K32EnumProcessModulesEx, K32GetModuleFileNameExW, LIST_MODULES_ALL,
 };
 use windows_sys::Win32::System::Threading::{
-    GetCurrentProcess, GetProcessIoCounters, GetProcessTimes, IO_COUNTERS, OpenProcess,
-    OpenProcessToken, PROCESS_ACCESS_RIGHTS, PROCESS_BASIC_INFORMATION,
-    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, QueryFullProcessImageNameW,
-    TerminateProcess, WaitForSingleObject,
+    GetCurrentProcess, GetProcessTimes, OpenProcess, OpenProcessToken, PROCESS_ACCESS_RIGHTS,
+    PROCESS_BASIC_INFORMATION, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
+    QueryFullProcessImageNameW, TerminateProcess, WaitForSingleObject,
 };
 
 use super::snapshot;
@@ -174,22 +172,6 @@ impl Handle {
             let user = std::slice::from_raw_parts(sid.cast(), GetLengthSid(sid) as usize).to_vec();
             Ok(Account { user, is_elevated: elevation != 0 })
         }
-    }
-
-    /// The memory committed for it alone, whether resident or paged out.
-    pub fn private_bytes(&self) -> Option<u64> {
-        let mut counters = PROCESS_MEMORY_COUNTERS::default();
-        let size = size_of_val(&counters) as u32;
-        // SAFETY: the structure has `size` bytes.
-        succeeded(unsafe { K32GetProcessMemoryInfo(self.raw(), &mut counters, size) }).ok()?;
-        Some(counters.PagefileUsage as u64)
-    }
-
-    pub fn bytes_written(&self) -> Option<u64> {
-        let mut counters = IO_COUNTERS::default();
-        // SAFETY: the pointer is to the structure that is filled.
-        succeeded(unsafe { GetProcessIoCounters(self.raw(), &mut counters) }).ok()?;
-        Some(counters.WriteTransferCount)
     }
 
     /// Needs `PROCESS_VM_READ`.

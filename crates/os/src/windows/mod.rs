@@ -1,6 +1,6 @@
 //! Windows: a process is read, checked and ended through a handle, which keeps its pid from reuse.
 //!
-//! `command_line`, `service` and `status` only decide, and are tested on every system.
+//! `command_line`, `service` and `start_time` only decide, and are tested on every system.
 
 #[cfg(windows)]
 pub(crate) mod backend;
@@ -16,12 +16,12 @@ pub(crate) mod hand_over;
 #[cfg(windows)]
 mod handle;
 #[cfg(windows)]
-mod parameters;
-#[cfg(windows)]
 mod pipes;
 mod service;
 #[cfg(windows)]
 mod snapshot;
 #[cfg(windows)]
 mod sockets;
-mod status;
+#[cfg(windows)]
+mod standard_handles;
+mod start_time;

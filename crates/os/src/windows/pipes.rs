@@ -19,7 +19,7 @@ use windows_sys::Win32::System::Threading::PROCESS_DUP_HANDLE;
 
 use super::files;
 use super::handle::Handle;
-use super::parameters::Parameters;
+use super::standard_handles::standard_handles;
 use crate::{Input, Links, Table};
 
 enum Pipe {
@@ -38,7 +38,7 @@ enum Pipe {
 /// `handles` are the process's file handles.
 pub(super) fn links(pid: u32, handles: &[usize], table: &Table) -> Option<Links> {
     let process = Handle::try_open(pid, PROCESS_DUP_HANDLE)?;
-    let [stdin, stdout, stderr] = Parameters::of(pid)?.standard_handles()?;
+    let [stdin, stdout, stderr] = standard_handles(pid)?;
     // Each of Git Bash's programs waits for ever on pipes of its own, which carry its signals.
     let is_git_bash = process.executable()?.with_file_name("msys-2.0.dll").exists();
     let is_wanted = |&&handle: &&usize| {

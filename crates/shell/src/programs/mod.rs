@@ -43,6 +43,11 @@ impl Shell<'_> {
                 word.contains('/') && !word.starts_with('/') && word.get(1..2) != Some(":")
             };
             let name = first.text().filter(|word| !is_local(word)).map_or("", program_name);
+            if shell.invocations.is_open {
+                let folder =
+                    shell.scope.cwd.as_deref().filter(|_| shell.scope.variable("PATH").is_none());
+                shell.invocations.note(name, argv, folder);
+            }
             if let Some(output) = shell.builtin(name, args).or_else(|| shell.wrapper(name, args)) {
                 return output;
             }

@@ -4,16 +4,16 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::powershell;
-use crate::Intent;
 use crate::options::Options;
 use crate::shell::{Shell, cost};
 use crate::value::Value;
+use crate::{BOURNE_SHELLS, Intent};
 
 impl Shell<'_> {
     pub(super) fn wrapper(&mut self, name: &str, args: &[Value]) -> Option<Value> {
         // The options that take a value, and the number of operands before the command.
         let (valued, own_operands) = match name {
-            "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" => return self.new_shell(args),
+            _ if BOURNE_SHELLS.contains(&name) => return self.new_shell(args),
             "pwsh" | "powershell" => return self.new_powershell(args),
             "xargs" => return Some(self.xargs(args)),
             "command" | "builtin" | "nohup" | "setsid" | "busybox" | "unbuffer" | "noglob"

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::time::Timestamp;
 use mopup_base::{env, store};
 use mopup_core::claude::status::Status;
-use mopup_core::ledger::{CLIENTS, Client};
+use mopup_core::ledger::Client;
 use mopup_core::protocol::CLAUDE_PID;
 use mopup_core::{Context, Result, ledger};
 use mopup_os::{Answer, ProcessId, Table};
@@ -36,10 +36,10 @@ impl Clients {
     pub fn read(context: &Context, table: &Table, launched_by: &[ProcessId]) -> Result<Self> {
         let store = context.store();
         let (mut ledger, mut unreadable) = (Vec::new(), Vec::new());
-        for path in store.list(&store.path(CLIENTS))? {
-            match context.or_warn(store.read::<Client>(&path)) {
+        for slot in store.slots::<Client>()? {
+            match context.or_warn(slot.load_strictly()) {
                 Some(client) => ledger.extend(client),
-                None => unreadable.push(path),
+                None => unreadable.push(slot.path),
             }
         }
         let claude_dirs = ledger
@@ -117,9 +117,7 @@ impl Clients {
                 start: process.map_or(0, |process| process.start),
                 domain: table.domain().to_owned(),
             };
-            let is_its = status.proc_start.as_ref().map_or(Answer::Unknown, |start| {
-                context.system.matches_status_file(&id, start, status.pid_domain.as_deref())
-            });
+            let is_its = status.is_of(&context.system, &id);
             if process.is_some() && is_its != Answer::No && status.is_background() {
                 let moved_from = status.job_id.as_ref().and_then(|job| moved_from(claude_dir, job));
                 self.background.push(Background { pid, started_at: status.started_at, moved_from });

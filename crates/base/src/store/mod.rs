@@ -1,0 +1,131 @@
+//! mopup's state: small JSON records, each with the version of its kind, replaced whole by rename.
+//!
+//! A reader needs no lock, since it sees either the old record or the new one. A
+//! read-modify-write takes a kernel lock, which goes with a crash and is waited for only briefly.
+#![allow(clippy::disallowed_methods, reason = "these are mopup's own files")]
+
+mod lock;
+mod slot;
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub use lock::{LOCK_DEADLINE, Lock};
+pub use slot::{Slot, Stored, Versioned, header, looks_whole};
+
+pub use crate::released::in_store::*;
+use crate::{IoResultExt, Result, Warnings};
+
+/// Where corrupt records are set aside.
+pub const CORRUPT: &str = "corrupt";
+
+/// A file name for any text or bytes, so that ids and paths are never used as names themselves.
+pub fn key(parts: &[impl AsRef<[u8]>]) -> String {
+    let joined = bstr::join([0], parts);
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&joined))
+}
+
+#[derive(Clone, Copy)]
+pub struct Store<'a> {
+    state: &'a Path,
+    warnings: &'a Warnings,
+}
+
+impl<'a> Store<'a> {
+    pub fn new(state: &'a Path, warnings: &'a Warnings) -> Self {
+        Self { state, warnings }
+    }
+
+    /// A file or folder inside the state folder.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.state.join(relative)
+    }
+
+    /// The free space on the disk that holds the state folder, in bytes.
+    pub fn free_bytes(&self) -> Option<u64> {
+        self.state.ancestors().find_map(|folder| fs4::available_space(folder).ok())
+    }
+
+    /// The place of the record called `key`.
+    pub fn slot<T: Stored>(self, key: &str) -> Slot<'a, T> {
+        self.slot_at(self.path(T::FOLDER).join(format!("{key}.json")))
+    }
+
+    /// For a kind whose folder has folders of its own.
+    pub fn slot_at<T: Stored>(self, path: PathBuf) -> Slot<'a, T> {
+        Slot::new(self, path, T::VERSION)
+    }
+
+    /// The records of one kind, in name order.
+    pub fn slots<T: Stored>(self) -> Result<Vec<Slot<'a, T>>> {
+        self.slots_in(&self.path(T::FOLDER))
+    }
+
+    pub fn slots_in<T: Stored>(self, folder: &Path) -> Result<Vec<Slot<'a, T>>> {
+        let files =
+            entries(folder)?.into_iter().filter(|path| path.extension() == Some("json".as_ref()));
+        Ok(files.map(|path| self.slot_at(path)).collect())
+    }
+
+    /// Every readable record of one kind. The others are told of, and the rest go on.
+    pub fn all<T: Stored>(self) -> Result<Vec<T>> {
+        Ok(self.slots()?.iter().filter_map(Slot::load_or_warn).collect())
+    }
+
+    /// Removes the records of one kind that are over. One that changes meanwhile is asked about again.
+    pub fn expire<T: Stored>(self, is_over: impl Fn(&T, &Slot<T>) -> bool) -> Result<()> {
+        for slot in self.slots()? {
+            if slot.load_or_warn().is_some_and(|record| is_over(&record, &slot)) {
+                slot.update(|record| drop(record.take_if(|now| is_over(now, &slot))))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removing a record that is already gone is no error.
+    pub fn remove(&self, path: &Path) -> Result<()> {
+        match fs::remove_file(path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error).cannot("remove", path),
+            _ => Ok(()),
+        }
+    }
+
+    /// Removes a folder of the state folder, with all that it holds.
+    pub fn remove_folder(&self, folder: &Path) -> Result<()> {
+        fs::remove_dir_all(folder).cannot("remove", folder)
+    }
+}
+
+/// What `folder` holds, in name order. A folder that is not there holds nothing.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        listing => listing.cannot("list", folder)?,
+    };
+    let mut paths = listing
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()
+        .cannot("list", folder)?;
+    paths.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
+    Ok(paths)
+}
+
+/// The bytes of a file, or `None` if it is not there.
+pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).cannot("read", path),
+    }
+}
+
+/// Runs `create`, and once more after making the private folder for `path` if that was missing.
+pub(crate) fn with_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match (create(), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
+            mopup_os::fs::create_private_dir(folder)?;
+            create()
+        }
+        (result, _) => result,
+    }
+}

@@ -1,0 +1,149 @@
+//! A module for each command. Those of the second paragraph show what one of the first does.
+
+mod agents;
+mod claim;
+mod claims;
+mod completions;
+mod config;
+mod doctor;
+mod explain;
+mod keep;
+mod log;
+mod man;
+mod policy;
+mod pre_commit;
+mod release;
+mod repair;
+mod restore;
+mod run;
+mod stats;
+mod sweep;
+mod uninstall;
+mod watch;
+mod worker;
+mod worktree;
+
+mod reap;
+mod review;
+mod status;
+
+mod init;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use mopup_core::collisions::compare;
+use mopup_core::{Context, Error, Result};
+pub use status::StatusFlags;
+
+use crate::output;
+
+/// In the order of `--help`.
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show what is going on, and what to do about it
+    #[command(after_help = "Example:\n  mopup status --watch")]
+    Status(StatusFlags),
+    Explain(explain::Args),
+    Log(log::Args),
+    Stats(stats::Args),
+    Doctor(doctor::Args),
+    Repair(repair::Args),
+    Config(config::Args),
+    Completions(completions::Args),
+    Init(init::Args),
+    Uninstall(uninstall::Args),
+    Policy(policy::Args),
+    Claims(claims::Args),
+    Claim(claim::Args),
+    Release(release::Args),
+    Reap(reap::Args),
+    Keep(keep::Args),
+    Watch(watch::Args),
+    /// See and cancel subagents, teammates and background commands
+    #[command(after_help = "Example:\n  mopup agents list")]
+    Agents {
+        #[command(subcommand)]
+        action: Option<agents::Action>,
+    },
+    /// Make, register, finish, land or abandon a worktree
+    #[command(subcommand, after_help = "Example:\n  cd \"$(mopup worktree new api)\"")]
+    Worktree(worktree::Command),
+    Sweep(sweep::Args),
+    Review(review::Args),
+    Restore(restore::Args),
+    Man(man::Args),
+    Run(run::Args),
+    PreCommit(pre_commit::Args),
+    #[command(hide = true)]
+    Worker(worker::Args),
+    /// Runs doctor's slow checks for the next session to hear of. A pass starts this.
+    #[command(hide = true)]
+    Checkup,
+    /// Finds what finished commands wrote. The claim poster starts this.
+    #[command(hide = true)]
+    CompareCheckouts {
+        queue: char,
+    },
+    /// Keeps the copy of other machines' claims fresh. The hooks start this.
+    #[command(hide = true)]
+    KeepBoard,
+    /// Keeps the session of a program under `mopup run`, which starts this.
+    #[command(hide = true)]
+    RunWatcher {
+        session: String,
+    },
+}
+
+impl Command {
+    /// `definition` gives that of the whole command line.
+    pub fn run(self, context: &Context, definition: fn() -> clap::Command) -> Result<ExitCode> {
+        let log_faults = |result: Result<()>| {
+            context.or_warn(result);
+            output::log_warnings(context, None);
+        };
+        match self {
+            Self::Status(flags) => status::run(context, &flags)?,
+            Self::Explain(args) => explain::run(context, &args)?,
+            Self::Log(args) => log::run(context, &args)?,
+            Self::Stats(args) => stats::run(context, &args)?,
+            Self::Completions(args) => completions::run(&args, &definition()),
+            Self::Claims(args) => claims::run(context, &args)?,
+            Self::Claim(args) => claim::run(context, &args)?,
+            Self::Release(args) => release::run(context, &args)?,
+            Self::Restore(args) => restore::run(context, &args)?,
+            Self::Checkup => doctor::checkup(context),
+            Self::CompareCheckouts { queue } => log_faults(compare::work(context, queue)),
+            Self::KeepBoard => log_faults(mopup_board::run_keeper(context)),
+            Self::Doctor(args) => return doctor::run(context, &args),
+            Self::Repair(args) => return repair::run(context, &args),
+            Self::Config(args) => return config::run(context, &args),
+            Self::Init(args) => return init::run(context, &args),
+            Self::Uninstall(args) => return uninstall::run(context, &args),
+            Self::Policy(args) => return policy::run(context, &args),
+            Self::Reap(args) => return reap::run(context, &args),
+            Self::Keep(args) => return keep::run(context, &args),
+            Self::Sweep(args) => return sweep::run(context, &args),
+            Self::Review(args) => return review::run(context, &args),
+            Self::PreCommit(args) => return pre_commit::run(context, &args),
+            Self::Worker(args) => return worker::run(context, &args),
+
+            Self::Watch(args) => return watch::run(&args),
+            Self::Agents { action } => return agents::run(context, action),
+            Self::Worktree(command) => return command.run(context),
+            Self::Man(args) => return man::run(&args, definition()),
+            Self::Run(args) => return Ok(run::run(&args)),
+            Self::RunWatcher { session } => return run::watch(&session),
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// For when `fault` leaves mopup with no [`Context`]. It stops neither a commit nor a program.
+    pub fn run_despite(&self, fault: Error) -> Result<ExitCode> {
+        match self {
+            Self::Run(args) => Ok(run::run(args)),
+            Self::PreCommit(args) if args.is_check() => Ok(pre_commit::let_through(&fault)),
+            _ => Err(fault),
+        }
+    }
+}

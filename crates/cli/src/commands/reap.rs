@@ -1,0 +1,81 @@
+//! `mopup reap`.
+
+use std::process::ExitCode;
+
+use mopup_cleanup::reap::Focus;
+use mopup_cleanup::{pass, reap};
+use mopup_core::{Context, Result};
+
+use super::watch;
+use crate::{output, trees};
+
+/// List leaked processes, and end them with --yes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  mopup reap                 show what would be ended, and why\n  mopup reap --yes           end what is abandoned\n  mopup reap --yes --likely  also end what is only likely abandoned"
+)]
+pub struct Args {
+    /// End what is abandoned. Without it, nothing is touched
+    #[arg(short, long)]
+    yes: bool,
+    /// Also end what is only likely abandoned
+    #[arg(long)]
+    likely: bool,
+    /// Only this client, dead or alive, and what came from it
+    #[arg(long, value_name = "PID")]
+    session_pid: Option<u32>,
+    /// List every process, with the reason why it stays
+    #[arg(long, conflicts_with = "session_pid")]
+    all: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Run one automatic pass, as the timer does. It ends nothing if the config file is missing
+    #[arg(long, conflicts_with_all = ["likely", "session_pid", "all", "json"])]
+    scheduled: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    if args.scheduled {
+        pass::require_config_file(context)?;
+        let mut has_failed = false;
+        pass::run_until_settled(None, |context, report| {
+            has_failed |= !watch::print(context, report)
+        })?;
+        return Ok(output::exit_code(has_failed));
+    }
+    let focus = match args.session_pid {
+        Some(pid) => Focus::Client(pid),
+        None if args.all => Focus::Everything,
+        None => Focus::Leftovers,
+    };
+    let settings = if args.yes { context.require_settings()? } else { context.settings() };
+    let _lock = args.yes.then(|| pass::lock(context)).transpose()?;
+    let plan = reap::plan(context, settings, focus, &[])?;
+
+    let outcomes = args.yes.then(|| plan.end_by_hand(context, args.likely)).transpose()?;
+    if args.json {
+        trees::json(&plan.findings, outcomes.as_deref())?;
+    } else {
+        trees::table(&plan.findings, outcomes.as_deref().unwrap_or_default());
+        match &outcomes {
+            Some(outcomes) => trees::what_was_freed(&plan.findings, outcomes),
+            None => trees::what_can_be_freed(&plan.findings, &command_for(args)),
+        }
+    }
+    let has_survivor = outcomes.iter().flatten().any(|outcome| !outcome.has_died());
+    Ok(output::exit_code(has_survivor))
+}
+
+fn command_for(args: &Args) -> String {
+    let limit = args.session_pid.map(|pid| format!(" --session-pid {pid}"));
+    format!("mopup reap{} --yes", limit.unwrap_or_default())
+}
+
+/// Prints what `mopup reap` does: a dry run.
+pub fn print_plan(context: &Context) -> Result<()> {
+    let plan = reap::plan(context, context.settings(), Focus::Leftovers, &[])?;
+    trees::table(&plan.findings, &[]);
+    trees::what_can_be_freed(&plan.findings, "mopup reap --yes");
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! `mopup stats`.
+
+use std::collections::BTreeMap;
+
+use console::style;
+use mopup_base::journal;
+use mopup_base::journal::{Entry, Logged};
+use mopup_base::text::{clean, count, size};
+use mopup_base::time::Timestamp;
+use mopup_core::{Context, Result};
+use serde::Serialize;
+
+use crate::output;
+use crate::period::Period;
+
+const COLLISION_RULES: &[&str] = &["collision", "exclusive"];
+const DESTRUCTIVE_RULES: &[&str] =
+    &["forced-removal", "git", "kill", "occupied", "rescue", "stash"];
+
+/// Add up what mopup has freed, stopped and saved
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mopup stats --since 7d")]
+pub struct Args {
+    #[command(flatten)]
+    period: Period,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Stats {
+    /// The time of the first entry that was counted.
+    since: Option<Timestamp>,
+    memory_freed_bytes: u64,
+    processes_ended: usize,
+    disk_freed_bytes: u64,
+    worktrees_removed: usize,
+    collisions_stopped: usize,
+    collisions_retried: usize,
+    destructive_commands_denied: usize,
+    denials_by_rule: BTreeMap<String, usize>,
+    landings: usize,
+    commits_landed: usize,
+    rescues: usize,
+    repairs: usize,
+}
+
+impl Stats {
+    fn add(&mut self, entry: &Entry) {
+        let number = |name| entry.details.get(name).and_then(|value| value.as_u64()).unwrap_or(0);
+        let amount = |name| usize::try_from(number(name)).unwrap_or(0);
+        let rule = entry.details.get("rule").and_then(|rule| rule.as_str()).unwrap_or_default();
+        self.since.get_or_insert(entry.at);
+        match entry.known_kind() {
+            Some(Logged::Ended) => {
+                self.memory_freed_bytes += number("freed_bytes");
+                self.processes_ended += amount("processes");
+            }
+            // An abandoned branch had no folder.
+            Some(Logged::Swept | Logged::Abandoned) if entry.details.contains_key("path") => {
+                self.disk_freed_bytes += number("disk_bytes");
+                self.worktrees_removed += 1;
+            }
+            Some(Logged::Denied) => {
+                self.collisions_stopped += usize::from(COLLISION_RULES.contains(&rule));
+                self.destructive_commands_denied += usize::from(DESTRUCTIVE_RULES.contains(&rule));
+                *self.denials_by_rule.entry(rule.to_owned()).or_default() += 1;
+            }
+            Some(Logged::Retried) => {
+                self.collisions_retried += usize::from(COLLISION_RULES.contains(&rule))
+            }
+            Some(Logged::Landed) => {
+                self.landings += 1;
+                self.commits_landed += amount("commits");
+            }
+            Some(Logged::Rescued) => self.rescues += 1,
+            Some(Logged::Repaired) => self.repairs += 1,
+            _ => {}
+        }
+    }
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<()> {
+    let mut stats = Stats::default();
+    let journal = journal::read(context.store())?;
+    journal.iter().filter(|entry| args.period.holds(entry.at)).for_each(|entry| stats.add(entry));
+    if args.json {
+        return output::json(&stats);
+    }
+    let Some(since) = stats.since else {
+        say!("The journal has nothing for that time.");
+        return Ok(());
+    };
+    let is_other =
+        |rule: &str| !COLLISION_RULES.contains(&rule) && !DESTRUCTIVE_RULES.contains(&rule);
+    let others = stats.denials_by_rule.iter().filter(|(rule, _)| is_other(rule));
+    let named: Vec<_> =
+        others.clone().map(|(rule, times)| format!("{} {times}", clean(rule))).collect();
+    let rows = [
+        (
+            "Memory freed",
+            size(stats.memory_freed_bytes),
+            format!("{} ended", count(stats.processes_ended, "process")),
+        ),
+        (
+            "Disk freed",
+            size(stats.disk_freed_bytes),
+            format!("{} removed", count(stats.worktrees_removed, "worktree")),
+        ),
+        (
+            "Collisions stopped",
+            stats.collisions_stopped.to_string(),
+            format!("{} retried and let through", stats.collisions_retried),
+        ),
+        (
+            "Destructive commands denied",
+            stats.destructive_commands_denied.to_string(),
+            String::new(),
+        ),
+        (
+            "Other denials",
+            others.map(|(_, times)| times).sum::<usize>().to_string(),
+            named.join(", "),
+        ),
+        ("Work landed", stats.landings.to_string(), count(stats.commits_landed, "commit")),
+        ("Rescues saved", stats.rescues.to_string(), String::new()),
+        ("Faults repaired", stats.repairs.to_string(), String::new()),
+    ];
+    say!("{}", style(format!("Since {} ({})", since.local(), since.ago())).bold());
+    for (what, figure, more) in rows {
+        say!("{}", format!("  {what:<27} {figure:>9}  {more}").trim_end());
+    }
+    Ok(())
+}
