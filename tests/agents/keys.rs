@@ -144,3 +144,31 @@ fn no_keys_go_outside_the_scope_nor_without_tmux_nor_from_a_simulated_table() {
     }
     assert!(recorded_signals(&table).is_empty());
 }
+
+/// A pass may close the teammate of a dead lead unasked, so the reaper's guards hold.
+#[test]
+#[ignore = "needs tmux"]
+fn a_stuck_teammate_is_not_signalled_unasked_while_its_job_works_or_is_in_use() {
+    let serve = "import socket, time; server = socket.create_server(('127.0.0.1', 0)); \
+        print(server.getsockname()[1], flush=True); call = server.accept(); time.sleep(600)";
+    for (job, reason) in [
+        ("sh -c 'echo 0; while :; do :; done'", "still computing or writing"),
+        (&format!("python3 -c \"{serve}\""), "connected"),
+    ] {
+        let world = World::new();
+        let team = Team::new(&world);
+        let start = format!("{job} </dev/null >{}/port & exec \"$@\"", world.root.display());
+        let deaf = team.mate_with("deaf", "deaf", &["sh", "-c", &start, "sh"]);
+        let port =
+            || std::fs::read_to_string(world.root.join("port")).ok()?.trim().parse::<u16>().ok();
+        wait_until("the job", || port().is_some());
+        let _user = std::net::TcpStream::connect(("127.0.0.1", port().unwrap()));
+        team.lead.crash();
+        world.set_clock(LATER);
+        team.pass();
+        assert!(deaf.is_alive());
+        assert!(world.journal("cancel-failed")[0]["reason"].as_str().unwrap().contains(reason));
+        world.mopup(&["agents", "cancel", "deaf", "--force"]).ok().says("by signal");
+        assert!(!deaf.is_alive());
+    }
+}

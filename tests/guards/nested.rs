@@ -2,7 +2,7 @@
 
 use mopup_test_support::{Repo, RunExt, World};
 
-use crate::net::restore_latest;
+use crate::saving::restore_latest;
 use crate::{denied_once, permitted};
 
 /// A checkout, and a fresh clone at `place` in it.

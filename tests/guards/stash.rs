@@ -54,7 +54,7 @@ fn a_persons_entry_is_saved_before_it_is_dropped() {
     repo.write("a", "stashed");
     repo.git(&["stash", "-q"]);
     world.session("A", &repo).bash("git stash clear");
-    crate::net::restore_latest(&repo);
+    crate::saving::restore_latest(&repo);
     repo.git(&["stash", "pop", "-q"]);
     assert_eq!(repo.read("a"), "stashed");
 }

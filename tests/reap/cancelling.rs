@@ -64,3 +64,14 @@ fn a_teammate_that_replaced_its_namesake_goes_with_its_commands_but_not_what_the
     sim.world.mopup(&["agents", "cancel", "docs", "--force"]).ok().says("by signal");
     assert_eq!(sim.signalled(), [CLIENT, 60]);
 }
+
+#[test]
+fn a_cancelled_command_takes_its_headless_agent_along_and_leaves_what_is_not_ours() {
+    let sim = with_monitor(&[
+        job(61, "claude -p review").under(60),
+        job(62, "make").under(60).with("same_user", "no"),
+        job(63, "make").under(60).with("same_namespace", "no"),
+    ]);
+    sim.world.mopup(&["agents", "cancel", "tail"]).ok();
+    assert_eq!(sim.signalled(), [60, 61]);
+}

@@ -127,3 +127,19 @@ impl fmt::Display for State {
         })
     }
 }
+
+#[test]
+fn a_teammate_is_idle_only_when_nothing_at_all_holds_it() {
+    let waiting = || Signs { stopped: Some(Timestamp(0)), ..Signs::default() };
+    for (signs, now, code) in [
+        (waiting(), 1_000, "idle"),
+        (waiting(), 999, "just-finished"),
+        (Signs::default(), 1_000, "working"),
+        (Signs { has_background_work: true, ..waiting() }, 1_000, "background-work"),
+        (Signs { has_crons: true, ..waiting() }, 1_000, "scheduled"),
+        (Signs { has_mail: true, ..waiting() }, 1_000, "unread-mail"),
+        (Signs { person: Some("typing"), ..waiting() }, 1_000, "in-use"),
+    ] {
+        assert_eq!(signs.judge(Duration::from_secs(1), Timestamp(now)).code(), code);
+    }
+}
