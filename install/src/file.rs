@@ -12,7 +12,7 @@ use mopup_base::text::{clean, quote_path};
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
 use mopup_core::config::hide_passwords;
-use mopup_core::{Error, IoResultExt, Result};
+use mopup_core::{Error, IoResultExt, Result, bail, failure};
 use tempfile::NamedTempFile;
 
 /// Besides the very first, which is the file as it was before mopup.
@@ -46,11 +46,11 @@ impl From<Error> for Unwritable {
 }
 
 pub fn malformed(path: &Path, problem: impl Display) -> Error {
-    Error::Failed(format!(
+    failure!(
         "{} cannot be used and was left as it is: {}",
         quote_path(path),
         clean(&problem.to_string())
-    ))
+    )
 }
 
 pub fn read(path: &Path) -> Result<Option<String>> {
@@ -114,10 +114,7 @@ impl Change {
     /// The client rewrites its settings without asking for mopup's lock.
     pub(crate) fn check_unchanged(&self) -> Result<()> {
         if read(&self.path)? != self.before {
-            return Err(Error::Failed(format!(
-                "{} has just been changed; try again",
-                quote_path(&self.path)
-            )));
+            bail!("{} has just been changed; try again", quote_path(&self.path));
         }
         Ok(())
     }
@@ -134,7 +131,7 @@ impl Change {
     pub(crate) fn back_up(&mut self, store: Store) -> Result<()> {
         let Some(text) = &self.before else { return Ok(()) };
         let folder = store.path("backups").join(store::key(&[paths::encode(&self.path)]));
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = paths::name(&self.path);
         let copy = folder.join(format!("{}-{name}", Timestamp::now().0));
         mopup_os::fs::create_private_dir(&folder)
             .and_then(|()| fs::write(&copy, hide_passwords(text)))

@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::text::quote_path;
 use mopup_base::{paths, store};
-use mopup_core::{Context, Error, IoResultExt, Result, background};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_core::{Context, IoResultExt, Result, background, bail};
+use mopup_git::{self as git, Checkout};
 
 use crate::record::{self, Record};
 use crate::{Setup, file};
@@ -51,7 +50,7 @@ fn line(is_shared: bool) -> Result<String> {
         }
     };
     if call.contains('\n') {
-        return Err(Error::Failed("mopup's path has a line break; install it elsewhere".into()));
+        bail!("mopup's path has a line break; install it elsewhere");
     }
     Ok(format!("{call} pre-commit || [ $? -ne 1 ] || exit 1{MARK}\n"))
 }
@@ -118,10 +117,10 @@ impl Setup<'_> {
             None
         };
         if let Some(obstacle) = obstacle {
-            return Err(Error::Failed(format!(
+            bail!(
                 "{} {obstacle}. Nothing was changed. Have it run `mopup pre-commit`, and fail if that exits with 1",
                 quote_path(&hook)
-            )));
+            );
         }
 
         self.record.git_hooks.insert(paths::encode(&hook));

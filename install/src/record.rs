@@ -60,10 +60,8 @@ impl Record {
     pub fn load(store: Store) -> Result<Self> {
         // A file may since have been moved, to a dotfiles repository say, and linked back.
         fn follow<T>(files: &mut BTreeMap<String, T>) {
-            *files = std::mem::take(files)
-                .into_iter()
-                .map(|(old, file)| (key(&paths::decode(&old)), file))
-                .collect();
+            let moved = |(old, file): (String, T)| (key(&paths::decode(&old)), file);
+            *files = std::mem::take(files).into_iter().map(moved).collect();
         }
         let mut record: Self = store.slot("install").load()?.unwrap_or_default();
         follow(&mut record.settings);

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::paths;
 use mopup_core::protocol::Product;
 use mopup_core::{Error, Result};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 
 use crate::claude::Wanted;
 use crate::file::{self, Change};
@@ -108,7 +107,7 @@ impl Setup<'_> {
         };
         match file::read(path)? {
             Some(text) if text == written && !is_committed(path)? => {
-                self.stage(path, Some(text), original, None)
+                self.stage(path, Some(text), original)
             }
             Some(_) => kept.push(path.to_owned()),
             None => {}

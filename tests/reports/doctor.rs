@@ -36,7 +36,7 @@ fn a_sound_installation_has_no_faults_and_its_board_stays_clean() {
     repo.mopup(&["doctor"]).exits(1).says("not registered").says("mopup init");
     install(&world);
     world.set_env("MOPUP_CLAIMS_IGNORE", "*");
-    repo.mopup(&["doctor"]).ok().says("were denied on a scratch board").says("No faults.");
+    repo.mopup(&["doctor"]).ok().says("were denied in a scratch repository").says("No faults.");
     assert_eq!(world.mopup(&["claims", "--json"]).json()["claims"], json!([]));
     assert!(world.journal("denied").is_empty());
     assert_eq!(fs::read_dir(world.root.join("tmp")).unwrap().count(), 0);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Result, env};
+use crate::{Result, env, failure};
 
 #[derive(Clone, Debug)]
 pub struct Dirs {
@@ -16,8 +16,8 @@ pub struct Dirs {
 
 impl Dirs {
     pub fn locate() -> Result<Self> {
-        let native = mopup_os::folders()
-            .ok_or_else(|| Error::Failed("cannot find the home folder; set HOME".into()))?;
+        let native =
+            mopup_os::folders().ok_or_else(|| failure!("cannot find the home folder; set HOME"))?;
         let (config, state) = match env::path("MOPUP_HOME") {
             Some(both) => (both.clone(), both.join("state")),
             None => (native.config, native.state),

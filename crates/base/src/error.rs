@@ -69,3 +69,15 @@ impl From<Problem> for Error {
         }
     }
 }
+
+/// An [`Error::Failed`], worded as with `format!`.
+#[macro_export]
+macro_rules! failure {
+    ($($format:tt)+) => { $crate::Error::Failed(format!($($format)+)) };
+}
+
+/// Returns such an error.
+#[macro_export]
+macro_rules! bail {
+    ($($format:tt)+) => { return Err($crate::failure!($($format)+)) };
+}

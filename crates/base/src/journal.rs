@@ -1,17 +1,16 @@
 //! What mopup did and why: one JSON Lines file, rotated by size.
 
-use std::fs::File;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::store::{LOCK_DEADLINE, Store, Versioned};
+use crate::store::{self, LOCK_DEADLINE, Store, Versioned};
 use crate::time::Timestamp;
-use crate::{IoResultExt, Result, store};
+use crate::{IoResultExt, Result};
 
 const VERSION: u32 = 1;
 const CURRENT: &str = "journal.jsonl";
@@ -19,8 +18,8 @@ const PREVIOUS: &str = "journal.1.jsonl";
 const ROTATE_AT_BYTES: u64 = 4 << 20;
 
 /// What an entry tells of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 #[rustfmt::skip]
 pub enum Logged {
@@ -50,22 +49,20 @@ impl Entry {
 
     /// `None` for a kind that a newer mopup wrote.
     pub fn known_kind(&self) -> Option<Logged> {
-        serde_json::from_value(self.kind.as_str().into()).ok()
+        self.kind.parse().ok()
     }
 
     pub fn of(kind: Logged, reason: impl Into<String>) -> Self {
-        Self {
-            at: Timestamp::now(),
-            kind: json!(kind).as_str().unwrap_or_default().to_owned(),
-            session: None,
-            reason: reason.into(),
-            details: Map::new(),
-        }
+        let (kind, reason) = (kind.to_string(), reason.into());
+        Self { at: Timestamp::now(), kind, session: None, reason, details: Map::new() }
     }
 
-    pub fn session(mut self, id: &str) -> Self {
-        self.session = Some(id.to_owned());
-        self
+    pub fn session(self, id: &str) -> Self {
+        self.by(Some(id))
+    }
+
+    pub fn by(self, session: Option<impl Into<String>>) -> Self {
+        Self { session: session.map(Into::into), ..self }
     }
 
     /// Adds a detail. Give paths through [`with_path`](Self::with_path).

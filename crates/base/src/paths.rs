@@ -1,7 +1,11 @@
 //! One spelling for each file, and paths as text without loss.
 
-use std::fs;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
 
 use bstr::{ByteSlice, ByteVec};
 use mopup_os::path::{canonicalize, native};
@@ -69,6 +73,40 @@ pub fn ignores_case(path: &Path) -> bool {
         }
     }
     false
+}
+
+/// The last part of `path`, as text.
+pub fn name(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own == ending)
+}
+
+/// When the file was last written.
+pub fn modified(path: impl AsRef<Path>) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}
+
+/// What is known of `path` if it is a regular file, and not even a link to one.
+pub fn regular_file(path: impl AsRef<Path>) -> Option<fs::Metadata> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)
+}
+
+/// Whether `error` only says that nothing is at the path.
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+/// Whether a link stands in the place of a folder on the way from `root` to `relative`.
+pub fn is_behind_link(root: &Path, relative: &Path) -> bool {
+    relative.ancestors().skip(1).any(|above| root.join(above).is_symlink())
+}
+
+/// Those of `paths` that lie in none of the others.
+pub fn outermost(paths: &BTreeSet<PathBuf>) -> impl Iterator<Item = &PathBuf> {
+    paths.iter().filter(|path| !path.ancestors().skip(1).any(|above| paths.contains(above)))
 }
 
 /// A path as git or the kernel printed it.

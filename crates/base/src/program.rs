@@ -1,11 +1,11 @@
 //! The one way to run another program and wait for it: always with a deadline.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,11 @@ pub struct Output {
 impl Output {
     pub fn succeeded(&self) -> bool {
         self.code == Some(0)
+    }
+
+    /// Its stdout, trimmed, if it succeeded.
+    pub fn answer(&self) -> Option<String> {
+        self.succeeded().then(|| self.stdout.trim_ascii().to_str_lossy().into_owned())
     }
 
     /// What it said on stderr, as one safe line.
@@ -80,6 +85,11 @@ impl Program {
         self
     }
 
+    /// Gives it one of `lines` to a line.
+    pub fn stdin_lines(self, lines: impl IntoIterator<Item = impl Display>) -> Self {
+        self.stdin(lines.into_iter().map(|line| format!("{line}\n")).collect::<String>())
+    }
+
     /// Ten seconds unless set. The program is killed when it passes.
     pub fn deadline(mut self, deadline: Duration) -> Self {
         self.deadline = deadline;
@@ -89,10 +99,9 @@ impl Program {
     /// Starts it fully detached, and returns at once.
     pub fn detach(self) -> Result<()> {
         let command = self.describe();
-        mopup_os::spawn_detached(self.command).map_err(|error| Error::Program {
-            command,
-            problem: format!("could not start: {error}"),
-        })
+        let failed =
+            |error| Error::Program { command, problem: format!("could not start: {error}") };
+        mopup_os::spawn_detached(self.command).map_err(failed)
     }
 
     /// Gives it this process's place, streams and exit. Returns only if it did not start.
@@ -103,6 +112,11 @@ impl Program {
     /// Runs it to its end, whatever its exit code.
     pub fn output(mut self) -> Result<Output> {
         self.run()
+    }
+
+    /// Runs it for its effect. An exit code other than 0 is an error.
+    pub fn succeed(self) -> Result<()> {
+        self.stdout().map(drop)
     }
 
     /// Its stdout. An exit code other than 0 is an error.
@@ -138,10 +152,7 @@ impl Program {
             thread::spawn(move || pipe.write_all(&bytes));
         }
         collect(&mut child, self.deadline).ok_or_else(|| {
-            #[allow(
-                clippy::disallowed_methods,
-                reason = "our own child, whose pid cannot be reused before we wait"
-            )]
+            #[allow(clippy::disallowed_methods, reason = "our child keeps its pid until we wait")]
             let _ = child.kill().and_then(|()| child.wait());
             self.error(format!("did not finish within {}", crate::time::rough(self.deadline)))
         })

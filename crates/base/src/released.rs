@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Result;
 use crate::journal::Entry;
+use crate::paths::has_ending;
 use crate::store::{Slot, Store, VERSION, Versioned, entries};
 
 pub mod in_store {
@@ -31,10 +32,7 @@ impl Store<'_> {
     }
 
     pub fn list(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        Ok(entries(folder)?
-            .into_iter()
-            .filter(|path| path.extension() == Some("json".as_ref()))
-            .collect())
+        Ok(entries(folder)?.into_iter().filter(|path| has_ending(path, "json")).collect())
     }
 
     pub fn read<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<T>> {

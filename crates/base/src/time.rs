@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 use crate::env;
+use crate::text::quote;
 
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const HOUR: Duration = Duration::from_secs(60 * 60);
@@ -103,9 +104,6 @@ pub fn rough(span: Duration) -> String {
 /// Reads "4h", "4H", "90 min" or "1h 30m". `M` is minutes, as `m` is.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     humantime::parse_duration(&text.trim().to_lowercase()).map_err(|_| {
-        format!(
-            "{} is not a duration; write it like \"90m\", \"4h\" or \"2d\"",
-            crate::text::quote(text)
-        )
+        format!("{} is not a duration; write it like \"90m\", \"4h\" or \"2d\"", quote(text))
     })
 }

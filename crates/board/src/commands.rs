@@ -9,7 +9,7 @@ use mopup_base::text::{quote, quote_path};
 use mopup_core::claims::manual::Wanted;
 use mopup_core::claims::{self, Area, Hold, Posted};
 use mopup_core::remote::{self, Held, KEEPER_LOCK, Link, fold, fold_hold};
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, bail};
 
 use crate::copy::LocalCopy;
 use crate::exchange::{self, Exchange};
@@ -62,7 +62,7 @@ fn contend<T>(
                 context.or_warn(exchange.run(context, lock, &[]));
             }
             let what = quote_path(hold.to_string());
-            return Err(Error::Failed(format!("cannot claim {what}: {}", theirs.reason())));
+            bail!("cannot claim {what}: {}", theirs.reason());
         }
     }
     if let Some(problem) = problem {

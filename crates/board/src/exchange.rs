@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use mopup_base::journal::{Entry, Logged};
-use mopup_base::store;
-use mopup_base::store::Lock;
+use mopup_base::store::{self, Lock};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::claims::Area;

@@ -9,8 +9,7 @@ use mopup_base::store;
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::Result;
 use mopup_core::remote::Followed;
-use mopup_git as git;
-use mopup_git::{Checkout, git};
+use mopup_git::{self as git, Checkout, git};
 
 /// A repository without a name is about to get its first commit.
 const UNNAMED_FOR: Duration = Duration::from_secs(5);

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use mopup_base::store;
-use mopup_base::store::Versioned;
+use mopup_base::store::{self, Versioned};
 use mopup_base::text::{clean, cut};
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::claims::Hold;

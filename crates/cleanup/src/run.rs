@@ -11,12 +11,12 @@ use mopup_base::{store, text};
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::claims::{Area, ClaimFolder};
 use mopup_core::collisions::compare;
-use mopup_core::ledger::{Session, Tags};
+use mopup_core::ledger::Session;
 use mopup_core::processes::Record;
 use mopup_core::protocol::{Event, Kind, Writer};
-use mopup_core::{Context, Error, Result, background, claims, ledger};
+use mopup_core::{Context, Result, background, claims, failure, ledger};
 use mopup_git::Checkout;
-use mopup_os::{Answer, ProcessId};
+use mopup_os::ProcessId;
 
 use crate::reap;
 
@@ -37,7 +37,7 @@ impl Run {
         let system = &context.system;
         let (own, client) = (system.process(system.own_pid())?)
             .zip(system.identify(system.own_pid())?)
-            .ok_or_else(|| Error::Failed("cannot find this process in the table".into()))?;
+            .ok_or_else(|| failure!("cannot find this process in the table"))?;
         let unique = store::key(&[ledger::Client::key(&client), Timestamp::now().0.to_string()]);
         let writer = Writer::main(&format!("{}-{}", text::cut(name, 40), &unique[..6]));
         let start = Kind::SessionStart { source: "startup".into() };
@@ -51,15 +51,14 @@ impl Run {
             })?;
             ClaimFolder::of(context, &Area::containing(cwd)).renew(&run.writer, |_| {})?;
             manual::claim(context, &run.writer, wanted)?;
-            let watcher = background::mopup(context)?.without_env(Tags::VARIABLES);
-            watcher.args(["run-watcher", "--", &run.writer.session]).detach()
+            background::untagged(context, &["run-watcher", "--", &run.writer.session])?.detach()
         };
         set_up().inspect_err(|_| _ = context.or_warn(run.end(context)))?;
         Ok(run)
     }
 
     pub fn load(context: &Context, id: &str) -> Result<Self> {
-        let unknown = || Error::Failed(format!("no program runs as session {}", text::quote(id)));
+        let unknown = || failure!("no program runs as session {}", text::quote(id));
         let session = Session::load(context, id)?.ok_or_else(unknown)?;
         let client = session.clients.first().ok_or_else(unknown)?.clone();
         Ok(Self { writer: Writer::main(id), client, session })
@@ -69,7 +68,7 @@ impl Run {
     pub fn watch(&self, context: &Context) -> Result<()> {
         let (mut seen_until, mut next_look) = (self.session.started, Instant::now());
         let held_from = Timestamp::now();
-        while context.system.is_alive(&self.client) != Answer::No {
+        while !context.system.is_dead(&self.client) {
             if Instant::now() >= next_look {
                 let began = Instant::now();
                 context.or_warn(self.note(context, "PostToolBatch", Kind::PostToolBatch));

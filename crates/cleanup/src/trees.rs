@@ -1,10 +1,9 @@
 //! Copies trees of files without following a link. Nothing here removes or replaces one.
 
-use std::fs;
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use mopup_base::walk;
+use mopup_base::{paths, walk};
 use mopup_core::{IoResultExt, Result};
 
 /// Where a removed folder's git folder lies on its rescue's shelf.
@@ -15,9 +14,7 @@ pub const FILES: &str = "files";
 
 pub fn is_present(path: &Path) -> Result<bool> {
     match fs::symlink_metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(false)
-        }
+        Err(error) if paths::is_absent(&error) => Ok(false),
         found => found.map(|_| true).cannot("read", path),
     }
 }

@@ -47,8 +47,8 @@ pub fn short_path(context: &Context, path: &Path) -> String {
 }
 
 /// Prints aligned columns. On a terminal the widest columns are cut so that a row fits on one line.
-pub fn table(header: &[&str], rows: &[Vec<String>]) {
-    table_lines(header, rows).iter().for_each(|line| say!("{line}"));
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    table_lines(header, &Vec::from_iter(rows)).iter().for_each(|line| say!("{line}"));
 }
 
 /// The lines that [`table`] prints.
@@ -90,7 +90,6 @@ pub fn each<T>(items: impl IntoIterator<Item = T>, act: impl FnMut(T) -> Result<
 /// For a detached process, whose stderr nobody reads.
 pub fn log_warnings(context: &Context, session: Option<&str>) {
     for warning in context.take_warnings() {
-        let session = session.map(str::to_owned);
-        context.log(Entry { session, ..Entry::fault(warning) });
+        context.log(Entry::fault(warning).by(session));
     }
 }

@@ -4,7 +4,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mopup_base::Problem;
 use mopup_base::text::clean;
 use mopup_core::config::Policy;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, failure};
 use mopup_install::{Change, Scope, Setup, Unwritable};
 
 use crate::output::short_path;
@@ -38,16 +38,14 @@ pub fn commit(context: &Context, setup: &mut Setup) -> Result<()> {
             Ok(())
         }
         Err(Unwritable { error, snippet: None }) => Err(error),
-        Err(Unwritable { error, snippet: Some(snippet) }) if snippet.is_empty() => {
-            Err(Error::Failed(format!(
-                "{error}. Take mopup's Worktree entries out of it by hand, then run this again"
-            )))
-        }
+        Err(Unwritable { error, snippet: Some(snippet) }) if snippet.is_empty() => Err(failure!(
+            "{error}. Take mopup's Worktree entries out of it by hand, then run this again"
+        )),
         Err(Unwritable { error, snippet: Some(snippet) }) => {
             say!("{}", snippet.lines().map(clean).collect::<Vec<_>>().join("\n"));
-            Err(Error::Failed(format!(
+            Err(failure!(
                 "{error}. Nothing was changed. Paste the entries above into it, in place of any of mopup's, then run this again"
-            )))
+            ))
         }
     }
 }

@@ -77,10 +77,7 @@ pub fn json(findings: &[Finding], outcomes: Option<&[Outcome]>) -> Result<()> {
         abandoned_bytes: total(findings, Verdict::Abandoned).1,
         likely_bytes: total(findings, Verdict::Likely).1,
         freed_bytes: done.iter().map(Outcome::freed_bytes).sum(),
-        trees: findings
-            .iter()
-            .map(|finding| Tree::new(finding, outcome_of(finding, done)))
-            .collect(),
+        trees: findings.iter().map(|it| Tree::new(it, outcome_of(it, done))).collect(),
     })
 }
 
@@ -113,7 +110,7 @@ pub fn table(findings: &[Finding], outcomes: &[Outcome]) {
         ]
     };
     let header = ["VERDICT", "PID", "WHAT", "OWNER", "AGE", "MEMORY", "PORTS", "REASON"];
-    output::table(&header, &findings.iter().map(row).collect::<Vec<_>>());
+    output::table(&header, findings.iter().map(row));
     say!();
 }
 
@@ -150,10 +147,7 @@ pub fn what_can_be_freed(findings: &[Finding], command: &str) {
 pub fn what_was_freed(findings: &[Finding], outcomes: &[Outcome]) {
     for outcome in outcomes {
         let (what, pid) = (&outcome.finding.what, outcome.finding.id.pid);
-        outcome
-            .problem()
-            .into_iter()
-            .for_each(|problem| output::warning(format!("{what} ({pid}): {problem}")));
+        outcome.problem().iter().for_each(|it| output::warning(format!("{what} ({pid}): {it}")));
         outcome.finding.resume.iter().for_each(|resume| say!("To resume {pid}: {resume}"));
     }
     match outcomes.iter().map(|outcome| outcome.ended_count()).sum() {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mopup_base::env;
 use mopup_base::program::Program;
 
+use crate::ledger::Tags;
 use crate::{Context, IoResultExt, Result};
 
 /// One of mopup's executables, beside the running one.
@@ -27,4 +28,9 @@ pub fn mopup(context: &Context) -> Result<Program> {
         }
     }
     Ok(program)
+}
+
+/// `mopup` with `args` and without a client's tags, so that it is never taken for that client's leftover.
+pub fn untagged(context: &Context, args: &[&str]) -> Result<Program> {
+    Ok(mopup(context)?.without_env(Tags::VARIABLES).args(args))
 }

@@ -12,7 +12,7 @@ use mopup_os::System;
 
 use crate::config::{Loaded, Problem, Settings};
 use crate::protocol::Product;
-use crate::{Error, Result};
+use crate::{Result, failure};
 
 pub struct Context {
     pub dirs: Dirs,
@@ -54,9 +54,9 @@ impl Context {
     /// since they may have been there to protect something.
     pub fn require_settings(&self) -> Result<&Settings> {
         match self.settings().problems.iter().find(|problem| problem.is_error) {
-            Some(problem) => Err(Error::Failed(format!(
-                "nothing is ended or removed until this is fixed: {problem}"
-            ))),
+            Some(problem) => {
+                Err(failure!("nothing is ended or removed until this is fixed: {problem}"))
+            }
             None => Ok(self.settings()),
         }
     }
@@ -75,11 +75,8 @@ impl Context {
     /// What was wrong in the settings that have been read so far.
     pub fn settings_problems(&self) -> Vec<Problem> {
         let repositories = self.repository_settings.lock().unwrap_or_else(PoisonError::into_inner);
-        let all = self
-            .user_settings
-            .get()
-            .into_iter()
-            .chain(repositories.iter().map(|(_, loaded)| &**loaded));
+        let user = self.user_settings.get().into_iter();
+        let all = user.chain(repositories.iter().map(|(_, loaded)| &**loaded));
         let mut problems = Vec::new();
         for problem in all.flat_map(|loaded| &loaded.problems) {
             if !problems.contains(problem) {
@@ -113,4 +110,18 @@ impl CacheNames for Context {
     fn extra_caches(&self) -> &[Pattern] {
         &self.settings().sweep.caches
     }
+}
+
+/// Declares a kind of record, as [`mopup_base::stored!`] does, and gives it `all`.
+macro_rules! listed {
+    ($kind:ty, $($declaration:tt)+) => {
+        mopup_base::stored!($kind, $($declaration)+);
+
+        impl $kind {
+            /// Every one that can be read, whether or not what it tells of is still there.
+            pub fn all(context: &$crate::Context) -> $crate::Result<Vec<Self>> {
+                context.store().all()
+            }
+        }
+    };
 }

@@ -5,8 +5,8 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use mopup_base::store;
-use mopup_base::store::{CORRUPT, Stored};
+use mopup_base::paths::{self, has_ending};
+use mopup_base::store::{self, CORRUPT, Stored};
 use mopup_base::time::{DAY, HOUR, Timestamp};
 use mopup_os::{Answer, ProcessId};
 
@@ -55,13 +55,10 @@ pub fn run(context: &Context) -> Result<()> {
     }
     remove_older(context, &store.path(CORRUPT), WEEK, |path| has_ending(path, "bad"))?;
     // Drafts of a writer that was killed before its rename.
-    let mut folders = store::entries(&store.path(Claim::FOLDER))?;
-    folders.extend(store::entries(&context.dirs.state)?);
+    let mut folders = store::folders(&store.path(Claim::FOLDER))?;
+    folders.extend(store::folders(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
-    folders
-        .iter()
-        .filter(|folder| folder.is_dir())
-        .try_for_each(|folder| remove_older(context, folder, HOUR, is_draft))
+    folders.iter().try_for_each(|folder| remove_older(context, folder, HOUR, is_draft))
 }
 
 /// Forgets teammates and background commands a day after their end.
@@ -78,16 +75,12 @@ fn expire_crews(context: &Context) -> Result<()> {
     })?;
     for crew in Crew::all(context)? {
         let client = crew.client.as_ref();
-        Crew::change(context, &crew.session, client, |crew| {
+        crew.change(context, |crew| {
             crew.tasks.retain(|task| !is_old(&task.ended) && !is_lost(client, task.started));
             crew.agents.retain(|writer| Agent::slot(context, writer).exists());
         })?;
     }
     Ok(())
-}
-
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own == ending)
 }
 
 /// It is called `NAME.PID.tmp`.
@@ -109,14 +102,10 @@ fn begins_as_record(path: &Path) -> bool {
 fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
     let store = context.store();
     let mut claimants = Vec::new();
-    for folder in
-        store::entries(&store.path(Claim::FOLDER))?.iter().filter(|folder| folder.is_dir())
-    {
+    for folder in &store::folders(&store.path(Claim::FOLDER))? {
         for slot in store.slots_in::<Claim>(folder)? {
             let _lock = store.lock_shard(folder)?;
-            let Some(claim) = slot.load_or_warn() else {
-                continue;
-            };
+            let Some(claim) = slot.load_or_warn() else { continue };
             let awaits_briefing = !claim.announced
                 && !claim.files.is_empty()
                 && claim.root.is_dir()
@@ -141,11 +130,7 @@ fn remove_older(
     may_go: impl Fn(&Path) -> bool,
 ) -> Result<()> {
     for path in &store::entries(folder)? {
-        let modified = path
-            .symlink_metadata()
-            .ok()
-            .filter(fs::Metadata::is_file)
-            .and_then(|found| found.modified().ok());
+        let modified = paths::regular_file(path).and_then(|found| found.modified().ok());
         if modified.is_some_and(|modified| Timestamp::from(modified).elapsed() > age)
             && may_go(path)
         {

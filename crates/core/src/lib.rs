@@ -7,13 +7,14 @@ pub mod claude;
 pub mod config;
 pub mod protocol;
 
+#[macro_use]
 mod context;
 
-pub mod background;
 pub mod ledger;
 pub mod mail;
 mod twin;
 
+pub mod background;
 pub mod claims;
 
 pub mod commands;
@@ -37,6 +38,6 @@ mod run_hook;
 mod released;
 
 pub use context::Context;
-pub use mopup_base::{Error, IoResultExt, Result};
+pub use mopup_base::{Error, IoResultExt, Result, bail, failure};
 pub use released::*;
 pub use run_hook::{Handler, run_hook};

@@ -25,8 +25,7 @@ mopup_base::stored!(Told, in "told", version 1);
 
 /// Leaves `message` for the model of `to`, which sees it with its next tool call.
 pub fn send(context: &Context, to: &Writer, message: String) -> Result<()> {
-    context.store().slot(&to.key()).update(|mailbox: &mut Option<Mailbox>| {
-        let messages = &mut mailbox.get_or_insert_default().messages;
+    context.store().slot(&to.key()).change(|Mailbox { messages }| {
         messages.retain(|waiting| *waiting != message);
         messages.push(message);
         messages.drain(..messages.len().saturating_sub(MOST_WAITING));
@@ -47,8 +46,7 @@ pub fn note_if_news(context: &Context, session: &str, topic: &str) -> Result<boo
     if slot.load()?.is_some_and(|told| told.topics.contains(&topic)) {
         return Ok(false);
     }
-    slot.update(|told: &mut Option<Told>| {
-        let topics = &mut told.get_or_insert_default().topics;
+    slot.change(|Told { topics }| {
         if topics.len() >= MOST_REMEMBERED {
             topics.clear();
         }

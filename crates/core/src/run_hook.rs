@@ -2,16 +2,15 @@
 //!
 //! A fault of ours never blocks a tool call and is never silent, and no hook ever answers `allow`.
 
-use std::io::{IsTerminal, Write};
-use std::panic::AssertUnwindSafe;
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
-use std::{io, panic};
 
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text;
 
-use crate::protocol::{Event, Hook, Kind, Product, Reply, adapter};
-use crate::{Context, Error, Result, mail, protocol, twin};
+use crate::protocol::{self, Event, Hook, Kind, Product, Reply, adapter};
+use crate::{Context, Error, Result, failure, mail, twin};
 
 pub type Handler = fn(&Context, &Event, &mut Reply) -> Result<()>;
 
@@ -106,5 +105,5 @@ fn describe_panic(panic: &(dyn std::any::Any + Send)) -> Error {
         .downcast_ref::<&str>()
         .copied()
         .or(panic.downcast_ref::<String>().map(String::as_str));
-    Error::Failed(format!("internal error: {}", text::cut(message.unwrap_or("a panic"), 200)))
+    failure!("internal error: {}", text::cut(message.unwrap_or("a panic"), 200))
 }

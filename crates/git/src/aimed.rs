@@ -23,8 +23,8 @@ pub fn in_checkout(checkout: &Checkout) -> Program {
         .deadline(5 * MINUTE)
 }
 
-/// git for a look at a checkout that may be damaged. It fetches nothing.
-pub fn for_a_look(checkout: &Checkout) -> Program {
+/// git for reading a checkout that may be damaged. It fetches nothing.
+pub fn for_reading(checkout: &Checkout) -> Program {
     without_monitor(checkout).env("GIT_NO_LAZY_FETCH", "1").deadline(MINUTE)
 }
 

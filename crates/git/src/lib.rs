@@ -5,14 +5,16 @@ mod runner;
 mod checkout;
 
 mod aimed;
+mod differences;
 
 mod status;
 
 mod contents;
 
 pub use contents::{CacheNames, Contents, may_be_handmade};
+pub use differences::*;
 pub use runner::*;
 pub use status::*;
 
-pub use crate::aimed::{for_a_look, for_a_repair, in_checkout};
-pub use crate::checkout::{Checkout, Head, REPOSITORY_FILE, folder_of};
+pub use crate::aimed::{for_a_repair, for_reading, in_checkout};
+pub use crate::checkout::{Checkout, Head, REPOSITORY_FILE, folder_of, worktree_records};

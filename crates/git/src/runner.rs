@@ -1,11 +1,11 @@
 //! The one way to run git, and the forms in which it takes and gives paths.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use mopup_base::Result;
 use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
+use mopup_base::{Result, paths};
 
 /// Variables that would point git at another repository, or change how it reads pathspecs. A git
 /// hook that starts an agent passes them down.
@@ -47,6 +47,11 @@ pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
     output.split(|byte| *byte == 0).filter(|record| !record.is_empty())
 }
 
+/// The paths that `git` prints with `-z`.
+pub fn listed_paths<T: FromIterator<PathBuf>>(git: Program) -> Result<T> {
+    Ok(records(&git.stdout()?).map(paths::from_bytes).collect())
+}
+
 /// Input for `-z --stdin`.
 pub fn nul_separated(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<u8> {
     let terminated = |path: &Path| [path.as_os_str().as_encoded_bytes(), b"\0"].concat();
@@ -69,8 +74,7 @@ pub fn literals_if_few(paths: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Ve
 pub fn commit_of(folder: &Path, revision: &str) -> Result<Option<String>> {
     let ask =
         ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")];
-    let output = git(folder).args(ask).output()?;
-    Ok(output.succeeded().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+    Ok(git(folder).args(ask).output()?.answer())
 }
 
 /// git for refs and objects, in the git folder `git_dir`. It never connects, not even to fill in a
@@ -98,12 +102,8 @@ pub fn is_ancestor(git_dir: &Path, older: &str, newer: &str) -> Result<bool> {
 
 /// The commits of the stash's entries, the newest first.
 pub fn stash_entries(root: &Path) -> Result<Vec<String>> {
-    Ok(git(root)
-        .args(["stash", "list", "--format=%H"])
-        .text()?
-        .lines()
-        .map(str::to_owned)
-        .collect())
+    let listing = git(root).args(["stash", "list", "--format=%H"]).text()?;
+    Ok(listing.lines().map(str::to_owned).collect())
 }
 
 /// git for `worktree add` and `worktree remove`, in the common git folder. It may take minutes, and may

@@ -26,7 +26,7 @@ pub fn folders() -> Option<Folders> {
 /// `None` if there is no home folder. Asking the shell for these would make every hook load the
 /// window system. State is local, since a roaming profile would carry it to other machines.
 #[cfg(windows)]
-#[allow(clippy::disallowed_methods, reason = "core's reader is built on this crate")]
+#[allow(clippy::disallowed_methods, reason = "base's reader is built on this crate")]
 pub fn folders() -> Option<Folders> {
     let home = std::env::home_dir()?;
     let folder = |variable, usual| {

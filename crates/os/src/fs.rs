@@ -1,5 +1,7 @@
 //! File operations that differ between systems.
 
+#![allow(clippy::disallowed_methods, reason = "`replace` is banned in its turn")]
+
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};

@@ -41,21 +41,14 @@ impl System {
             let (pid, name) = (process.pid, &process.name);
             let Some(paths) = backend.open_paths(pid) else {
                 if !matches!(self.process(pid), Ok(None)) {
-                    found.unreadable.push(Unreadable {
-                        pid,
-                        name: name.clone(),
-                        same_user: self.is_same_user(pid),
-                    });
+                    let same_user = self.is_same_user(pid);
+                    found.unreadable.push(Unreadable { pid, name: name.clone(), same_user });
                 }
                 continue;
             };
             for (how, path) in paths {
-                for &index in backend
-                    .comparable(&path)
-                    .ancestors()
-                    .filter_map(|above| places.get(above))
-                    .flatten()
-                {
+                let path = backend.comparable(&path);
+                for &index in path.ancestors().filter_map(|above| places.get(above)).flatten() {
                     let holders = &mut found.by_folder[index];
                     if holders.last().is_none_or(|last| last.pid != pid) {
                         holders.push(Holder { pid, name: name.clone(), how });

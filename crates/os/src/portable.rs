@@ -49,13 +49,8 @@ pub(crate) fn argv(pid: u32) -> Option<Vec<String>> {
 pub(crate) fn environment(pid: u32) -> Option<Vec<u8>> {
     ask(pid, Wanted::nothing().with_environ(Always), |process| {
         process.environ().first()?;
-        Some(
-            process
-                .environ()
-                .iter()
-                .flat_map(|entry| [entry.as_encoded_bytes(), b"\0"].concat())
-                .collect(),
-        )
+        let entries = process.environ().iter();
+        Some(entries.flat_map(|entry| [entry.as_encoded_bytes(), b"\0"].concat()).collect())
     })
 }
 

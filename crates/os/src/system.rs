@@ -67,12 +67,18 @@ impl System {
 
     /// `None` if it is gone or defunct.
     pub fn identify(&self, pid: u32) -> Result<Option<ProcessId>, Error> {
-        let domain = self.domain()?;
-        Ok(self.process(pid)?.map(|process| ProcessId {
-            pid,
-            start: process.start,
-            domain: domain.to_owned(),
-        }))
+        let domain = self.domain()?.to_owned();
+        Ok(self.process(pid)?.map(|process| ProcessId { pid, start: process.start, domain }))
+    }
+
+    /// The process on the pid of `id`, unless that is another by now.
+    pub fn current(&self, id: &ProcessId) -> Result<Option<Process>, Error> {
+        Ok(self.process(id.pid)?.filter(|process| process.start == id.start))
+    }
+
+    /// Whether it is known to be dead.
+    pub fn is_dead(&self, id: &ProcessId) -> bool {
+        self.is_alive(id) == Answer::No
     }
 
     /// A process of an earlier boot is dead. One in another PID namespace is unknown.
@@ -84,10 +90,7 @@ impl System {
                 _ => Answer::Unknown,
             };
         }
-        self.process(id.pid)
-            .ok()
-            .map(|found| found.is_some_and(|process| process.start == id.start))
-            .into()
+        self.current(id).ok().map(|found| found.is_some()).into()
     }
 
     pub fn scan(&self) -> Result<Table, Error> {
@@ -214,9 +217,7 @@ impl System {
                 (!self.in_scope(pid)).then_some(Delivery::OutOfScope)
             };
             // Identity comes last, so that it vouches for everything read before it.
-            let is_same =
-                self.process(pid)?.is_some_and(|process| process.start == target.id.start);
-            Ok(if is_same { objection } else { Some(Delivery::Gone) })
+            Ok(self.current(&target.id)?.map_or(Some(Delivery::Gone), |_| objection))
         })
     }
 }

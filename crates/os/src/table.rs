@@ -73,6 +73,15 @@ impl Table {
         self.upwards(self.index(pid)).skip(1).map(|index| &self.processes[index])
     }
 
+    /// The pid itself, and then those of its [`ancestors`](Self::ancestors).
+    pub fn lineage(&self, pid: u32) -> impl Iterator<Item = u32> {
+        [pid].into_iter().chain(self.ancestors(pid).map(|above| above.pid))
+    }
+
+    pub fn is_below(&self, pid: u32, ancestor: u32) -> bool {
+        self.ancestors(pid).any(|above| above.pid == ancestor)
+    }
+
     pub fn children(&self, pid: u32) -> impl Iterator<Item = &Process> {
         self.children.get(&pid).into_iter().flatten().map(|&index| &self.processes[index])
     }

@@ -38,11 +38,11 @@ impl Wanted<'_> {
         }
     }
 
-    fn includes(&self, registration: &Registration) -> bool {
-        match registration.role {
+    fn entries(&self) -> impl Iterator<Item = &'static Registration> {
+        hooks_of(self.product).iter().filter(|registration| match registration.role {
             Role::Worktrees => self.one_folder,
             Role::Guard | Role::Observer => self.hooks == Some(true),
-        }
+        })
     }
 }
 
@@ -91,9 +91,7 @@ pub fn rewrite(
     let settings = parse(text.unwrap_or_default(), wanted.product)?;
     let unedited = settings.text();
     let mut editor = Editor { settings, earlier };
-    for registration in
-        hooks_of(wanted.product).iter().filter(|registration| wanted.includes(registration))
-    {
+    for registration in wanted.entries() {
         editor.register(registration, wanted)?;
     }
     if wanted.one_folder {
@@ -149,10 +147,7 @@ impl Editor<'_> {
             if wanted.hooks.is_none() && !found.is_worktree_event() {
                 continue;
             }
-            match hooks_of(wanted.product)
-                .iter()
-                .find(|known| wanted.includes(known) && found.is(known))
-            {
+            match wanted.entries().find(|known| found.is(known)) {
                 Some(registration) if !kept.contains(&registration) => kept.push(registration),
                 _ => unwanted.push(found.pointer),
             }
@@ -285,7 +280,7 @@ mod tests {
                 text = rewrite(text.as_deref(), wanted, &mut earlier).unwrap();
                 prop_assert_eq!(&rewrite(text.as_deref(), wanted, &mut earlier).unwrap(), &text);
                 let found = registered(&Document::parse(text.as_deref().unwrap_or("")).unwrap());
-                for known in hooks_of(wanted.product).iter().filter(|known| wanted.includes(known)) {
+                for known in wanted.entries() {
                     prop_assert_eq!(found.iter().filter(|found| found.is(known)).count(), 1);
                 }
             }

@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use heck::ToSnakeCase;
 use mopup_base::text::{count, quote_path};
 use mopup_core::Result;
 use mopup_core::health::Fault;
@@ -50,13 +51,13 @@ pub fn switched_off(
 /// How the key of its trust ends: `:pre_tool_use:GROUP:INDEX`.
 fn place(found: &Registered) -> String {
     let indexes: Vec<_> = found.pointer.split('/').skip(3).step_by(2).collect();
-    format!(":{}:{}", snake_case(&found.event), indexes.join(":"))
+    format!(":{}:{}", found.event.to_snake_case(), indexes.join(":"))
 }
 
 /// Codex hashes the entry as compact JSON with sorted keys.
 fn hash(found: &Registered, entry: &Value) -> String {
     let (event, command, timeout) =
-        (snake_case(&found.event), &entry["command"], &entry["timeout"]);
+        (found.event.to_snake_case(), &entry["command"], &entry["timeout"]);
     let matcher = found.matcher.as_deref().map(|it| format!(r#","matcher":{}"#, Value::from(it)));
     let identity = format!(
         r#"{{"event_name":"{event}","hooks":[{{"async":false,"command":{command},"timeout":{timeout},"type":"command"}}]{}}}"#,
@@ -65,15 +66,4 @@ fn hash(found: &Registered, entry: &Value) -> String {
     let digest: String =
         Sha256::digest(identity).iter().map(|byte| format!("{byte:02x}")).collect();
     format!("sha256:{digest}")
-}
-
-fn snake_case(event: &str) -> String {
-    let mut words = String::new();
-    for letter in event.chars() {
-        if letter.is_ascii_uppercase() && !words.is_empty() {
-            words.push('_');
-        }
-        words.push(letter.to_ascii_lowercase());
-    }
-    words
 }

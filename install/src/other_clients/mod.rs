@@ -35,11 +35,8 @@ pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>>
     let missing = hooks_of(product).iter().filter(|known| !is_there(known)).count();
     if missing > 0 {
         let (path, missing) = (quote_path(&path), count(missing, "hook"));
-        faults.push(Fault::new(
-            "partly-registered",
-            format!("{path} lacks {missing} of mopup's"),
-            &cure,
-        ));
+        let problem = format!("{path} lacks {missing} of mopup's");
+        faults.push(Fault::new("partly-registered", problem, &cure));
     }
     if let Some(broken) = found.iter().find(|found| !file::can_run(found.program.as_ref())) {
         let program = quote_path(&broken.program);

@@ -13,7 +13,8 @@ use mopup_base::env;
 use mopup_base::text::quote;
 use mopup_base::time::{DAY, MINUTE};
 use mopup_core::config::Key;
-use mopup_core::{Context, Error, Result, background};
+use mopup_core::{Context, Error, Result, background, bail, failure};
+use mopup_os::SCOPE_VARIABLE;
 pub use scheduler::Scheduler;
 
 use crate::record::Record;
@@ -83,22 +84,20 @@ impl Job {
             ("CLAUDE_CONFIG_DIR", context.dirs.claude.clone()),
         ];
         pinned.extend(FOLDER_VARIABLES.iter().filter_map(|&name| Some((name, env::path(name)?))));
-        pinned.extend(
-            env::text(mopup_os::SCOPE_VARIABLE)
-                .map(|scope| (mopup_os::SCOPE_VARIABLE, scope.into())),
-        );
+        pinned.extend(env::text(SCOPE_VARIABLE).map(|scope| (SCOPE_VARIABLE, scope.into())));
         pinned.extend(search_path().map(|path| ("PATH", path)));
-        let variables = pinned
-            .iter()
-            .map(|(name, value)| Ok((*name, one_line(value)?)))
-            .collect::<Result<_>>()?;
-        let account = ["USERDOMAIN", "USERNAME"]
-            .into_iter()
-            .filter_map(env::text)
-            .collect::<Vec<_>>()
-            .join("\\");
+        let variables = pinned.iter().map(|(name, value)| Ok((*name, one_line(value)?)));
+        let variables = variables.collect::<Result<_>>()?;
+        let account: Vec<_> =
+            ["USERDOMAIN", "USERNAME"].into_iter().filter_map(env::text).collect();
         let program = one_line(&background::executable("mopup")?)?;
-        Ok(Self { mode, every: interval(context)?, program, variables, account })
+        Ok(Self {
+            mode,
+            every: interval(context)?,
+            program,
+            variables,
+            account: account.join("\\"),
+        })
     }
 
     /// `None` where there is no cron.
@@ -112,7 +111,7 @@ pub fn interval(context: &Context) -> Result<Duration> {
     let settings = context.settings();
     if !(15 * MINUTE..=30 * DAY).contains(&settings.schedule.every) {
         let source = settings.source("schedule.every");
-        return Err(Error::Failed(format!("{source}: schedule.every must be between 15m and 30d")));
+        bail!("{source}: schedule.every must be between 15m and 30d");
     }
     Ok(settings.schedule.every)
 }
@@ -123,16 +122,9 @@ fn search_path() -> Option<PathBuf> {
         return None;
     }
     let standard = ["/usr/bin", "/bin", "/usr/sbin", "/sbin"].map(PathBuf::from);
-    let path = env::text("PATH").unwrap_or_default();
-    let folder_of = |name| {
-        std::env::split_paths(&path)
-            .find(|folder| folder.is_absolute() && mopup_os::fs::is_executable(folder.join(name)))
-    };
-    let mut folders: Vec<_> = PROGRAMS_USED
-        .iter()
-        .filter_map(folder_of)
-        .filter(|found| !standard.contains(found))
-        .collect();
+    let folder_of = |name| Some(which::which_global(name).ok()?.parent()?.to_owned());
+    let mut folders: Vec<_> = PROGRAMS_USED.iter().filter_map(folder_of).collect();
+    folders.retain(|folder| folder.is_absolute() && !standard.contains(folder));
     folders.dedup();
     std::env::join_paths(folders.into_iter().chain(standard)).ok().map(PathBuf::from)
 }
@@ -141,9 +133,7 @@ fn one_line(path: &Path) -> Result<String> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
     text.map(str::to_owned).ok_or_else(|| {
         let shown = quote(&path.to_string_lossy());
-        Error::Failed(format!(
-            "{shown} cannot be given to a scheduler: it is not one line of UTF-8"
-        ))
+        failure!("{shown} cannot be given to a scheduler: it is not one line of UTF-8")
     })
 }
 

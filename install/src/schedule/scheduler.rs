@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mopup_base::env;
 use mopup_base::program::Program;
-use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_core::{Context, IoResultExt, Result, bail};
 
 use super::{Job, Mode, launchd, systemd, task};
 use crate::file;
@@ -37,9 +37,7 @@ impl Scheduler {
         let tool = match (env::path(SCHEDULER_VARIABLE), std::env::consts::OS) {
             (Some(tool), _) => tool,
             _ if env::text(mopup_os::SCOPE_VARIABLE).is_some() => {
-                return Err(Error::Failed(
-                    "MOPUP_SCOPE keeps mopup away from the system's scheduler".into(),
-                ));
+                bail!("MOPUP_SCOPE keeps mopup away from the system's scheduler");
             }
             (None, "macos") => "launchctl".into(),
             (None, "windows") => "schtasks".into(),
@@ -54,9 +52,7 @@ impl Scheduler {
             Some("launchctl") => (Kind::Launchd, home.join("Library/LaunchAgents")),
             Some("schtasks") => (Kind::TaskScheduler, context.store().path("tasks")),
             _ => {
-                return Err(Error::Failed(format!(
-                    "{SCHEDULER_VARIABLE} must name a systemctl, launchctl or schtasks"
-                )));
+                bail!("{SCHEDULER_VARIABLE} must name a systemctl, launchctl or schtasks");
             }
         };
         Ok(Self { kind, tool, folder })
@@ -102,10 +98,8 @@ impl Scheduler {
                 return Err(error);
             }
         }
-        Mode::ALL
-            .into_iter()
-            .filter(|&mode| mode != job.mode)
-            .try_for_each(|mode| self.remove_mode(mode))
+        let mut others = Mode::ALL.into_iter().filter(|&mode| mode != job.mode);
+        others.try_for_each(|mode| self.remove_mode(mode))
     }
 
     pub fn remove(&self) -> Result<()> {
@@ -113,11 +107,7 @@ impl Scheduler {
     }
 
     pub(crate) fn installed_files(&self) -> Vec<PathBuf> {
-        Mode::ALL
-            .into_iter()
-            .flat_map(|mode| self.files(mode))
-            .filter(|path| path.exists())
-            .collect()
+        Mode::ALL.iter().flat_map(|&mode| self.files(mode)).filter(|it| it.exists()).collect()
     }
 
     pub(super) fn is_installed(&self, mode: Mode) -> bool {
@@ -172,8 +162,7 @@ impl Scheduler {
                 // It fails when nothing is loaded, which is as good.
                 let _ = self.stop(mode);
                 let plist = self.folder.join(launchd::file_name(mode));
-                let load =
-                    || self.tool(&["bootstrap", &launchd_domain()?]).arg(&plist).stdout().map(drop);
+                let load = || self.tool(&["bootstrap", &launchd_domain()?]).arg(&plist).succeed();
                 (1..LOAD_TRIES).fold(load(), |loaded, _| {
                     loaded.or_else(|_| {
                         std::thread::sleep(Duration::from_millis(400));
@@ -183,14 +172,9 @@ impl Scheduler {
             }
             Kind::TaskScheduler => {
                 let definition = self.folder.join(task::definition_name(mode));
-                self.tool(&["/Create", "/F", "/TN", task::name(mode), "/XML"])
-                    .arg(definition)
-                    .stdout()?;
-                if mode == Mode::Watch {
-                    self.run(&["/Run", "/TN", task::name(mode)])
-                } else {
-                    Ok(())
-                }
+                let name = task::name(mode);
+                self.tool(&["/Create", "/F", "/TN", name, "/XML"]).arg(definition).succeed()?;
+                if mode == Mode::Watch { self.run(&["/Run", "/TN", name]) } else { Ok(()) }
             }
         }
     }
@@ -218,13 +202,12 @@ impl Scheduler {
             return Err(error);
         }
         let mut files = self.files(mode);
-        files.extend(
-            (self.kind == Kind::Systemd).then(|| self.folder.join(systemd::enabling_link(mode))),
-        );
+        let is_systemd = self.kind == Kind::Systemd;
+        files.extend(is_systemd.then(|| self.folder.join(systemd::enabling_link(mode))));
         for path in files.iter().filter(|path| path.symlink_metadata().is_ok()) {
             file::remove(path)?;
         }
-        if self.kind == Kind::Systemd {
+        if is_systemd {
             let _ = self.run(&["daemon-reload"]);
         }
         Ok(())
@@ -236,7 +219,7 @@ impl Scheduler {
     }
 
     fn run(&self, arguments: &[&str]) -> Result<()> {
-        self.tool(arguments).stdout().map(drop)
+        self.tool(arguments).succeed()
     }
 }
 

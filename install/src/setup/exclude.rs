@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use mopup_core::Result;
 use mopup_core::claude::settings::LOCAL_SETTINGS;
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 
-use crate::record::Rewritten;
-use crate::{Setup, file, record};
+use crate::record::{self, Rewritten};
+use crate::{Setup, file};
 
 const EXCLUDE_LINES: &str =
     "# mopup registers hooks here, by this machine's paths\n/.claude/settings.local.json\n";
@@ -30,7 +29,7 @@ impl Setup<'_> {
         if !text.contains(EXCLUDE_LINES) {
             let line_end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             let written = format!("{text}{line_end}{EXCLUDE_LINES}");
-            self.stage(&path, before.clone(), Some(written.clone()), None);
+            self.stage(&path, before.clone(), Some(written.clone()));
             self.record
                 .excludes
                 .insert(record::key(&path), Rewritten { original: before, written });
@@ -46,7 +45,7 @@ impl Setup<'_> {
             Some(Rewritten { original, written }) if written == text => original,
             _ => Some(text.replace(EXCLUDE_LINES, "")),
         };
-        self.stage(path, Some(text), after, None);
+        self.stage(path, Some(text), after);
         Ok(())
     }
 }

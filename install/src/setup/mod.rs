@@ -6,24 +6,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use exclude::exclude_file;
-use mopup_base::store::Lock;
+use mopup_base::paths;
+use mopup_base::store::{self, Lock};
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
-use mopup_base::{paths, store};
 use mopup_core::config::Policy;
 use mopup_core::protocol::{Hook, Product};
-use mopup_core::{Context, Error, Result, background};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_core::{Context, Result, background, bail};
+use mopup_git::{self as git, Checkout};
 
-use crate::claude::{Registered, Wanted};
-use crate::config::Keys;
-use crate::file::{Change, Unwritable};
+use crate::claude::{self, Registered, Wanted};
+use crate::config::{self, Keys};
+use crate::file::{self, Change, Unwritable};
 use crate::json::Document;
-use crate::record::{Record, Rewritten};
+use crate::record::{self, Record, Rewritten};
 use crate::schedule::{Schedule, Scheduler};
 use crate::scope::Scope;
-use crate::{claude, config, file, record};
 
 /// What `init` is told. What is left out stays as it was chosen last time.
 #[derive(Debug, Default)]
@@ -70,14 +68,8 @@ impl<'a> Setup<'a> {
     pub fn begin(context: &'a Context, rehearsal: bool) -> Result<Self> {
         let lock = (!rehearsal).then(|| context.store().lock("install", 2 * MINUTE)).transpose()?;
         let record = Record::load(context.store())?;
-        Ok(Self {
-            context,
-            saved: record.clone(),
-            record,
-            pending: Vec::new(),
-            adopted: Vec::new(),
-            lock,
-        })
+        let (pending, adopted) = Default::default();
+        Ok(Self { context, saved: record.clone(), record, pending, adopted, lock })
     }
 
     pub fn is_rehearsal(&self) -> bool {
@@ -153,14 +145,12 @@ impl<'a> Setup<'a> {
     /// Plans the policy at `scope`, with the client's settings that go with it.
     pub fn plan_policy(&mut self, scope: &Scope, policy: Policy) -> Result<()> {
         self.edit_config(scope, &Keys { policy: Some(policy), ..Keys::default() })?;
+        let only_policy = Wanted { hooks: None, ..Wanted::nothing() };
         if policy != Policy::OneFolder {
-            return self.register(scope, Wanted { hooks: None, ..Wanted::nothing() });
+            return self.register(scope, only_policy);
         }
         let executables = &executables_folder()?;
-        self.register(
-            scope,
-            Wanted { executables, hooks: None, one_folder: true, ..Wanted::nothing() },
-        )
+        self.register(scope, Wanted { executables, one_folder: true, ..only_policy })
     }
 
     /// Makes the planned changes, or none if any file cannot be written.
@@ -213,22 +203,10 @@ impl<'a> Setup<'a> {
         }
     }
 
-    pub(crate) fn stage(
-        &mut self,
-        path: &Path,
-        before: Option<String>,
-        after: Option<String>,
-        snippet: Option<String>,
-    ) {
-        if before != after {
-            self.pending.push(Change {
-                path: paths::resolve(path),
-                before,
-                after,
-                snippet,
-                backup: None,
-            });
-        }
+    pub(crate) fn stage(&mut self, path: &Path, before: Option<String>, after: Option<String>) {
+        let change =
+            Change { path: paths::resolve(path), before, after, snippet: None, backup: None };
+        self.pending.extend((change.before != change.after).then_some(change));
     }
 
     fn edit_config(&mut self, scope: &Scope, keys: &Keys) -> Result<()> {
@@ -244,12 +222,10 @@ impl<'a> Setup<'a> {
             self.record.configs.remove(&record::key(&path));
         } else if before.as_ref() != Some(&after) {
             let previous = self.record.configs.remove(&record::key(&path));
-            self.record.configs.insert(
-                record::key(&path),
-                Rewritten::after(previous, before.clone(), after.clone()),
-            );
+            let rewritten = Rewritten::after(previous, before.clone(), after.clone());
+            self.record.configs.insert(record::key(&path), rewritten);
         }
-        self.stage(&path, before, Some(after), None);
+        self.stage(&path, before, Some(after));
         Ok(())
     }
 
@@ -289,7 +265,10 @@ impl<'a> Setup<'a> {
         } else {
             self.record.settings.remove(&record::key(path));
         }
-        self.stage(path, before, after, Some(claude::snippet(wanted)));
+        if before != after {
+            let (path, snippet) = (paths::resolve(path), Some(claude::snippet(wanted)));
+            self.pending.push(Change { path, before, after, snippet, backup: None });
+        }
         Ok(holds_entries)
     }
 
@@ -319,11 +298,8 @@ pub(crate) fn is_tracked(path: &Path) -> Result<bool> {
     let path = paths::resolve(path);
     let Some(checkout) = Checkout::containing_resolved(&path) else { return Ok(false) };
     let relative = path.strip_prefix(&checkout.root).unwrap_or(&path);
-    Ok(!git::git(&checkout.root)
-        .args(["ls-files", "--"])
-        .arg(git::literal(relative))
-        .stdout()?
-        .is_empty())
+    let list = git::git(&checkout.root).args(["ls-files", "--"]).arg(git::literal(relative));
+    Ok(!list.stdout()?.is_empty())
 }
 
 /// The folder of the running `mopup`, once the five hooks are seen to be there too.
@@ -337,7 +313,7 @@ fn executables_folder() -> Result<PathBuf> {
         } else {
             continue;
         };
-        return Err(Error::Failed(format!("{} {problem}; install mopup again", quote_path(&path))));
+        bail!("{} {problem}; install mopup again", quote_path(&path));
     }
     Ok(background::executable("mopup")?.parent().map(Path::to_owned).unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use fs4::{FileExt, TryLockError};
 
 use super::{Store, with_folder};
-use crate::{Error, IoResultExt, Result};
+use crate::{Error, IoResultExt, Result, paths};
 
 /// How long a hook waits for a lock.
 pub const LOCK_DEADLINE: Duration = Duration::from_secs(2);
@@ -39,13 +39,26 @@ impl Store<'_> {
         }
     }
 
+    /// `None` if another process holds it.
+    pub fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
+        match self.lock(name, Duration::ZERO) {
+            Err(Error::Locked(_)) => Ok(None),
+            lock => lock.map(Some),
+        }
+    }
+
+    /// Waits for the lock, unless another process is waiting already. That one has yet to look at
+    /// anything, so it does this one's work too.
+    pub fn lock_in_line(&self, name: &str, deadline: Duration) -> Result<Option<Lock>> {
+        let place = self.try_lock(&format!("{name}-waiting"))?;
+        place.map(|_place| self.lock(name, deadline)).transpose()
+    }
+
     /// The lock for a record or folder. Those in one folder share a few locks, picked by the first
     /// character of their name, because lock files can never be removed safely.
     pub fn lock_shard(&self, path: &Path) -> Result<Lock> {
-        let name = |path: Option<&Path>| {
-            path.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let shard = name(Some(path)).chars().next().unwrap_or('0');
-        self.lock(&format!("{}-{shard}", name(path.parent())), LOCK_DEADLINE)
+        let shard = paths::name(path).chars().next().unwrap_or('0');
+        let folder = paths::name(path.parent().unwrap_or(path));
+        self.lock(&format!("{folder}-{shard}"), LOCK_DEADLINE)
     }
 }

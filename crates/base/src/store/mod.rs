@@ -15,7 +15,7 @@ pub use lock::{LOCK_DEADLINE, Lock};
 pub use slot::{Slot, Stored, Versioned, header, looks_whole};
 
 pub use crate::released::in_store::*;
-use crate::{IoResultExt, Result, Warnings};
+use crate::{IoResultExt, Result, Warnings, paths};
 
 /// Where corrupt records are set aside.
 pub const CORRUPT: &str = "corrupt";
@@ -63,8 +63,7 @@ impl<'a> Store<'a> {
     }
 
     pub fn slots_in<T: Stored>(self, folder: &Path) -> Result<Vec<Slot<'a, T>>> {
-        let files =
-            entries(folder)?.into_iter().filter(|path| path.extension() == Some("json".as_ref()));
+        let files = entries(folder)?.into_iter().filter(|path| paths::has_ending(path, "json"));
         Ok(files.map(|path| self.slot_at(path)).collect())
     }
 
@@ -103,12 +102,15 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         listing => listing.cannot("list", folder)?,
     };
-    let mut paths = listing
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()
-        .cannot("list", folder)?;
+    let paths: io::Result<Vec<_>> = listing.map(|entry| Ok(entry?.path())).collect();
+    let mut paths = paths.cannot("list", folder)?;
     paths.sort_unstable_by(|one, other| one.as_os_str().cmp(other.as_os_str()));
     Ok(paths)
+}
+
+/// The folders among its [`entries`].
+pub fn folders(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(entries(folder)?.into_iter().filter(|entry| entry.is_dir()).collect())
 }
 
 /// The bytes of a file, or `None` if it is not there.

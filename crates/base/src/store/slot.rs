@@ -6,13 +6,14 @@ use std::time::Duration;
 use std::{fs, io};
 
 use bstr::ByteSlice;
+use mopup_os::fs::{replace, replace_lazily};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{CORRUPT, Store, read_bytes, with_folder};
 use crate::text::{cut, quote_path};
 use crate::time::Timestamp;
-use crate::{Error, IoResultExt, Result};
+use crate::{Error, IoResultExt, Result, paths};
 
 /// A kind of record. It reads every version up to its own.
 pub trait Stored: Serialize + DeserializeOwned {
@@ -71,10 +72,7 @@ impl<'a, T> Slot<'a, T> {
 
     /// Whether it was last written more than `age` ago.
     pub fn is_older_than(&self, age: Duration) -> bool {
-        self.path
-            .metadata()
-            .and_then(|file| file.modified())
-            .is_ok_and(|at| Timestamp::from(at).elapsed() > age)
+        paths::modified(&self.path).is_some_and(|at| Timestamp::from(at).elapsed() > age)
     }
 
     pub fn remove(&self) -> Result<()> {
@@ -92,15 +90,10 @@ impl<T: DeserializeOwned> Slot<'_, T> {
     pub fn load_from(&self, bytes: &[u8]) -> Result<Option<T>> {
         let (path, parsed) = (&self.path, self.parse(bytes));
         let Err(Error::Corrupt { cause, .. }) = parsed else { return parsed.map(Some) };
-        let aside = self
-            .store
-            .path(CORRUPT)
-            .join(path.file_name().unwrap_or_default())
-            .with_added_extension("bad");
+        let aside = self.store.path(CORRUPT).join(format!("{}.bad", paths::name(path)));
         with_folder(&aside, || fs::rename(path, &aside)).cannot("set aside the corrupt", path)?;
-        self.store
-            .warnings
-            .add(format!("a corrupt record ({cause}) was set aside as {}", quote_path(&aside)));
+        let aside = quote_path(aside);
+        self.store.warnings.add(format!("a corrupt record ({cause}) was set aside as {aside}"));
         Ok(None)
     }
 
@@ -135,19 +128,15 @@ impl<T: DeserializeOwned> Slot<'_, T> {
 
 impl<T: Serialize> Slot<'_, T> {
     pub fn save(&self, record: &T) -> Result<()> {
-        self.save_by(record, |draft| mopup_os::fs::replace(draft, &self.path))
+        self.save_by(record, |draft, path| replace(draft, path))
     }
 
     /// For a record that every tool call rewrites, and that may be lost with the power.
     pub fn save_lazily(&self, record: &T) -> Result<()> {
-        self.save_by(record, |draft| mopup_os::fs::replace_lazily(draft, &self.path))
+        self.save_by(record, |draft, path| replace_lazily(draft, path))
     }
 
-    fn save_by(
-        &self,
-        record: &T,
-        put_in_place: impl FnOnce(&Path) -> io::Result<()>,
-    ) -> Result<()> {
+    fn save_by(&self, record: &T, replace: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
         let (path, mut bytes) = (&self.path, Vec::with_capacity(32 * 1024));
         serde_json::to_writer(&mut bytes, &Versioned::as_of(self.version, record))
             .map_err(io::Error::from)
@@ -155,7 +144,7 @@ impl<T: Serialize> Slot<'_, T> {
         bytes.push(b'\n');
         let draft = path.with_extension(format!("{}.tmp", std::process::id()));
         with_folder(path, || fs::write(&draft, &bytes))
-            .and_then(|()| put_in_place(&draft))
+            .and_then(|()| replace(&draft, path))
             .inspect_err(|_| _ = fs::remove_file(&draft))
             .cannot("write", path)
     }
@@ -169,6 +158,14 @@ impl<T: Serialize + DeserializeOwned> Slot<'_, T> {
         let mut record = self.load()?;
         let result = change(&mut record);
         record.map_or_else(|| self.remove(), |record| self.save(&record)).map(|()| result)
+    }
+
+    /// The same for a record that begins as its default, and stays.
+    pub fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R>
+    where
+        T: Default,
+    {
+        self.update(|record| change(record.get_or_insert_default()))
     }
 
     /// Reads the record and removes it. Where there is none, that costs no lock.

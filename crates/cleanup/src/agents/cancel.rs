@@ -2,16 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use mopup_base::journal;
-use mopup_base::journal::{Entry, Logged};
+use mopup_base::journal::{self, Entry, Logged};
 use mopup_base::time::Timestamp;
 use mopup_core::agents::Teammate;
 use mopup_core::config::Settings;
 use mopup_core::ledger::identity::How;
 use mopup_core::ledger::{Agent, Client};
 use mopup_core::protocol::Writer;
-use mopup_core::{Context, Error, Result, mail};
-use mopup_os::{Answer, ProcessId};
+use mopup_core::{Context, Error, Result, failure, mail};
+use mopup_os::ProcessId;
 use serde::Serialize;
 
 use super::prompt::Prompt;
@@ -133,7 +132,7 @@ fn try_cancel(
             crew.end_tasks(context, How::Cancelled, |task| task.id == row.identity.id)?;
             Ok(Outcome::Terminated)
         }
-        _ => Err(Error::Failed("it has no process".to_owned())),
+        _ => Err(failure!("it has no process")),
     }
 }
 
@@ -196,7 +195,7 @@ fn close(
         Refusal::Stuck(_) => order.force || (row.parent.life == Life::Dead && pane.is_ok()),
     };
     let outcome = match asked {
-        _ if has_gone(context, process) => Outcome::Exited,
+        _ if context.system.is_dead(process) => Outcome::Exited,
         Ok(()) => Outcome::Exited,
         Err(refusal) if is_forced(&refusal) => {
             if order.only_if_idle && !is_still_idle(context, settings, row)? {
@@ -262,7 +261,7 @@ fn ask_to_exit(context: &Context, pane: &Pane, process: &ProcessId) -> Result<()
     pane.press(context, Keys::Enter)?;
 
     let began = Instant::now();
-    while !has_gone(context, process) {
+    while !context.system.is_dead(process) {
         if pane.prompt().is_ok_and(|prompt| prompt == Prompt::Dialog) {
             pane.press(context, Keys::Escape)?;
             return Err(Refusal::InUse("it asks before it stops the work that it has running"));
@@ -275,10 +274,6 @@ fn ask_to_exit(context: &Context, pane: &Pane, process: &ProcessId) -> Result<()
         std::thread::sleep(POLL * 2);
     }
     Ok(())
-}
-
-fn has_gone(context: &Context, process: &ProcessId) -> bool {
-    context.system.is_alive(process) == Answer::No
 }
 
 /// The client goes on listing a teammate that was closed from outside, and delivering mail to it.

@@ -24,7 +24,7 @@ use mopup_core::agents::{Crew, Teammate};
 use mopup_core::config::Settings;
 use mopup_core::ledger::identity::Identity;
 use mopup_core::protocol::Writer;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, failure};
 use mopup_os::ProcessId;
 use serde::Serialize;
 pub use state::{Reason, State};
@@ -228,6 +228,6 @@ impl Roster {
                 return Ok(row);
             }
         }
-        Err(Error::Failed(format!("no agent is called {}; see `mopup agents list`", quote(word))))
+        Err(failure!("no agent is called {}; see `mopup agents list`", quote(word)))
     }
 }

@@ -7,8 +7,9 @@ use mopup_base::time::{Timestamp, rough};
 use mopup_core::ledger::identity::How;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum State {
     Active,
     Idle,
@@ -16,7 +17,8 @@ pub enum State {
     Ended,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     /// Thinking, in a tool call or at a permission prompt. A command is simply running.
     Working,
@@ -82,20 +84,8 @@ impl Reason {
     /// A fixed name, for `--json` and the journal.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Working => "working",
-            Self::BackgroundWork => "background-work",
-            Self::Scheduled => "scheduled",
-            Self::UnreadMail => "unread-mail",
-            Self::InUse(_) => "in-use",
-            Self::JustFinished { .. } => "just-finished",
-            Self::Cancelling => "cancelling",
-            Self::Idle { .. } => "idle",
-            Self::Unknown(_) => "unknown",
-            Self::Ended(How::Finished) => "finished",
-            Self::Ended(How::Stopped) => "stopped",
-            Self::Ended(How::Cancelled) => "cancelled",
-            Self::Ended(How::WithParent) => "with-parent",
-            Self::Ended(How::Gone) => "gone",
+            Self::Ended(how) => how.into(),
+            reason => reason.into(),
         }
     }
 }
@@ -114,17 +104,6 @@ impl fmt::Display for Reason {
             Self::Unknown(cause) => out.write_str(cause),
             Self::Ended(how) => write!(out, "it {how}"),
         }
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Active => "active",
-            Self::Idle => "idle",
-            Self::Unknown => "unknown",
-            Self::Ended => "ended",
-        })
     }
 }
 

@@ -78,13 +78,11 @@ impl Team {
             let file = folder.join("config.json");
             let config = read(&file).transpose()?;
             // Taken after the contents, so that it is never too early for them.
-            let written = file.metadata().and_then(|file| file.modified());
-            let written = written.map_or_else(|_| Timestamp::now(), Timestamp::from);
-            let name = folder.file_name()?.to_string_lossy().into_owned();
+            let written = paths::modified(file).map_or_else(Timestamp::now, Timestamp::from);
+            let name = paths::name(&folder).into_owned();
             Some(Self { name, folder, config, written })
         };
-        let folders = store::entries(&claude_dir.join("teams"))?.into_iter();
-        Ok(folders.filter(|folder| folder.is_dir()).filter_map(team).collect())
+        Ok(store::folders(&claude_dir.join("teams"))?.into_iter().filter_map(team).collect())
     }
 
     /// Whether that process is seen to use another Claude folder, where the name means another team.

@@ -5,7 +5,7 @@
 
 use mopup_base::program::Program;
 use mopup_base::text::quote_path;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, bail, failure};
 use mopup_os::{Answer, ProcessId, RunState, Terminal};
 
 use super::prompt::Prompt;
@@ -40,30 +40,29 @@ impl Pane {
     /// The error says why no pane can be shown to hold `id`.
     pub fn of(context: &Context, id: &ProcessId) -> Result<Self> {
         let system = &context.system;
-        let fail = |cause: &str| Error::Failed(cause.to_owned());
+
         if system.is_simulated() {
-            return Err(fail("a simulated process has no pane"));
+            bail!("a simulated process has no pane");
         }
         if !system.in_scope(id.pid) {
-            return Err(fail("it is outside MOPUP_SCOPE"));
+            bail!("it is outside MOPUP_SCOPE");
         }
         if [system.is_same_user(id.pid), system.is_same_namespace(id.pid)] != [Answer::Yes; 2] {
-            return Err(fail("it belongs to another user or container"));
+            bail!("it belongs to another user or container");
         }
         let variable = system.env(id.pid, &["TMUX"]).and_then(|mut env| env.remove("TMUX"));
         let socket = variable.as_deref().and_then(|value| value.rsplitn(3, ',').nth(2));
-        let socket = socket.ok_or_else(|| fail("it does not run in tmux"))?;
+        let socket = socket.ok_or_else(|| failure!("it does not run in tmux"))?;
         let listing = tmux(socket).args(["list-panes", "-a", "-F", FORMAT]).text();
         let listing = listing.map_err(|error| match error {
             Error::Program { problem, .. } => {
-                Error::Failed(format!("its pane cannot be checked, since tmux {problem}"))
+                failure!("its pane cannot be checked, since tmux {problem}")
             }
             other => other,
         })?;
 
         // A pane's first process leads the session of its terminal, and is the server's child.
-        let process = system.process(id.pid)?.filter(|process| process.start == id.start);
-        let first_pid = process.ok_or_else(|| fail("it has exited"))?.session;
+        let first_pid = system.current(id)?.ok_or_else(|| failure!("it has exited"))?.session;
         let server = system.process(first_pid)?.map(|first| first.ppid.to_string());
         let is_hidden =
             socket.rsplit('/').next().is_some_and(|name| name.starts_with("claude-swarm"));
@@ -84,7 +83,7 @@ impl Pane {
         };
         // A window that several sessions share is listed once for each.
         let pane = listing.lines().filter_map(read).max_by_key(|pane| pane.is_watched);
-        pane.ok_or_else(|| fail(&format!("no pane on {} holds it", quote_path(socket))))
+        pane.ok_or_else(|| failure!("no pane on {} holds it", quote_path(socket)))
     }
 
     /// Whether what is typed there is read by the process, and not by a shell or another job.
@@ -92,9 +91,7 @@ impl Pane {
         let (system, pid) = (&context.system, self.process.pid);
         // Identity comes last, so that it vouches for what was read before it.
         system.terminal(pid) == Terminal::Foreground
-            && system.process(pid).ok().flatten().is_some_and(|process| {
-                process.start == self.process.start && process.state != RunState::Stopped
-            })
+            && matches!(system.current(&self.process), Ok(Some(it)) if it.state != RunState::Stopped)
     }
 
     /// What a person has left in the way of typing `exit`.
@@ -118,7 +115,7 @@ impl Pane {
     /// tmux itself checks the pane once more, in the same step in which it types.
     pub fn press(&self, context: &Context, keys: Keys) -> Result<()> {
         if !self.is_in_front(context) {
-            return Err(Error::Failed("something else is in front in its pane".to_owned()));
+            bail!("something else is in front in its pane");
         }
         let keys = match keys {
             Keys::Exit => "-l exit",
@@ -141,10 +138,7 @@ impl Pane {
 
     fn run_if(&self, condition: &str, command: &str) -> Result<()> {
         let holds = format!("#{{&&:#{{==:#{{pane_pid}},{}}},{condition}}}", self.first_pid);
-        tmux(&self.socket)
-            .args(["if-shell", "-F", "-t", &self.id, &holds, command])
-            .stdout()
-            .map(drop)
+        tmux(&self.socket).args(["if-shell", "-F", "-t", &self.id, &holds, command]).succeed()
     }
 }
 

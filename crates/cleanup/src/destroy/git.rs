@@ -10,10 +10,7 @@ use mopup_git::{in_repository, nul_separated};
 /// Deletes the branch only if it is still at `tip`.
 pub fn delete_branch(common_dir: &Path, name: &str, tip: &str) -> Result<()> {
     let full_name = format!("refs/heads/{name}");
-    in_repository(common_dir)
-        .args(["update-ref", "--no-deref", "-d", &full_name, tip])
-        .stdout()
-        .map(drop)
+    in_repository(common_dir).args(["update-ref", "--no-deref", "-d", &full_name, tip]).succeed()
 }
 
 /// Has `git` replace `files` with their versions in the index.
@@ -22,7 +19,7 @@ pub fn overwrite_from_index(
     files: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
     let write = git.args(["checkout-index", "--force", "--index", "-z", "--stdin"]);
-    write.stdin(nul_separated(files)).stdout().map(drop)
+    write.stdin(nul_separated(files)).succeed()
 }
 
 /// Deletes a rescue: its ref, its shelf and, last, its record.

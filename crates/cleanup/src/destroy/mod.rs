@@ -22,3 +22,8 @@ const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
 pub fn lock(context: &Context) -> Result<Lock> {
     context.store().lock("pass", LONGEST_WAIT)
 }
+
+/// The same for an automatic pass. `None` if another is waiting, which will do this one's work too.
+pub fn lock_in_line(context: &Context) -> Result<Option<Lock>> {
+    context.store().lock_in_line("pass", LONGEST_WAIT)
+}

@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use mopup_core::ledger::Tags;
-use mopup_os::{Answer, Delivery, Process, ProcessId, Signal, System, Table, Target};
+use mopup_os::{Delivery, Process, ProcessId, Signal, System, Table, Target};
 
 /// How long TERM is given to work.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -55,12 +55,10 @@ pub fn terminate(
     trees: &[Vec<Target>],
     may_end: &dyn Fn(&Process) -> bool,
 ) -> Vec<Vec<Ending>> {
-    let targets = trees
-        .iter()
-        .enumerate()
-        .flat_map(|(tree, targets)| targets.iter().map(move |target| (tree, target)));
-    let victims = targets.map(|(tree, target)| Victim::new(system, tree, target.clone())).collect();
-    let mut run = Run { system, seen, may_end, victims };
+    let mut run = Run { system, seen, may_end, victims: Vec::new() };
+    for (tree, targets) in trees.iter().enumerate() {
+        run.victims.extend(targets.iter().map(|target| Victim::new(system, tree, target.clone())));
+    }
     run.send(Signal::Term);
     if !run.wait(PATIENCE, |_, _| {}) {
         run.wait(KILL_PATIENCE, |run, newcomers| {
@@ -100,11 +98,7 @@ impl Family {
 
 impl Victim {
     fn new(system: &System, tree: usize, target: Target) -> Self {
-        let process = system
-            .process(target.id.pid)
-            .ok()
-            .flatten()
-            .filter(|process| process.start == target.id.start);
+        let process = system.current(&target.id).ok().flatten();
         let family = process.and_then(|process| Family::of(system, &process));
         Self { tree, target, family, last_signal: None, fate: None }
     }
@@ -150,7 +144,7 @@ impl Run<'_> {
         let mut pause = POLL;
         loop {
             for victim in self.victims.iter_mut().filter(|victim| victim.fate.is_none()) {
-                if self.system.is_alive(&victim.target.id) == Answer::No {
+                if self.system.is_dead(&victim.target.id) {
                     victim.died();
                 }
             }
@@ -175,16 +169,12 @@ impl Run<'_> {
         born.sort_by_key(|process| table.ancestors(process.pid).count());
         for process in born {
             let parent = table.parent(process.pid).map(|parent| table.id(parent));
-            let tree = self
-                .signalled()
-                .chain(&found)
-                .find(|victim| Some(&victim.target.id) == parent.as_ref())
-                .map(|victim| victim.tree);
+            let is_parent = |victim: &&Victim| Some(&victim.target.id) == parent.as_ref();
+            let tree = self.signalled().chain(&found).find(is_parent).map(|victim| victim.tree);
             // A child that has begun a session of its own means to leave.
-            let tree = tree
-                .or_else(|| self.tree_of_orphan(table, process))
-                .filter(|_| process.session != process.pid);
-            if let Some(tree) = tree.filter(|_| (self.may_end)(process))
+            if let Some(tree) = tree.or_else(|| self.tree_of_orphan(table, process))
+                && process.session != process.pid
+                && (self.may_end)(process)
                 && let Some(argv) = self.system.argv(process.pid)
             {
                 found.push(Victim::new(self.system, tree, Target { id: table.id(process), argv }));

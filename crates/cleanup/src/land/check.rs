@@ -5,7 +5,7 @@ use mopup_base::paths;
 use mopup_base::program::Program;
 use mopup_base::text::{clean, cut, quote};
 use mopup_core::worktrees::key;
-use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_core::{Context, IoResultExt, Result, failure};
 
 use crate::destroy;
 use crate::sweep::Repository;
@@ -53,8 +53,8 @@ pub(super) fn run(context: &Context, repository: &Repository, merged: &str) -> R
         .map(|line| format!("\n  {}", cut(&clean(&line.to_str_lossy()), 200)))
         .collect();
     let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].concat();
-    Err(Error::Failed(format!(
+    Err(failure!(
         "the check {} failed on the merged result. Nothing was changed.{last}",
         quote(command)
-    )))
+    ))
 }

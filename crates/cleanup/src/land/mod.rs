@@ -16,9 +16,8 @@ use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_base::time::MINUTE;
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::worktrees::{KnownRepository, key};
-use mopup_core::{Context, Error, Result};
-use mopup_git as git;
-use mopup_git::{Checkout, Contents, is_ancestor};
+use mopup_core::{Context, Result, bail, failure};
+use mopup_git::{self as git, Checkout, Contents, Head, is_ancestor};
 
 use crate::git_words::FAST_FORWARD_ONLY;
 use crate::sweep::{Folder, Plan, Repository, Work, operation_in, standings};
@@ -66,9 +65,8 @@ pub fn land(context: &Context, common_dir: &Path, work: &Work) -> Result<Landed>
     let _lock = context.store().lock(&name, settings.land_check_limit + MINUTE)?;
     let repository = Repository::open(context, common_dir)?;
     let landed = Landing::prepare(&repository, work).and_then(|landing| landing.run(context));
-    let landed = landed.map_err(|error| {
-        Error::Failed(format!("{} was not landed: {error}", quote(work.name())))
-    })?;
+    let landed =
+        landed.map_err(|error| failure!("{} was not landed: {error}", quote(work.name())))?;
     match work.folder().filter(|folder| folder.checkout.is_some()) {
         Some(folder) => folder.clone().mark_finished(context)?,
         None => KnownRepository::note_change(context, common_dir)?,
@@ -87,25 +85,23 @@ struct Landing<'a> {
 
 impl<'a> Landing<'a> {
     fn prepare(repository: &'a Repository, work: &'a Work) -> Result<Self> {
-        let fail = |why: &str| Error::Failed(why.to_owned());
         if repository.is_clone {
-            return Err(fail("it is a clone, whose work reaches its origin by `git push`"));
+            bail!("it is a clone, whose work reaches its origin by `git push`");
         }
         let default =
-            repository.default.as_deref().ok_or_else(|| fail("there is no default branch"))?;
-        let before = repository
-            .branches
-            .get(default)
-            .ok_or_else(|| Error::Failed(format!("there is no local branch {}", quote(default))))?;
+            repository.default.as_deref().ok_or_else(|| failure!("there is no default branch"))?;
+        let before = repository.branches.get(default);
+        let before =
+            before.ok_or_else(|| failure!("there is no local branch {}", quote(default)))?;
         if work.branch() == Some(default) {
-            return Err(fail("it is the default branch itself"));
+            bail!("it is the default branch itself");
         }
         if let Some(operation) =
             work.folder().map(|folder| operation_in(&folder.git_dir)).transpose()?.flatten()
         {
-            return Err(Error::Failed(format!("{operation} is in progress there")));
+            bail!("{operation} is in progress there");
         }
-        let tip = work.tip().ok_or_else(|| fail("it has no commit yet"))?;
+        let tip = work.tip().ok_or_else(|| failure!("it has no commit yet"))?;
         Ok(Self { repository, work, tip, default, before })
     }
 
@@ -131,12 +127,11 @@ impl<'a> Landing<'a> {
         self.advance(self.target_checkout(context, &changed)?, &merged)?;
 
         let reason = format!("landed {} on {}", quote(self.work.name()), quote(self.default));
-        let mut entry = Entry::of(Logged::Landed, reason).with("commits", standing.ahead);
-        entry.session = self.work.folder().and_then(Folder::owner_session);
-        let entry = entry
-            .with("before", self.before)
-            .with("tip", &merged)
-            .with("branch", self.work.branch());
+        let entry = Entry::of(Logged::Landed, reason)
+            .with("commits", standing.ahead)
+            .by(self.work.folder().and_then(Folder::owner_session));
+        let entry = entry.with("before", self.before).with("tip", &merged);
+        let entry = entry.with("branch", self.work.branch());
         context.log(entry.with_path("repository", self.repository.root()));
         let client = ClientSettings::load(&context.dirs.claude, Some(self.repository.root()));
         let bases_on_head = client.get("/worktree/baseRef").is_some_and(|base| base == "head");
@@ -163,27 +158,23 @@ impl<'a> Landing<'a> {
         match trial.code {
             Some(0) => {}
             Some(1) if !tree.is_empty() => {
-                return Err(Error::Failed(format!(
+                bail!(
                     "it conflicts with {default} in {files}. Nothing was changed; run `git merge {word}` on \
                      its branch, settle the conflicts, and land again",
                     default = quote(self.default),
                     files = list_paths(records.map(paths::from_bytes), MOST_NAMED),
                     word = mopup_base::text::shell_word(self.default),
-                )));
+                );
             }
-            Some(129) => return Err(Error::Failed("a trial merge needs git 2.38 or later".into())),
-            _ => return Err(Error::Failed(format!("git cannot merge it: {}", trial.complaint()))),
+            Some(129) => bail!("a trial merge needs git 2.38 or later"),
+            _ => bail!("git cannot merge it: {}", trial.complaint()),
         }
         let message = match self.work.branch() {
             Some(branch) => format!("Merge branch '{branch}'"),
             None => format!("Merge commit '{}'", self.tip),
         };
-        let signs = self
-            .git()
-            .args(["config", "--type=bool", "commit.gpgSign"])
-            .output()?
-            .stdout
-            .starts_with(b"true");
+        let setting = self.git().args(["config", "--type=bool", "commit.gpgSign"]).output()?;
+        let signs = setting.stdout.starts_with(b"true");
         let commit =
             self.git().args(["commit-tree", "-p", self.before, "-p", self.tip, "-m", &message]);
         commit.args(signs.then_some("-S")).arg(&*tree).text()
@@ -191,9 +182,7 @@ impl<'a> Landing<'a> {
 
     fn changed_files(&self, merged: &str) -> Result<BTreeSet<PathBuf>> {
         let list = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", self.before, merged];
-        Ok(git::records(&self.repository.git().args(list).stdout()?)
-            .map(paths::from_bytes)
-            .collect())
+        git::listed_paths(self.repository.git().args(list))
     }
 
     /// The checkout that has the default branch, if any. It fails if `changed` cannot be written there.
@@ -204,50 +193,31 @@ impl<'a> Landing<'a> {
     ) -> Result<Option<Checkout>> {
         let default = quote(self.default);
         if self.repository.being_rebased(self.default)?.is_some() {
-            return Err(Error::Failed(format!("{default} is being rebased")));
+            bail!("{default} is being rebased");
         }
         let Some(root) = self.repository.checked_out_at(self.default)? else { return Ok(None) };
         let checkout = Checkout::at(&root).ok_or_else(|| {
-            Error::Failed(format!(
-                "{default} is checked out in {}, which is out of sight",
-                quote_path(&root)
-            ))
+            failure!("{default} is checked out in {}, which is out of sight", quote_path(&root))
         })?;
         if let Some(operation) = operation_in(&checkout.git_dir)? {
-            return Err(Error::Failed(format!(
-                "{operation} is in progress in {}",
-                quote_path(&root)
-            )));
+            bail!("{operation} is in progress in {}", quote_path(&root));
         }
-        neighbours::require_clear(
-            context,
-            &checkout,
-            changed,
-            self.work.folder().and_then(Folder::owner),
-        )?;
-        Ok(Some(checkout))
+        let owner = self.work.folder().and_then(Folder::owner);
+        neighbours::require_clear(context, &checkout, changed, owner).map(|()| Some(checkout))
     }
 
     fn advance(&self, checkout: Option<Checkout>, merged: &str) -> Result<()> {
         let (name, action) =
             (format!("refs/heads/{}", self.default), format!("mopup land {}", self.work.name()));
         let Some(checkout) = checkout else {
-            return self
-                .git()
-                .args(["update-ref", "-m", &action, &name, merged, self.before])
-                .stdout()
-                .map(drop);
+            let update = ["update-ref", "-m", &action, &name, merged, self.before];
+            return self.git().args(update).succeed();
         };
-        let head = checkout.head()?;
-        if (head.branch.as_deref(), head.commit.as_deref())
-            != (Some(self.default), Some(self.before))
-        {
-            return Err(Error::Failed(format!(
-                "{} has moved in the meantime; land again",
-                quote(self.default)
-            )));
+        let Head { branch, commit } = checkout.head()?;
+        if (branch.as_deref(), commit.as_deref()) != (Some(self.default), Some(self.before)) {
+            bail!("{} has moved in the meantime; land again", quote(self.default));
         }
         let git = git::git(&checkout.root).env("GIT_REFLOG_ACTION", action).deadline(10 * MINUTE);
-        git.arg("merge").args(FAST_FORWARD_ONLY).arg(merged).stdout().map(drop)
+        git.arg("merge").args(FAST_FORWARD_ONLY).arg(merged).succeed()
     }
 }

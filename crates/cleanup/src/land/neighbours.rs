@@ -7,7 +7,7 @@ use mopup_base::text::{list_paths, quote_path};
 use mopup_core::claims::manual::exclusive_reason;
 use mopup_core::claims::{Area, ClaimFolder};
 use mopup_core::protocol::Writer;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, bail, failure};
 use mopup_git::{Checkout, Contents};
 
 use super::MOST_NAMED;
@@ -28,7 +28,7 @@ pub(super) fn require_clear(
         for file in changed {
             if let Some(hold) = posted.exclusive_on(&area.key(file)) {
                 let reason = exclusive_reason(&posted.party, hold);
-                return Err(Error::Failed(format!("it changes {}. {reason}", quote_path(file))));
+                bail!("it changes {}. {reason}", quote_path(file));
             }
         }
     }
@@ -45,9 +45,9 @@ pub(super) fn require_clear(
         nobody if nobody.is_empty() => String::new(),
         labels => format!(" by {labels}"),
     };
-    Err(Error::Failed(format!(
+    Err(failure!(
         "it would overwrite uncommitted work{whose} in {}: {}. Land again once that is committed",
         quote_path(&checkout.root),
         list_paths(hit, MOST_NAMED)
-    )))
+    ))
 }

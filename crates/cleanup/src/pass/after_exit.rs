@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mopup_core::Context;
-use mopup_os::{Answer, ProcessId};
+use mopup_os::ProcessId;
 
 use crate::reap;
 
@@ -16,7 +16,7 @@ const POLL: Duration = Duration::from_millis(100);
 pub fn after_exit(context: &Context, client: &ProcessId) {
     context.or_warn(reap::record_descendants(context, Some(client)));
     let began = Instant::now();
-    while context.system.is_alive(client) != Answer::No && began.elapsed() < LONGEST_EXIT {
+    while !context.system.is_dead(client) && began.elapsed() < LONGEST_EXIT {
         std::thread::sleep(POLL);
     }
 }

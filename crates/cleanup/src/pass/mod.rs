@@ -11,16 +11,18 @@ use std::time::Duration;
 
 pub use after_exit::after_exit;
 use mopup_base::journal::Entry;
+use mopup_base::paths;
+use mopup_base::text::quote_path;
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::ledger::Client;
 use mopup_core::processes::Notice;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, bail};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 pub use crate::destroy::lock;
-use crate::reap;
 use crate::step::Pass;
+use crate::{destroy, reap};
 
 type Step = fn(&Pass) -> Result<()>;
 
@@ -56,25 +58,16 @@ pub fn require_config_file(context: &Context) -> Result<()> {
     if file.exists() {
         return Ok(());
     }
-    let missing = format!(
-        "{} is missing, so the scheduled pass did nothing; run `mopup init`",
-        mopup_base::text::quote_path(file)
-    );
-    Err(Error::Failed(missing))
+    bail!("{} is missing, so the scheduled pass did nothing; run `mopup init`", quote_path(file))
 }
 
 /// Runs one pass, or leaves it to the one that is already waiting.
 pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report> {
     let store = context.store();
     if let Some(client) = launched_by {
-        context.store().slot(&Client::key(client)).save(&Launcher { client: client.clone() })?;
+        store.slot(&Client::key(client)).save(&Launcher { client: client.clone() })?;
     }
-    let place_in_line = match store.lock("pass-waiting", Duration::ZERO) {
-        Err(Error::Locked(_)) => return Ok(Report::default()),
-        place => place?,
-    };
-    let _running = lock(context)?;
-    drop(place_in_line);
+    let Some(_running) = destroy::lock_in_line(context)? else { return Ok(Report::default()) };
 
     let pass = Pass {
         context,
@@ -112,13 +105,13 @@ pub fn run_until_settled(
     }
 }
 
-/// A request stands for a minute, since the pass that serves it may not be the next to read it.
+/// The clients that asked for a pass in the last minute. A request is not removed as soon as it is
+/// read: a later pass may be the one that serves it, and would then not spare that client.
 fn launchers(context: &Context) -> Result<Vec<ProcessId>> {
     let mut clients = Vec::new();
     for slot in context.store().slots::<Launcher>()? {
         clients.extend(slot.load()?.map(|launcher| launcher.client));
-        let asked = slot.path.metadata().and_then(|file| file.modified()).map(Timestamp::from);
-        if asked.is_ok_and(|asked| !asked.is_within(MINUTE)) {
+        if paths::modified(&slot.path).is_some_and(|at| !Timestamp::from(at).is_within(MINUTE)) {
             slot.remove()?;
         }
     }

@@ -116,8 +116,8 @@ fn land_left_work(
         return Ok(());
     }
     let note = |kind, reason: String| {
-        let mut entry = Entry::of(kind, reason).with_path("path", &folder.root);
-        entry.session = folder.owner_session();
+        let entry =
+            Entry::of(kind, reason).with_path("path", &folder.root).by(folder.owner_session());
         context.log(entry);
     };
     let standing = examined.facts.standing;

@@ -1,7 +1,6 @@
 //! Carries out a plan, and writes down what came of it.
 
-use mopup_base::journal;
-use mopup_base::journal::{Entry, Logged};
+use mopup_base::journal::{self, Entry, Logged};
 use mopup_core::claude::status::Status;
 use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
@@ -10,6 +9,7 @@ use mopup_core::{Context, Result};
 use mopup_os::{Process, Target};
 use serde::Serialize;
 
+use super::verdict::Member;
 use super::{Finding, Plan, Reason, Verdict, unfinished};
 use crate::destroy::processes::{Ending, Fate, terminate};
 
@@ -41,12 +41,8 @@ impl Outcome<'_> {
     }
 
     pub fn freed_bytes(&self) -> u64 {
-        let members = self
-            .finding
-            .members
-            .iter()
-            .filter(|member| self.ended().any(|ending| ending.id.pid == member.pid));
-        members.filter_map(|member| member.memory_bytes).sum()
+        let has_ended = |member: &&Member| self.ended().any(|ending| ending.id.pid == member.pid);
+        self.finding.members.iter().filter(has_ended).filter_map(|member| member.memory_bytes).sum()
     }
 
     /// Why the tree is not wholly gone.
@@ -77,19 +73,12 @@ impl Plan {
         choose: impl Fn(&Finding) -> bool,
     ) -> Result<Vec<Outcome<'_>>> {
         let settings = context.require_settings()?;
-        let chosen: Vec<&Finding> = self
-            .findings
-            .iter()
-            .filter(|finding| finding.verdict() != Verdict::Keep && choose(finding))
-            .collect();
+        let is_chosen = |finding: &&Finding| finding.verdict() != Verdict::Keep && choose(finding);
+        let chosen: Vec<&Finding> = self.findings.iter().filter(is_chosen).collect();
         if chosen.is_empty() {
             return Ok(Vec::new());
         }
-        let marked: Vec<u32> = keep::marked(context)?
-            .iter()
-            .filter_map(|id| self.facts.table.find(id))
-            .map(|process| process.pid)
-            .collect();
+        let marked = keep::marked_in(context, &self.facts.table)?;
         let is_still_due = |finding: &Finding| {
             !marked.iter().any(|&pid| finding.contains(pid)) && !self.has_woken(context, finding)
         };
@@ -99,51 +88,33 @@ impl Plan {
         };
         let trees: Vec<Vec<Target>> = chosen.iter().map(tree).collect();
         // The way back is written before anything is ended.
-        for (finding, _) in chosen
-            .iter()
-            .zip(&trees)
-            .filter(|(finding, tree)| finding.resume.is_some() && !tree.is_empty())
-        {
-            journal::append(context.store(), &entry(Logged::Ending, finding, trigger))?;
+        let mut condemned = Vec::new();
+        for (finding, tree) in chosen.iter().zip(&trees).filter(|(_, tree)| !tree.is_empty()) {
+            if finding.resume.is_some() {
+                journal::append(context.store(), &entry(Logged::Ending, finding, trigger))?;
+            }
+            let reason = match &finding.reason {
+                Reason::Unfinished(first) => first.clone(),
+                reason => reason.to_string(),
+            };
+            condemned.extend(tree.iter().map(|target| (target, reason.clone())));
         }
-        let reasons = chosen.iter().map(|finding| match &finding.reason {
-            Reason::Unfinished(first) => first.clone(),
-            reason => reason.to_string(),
-        });
-        unfinished::add(
-            context,
-            trees
-                .iter()
-                .zip(reasons)
-                .flat_map(|(tree, reason)| tree.iter().map(move |target| (target, reason.clone()))),
-        )?;
-
+        unfinished::add(context, &condemned)?;
         let endings = self.end(context, settings, &trees);
-        let outcomes: Vec<Outcome> = chosen
-            .into_iter()
-            .zip(endings)
-            .map(|(finding, endings)| Outcome { finding, endings })
-            .collect();
+        let outcome = |(finding, endings)| Outcome { finding, endings };
+        let outcomes: Vec<_> = chosen.into_iter().zip(endings).map(outcome).collect();
         for outcome in outcomes.iter().filter(|outcome| !outcome.endings.is_empty()) {
-            let entry = entry(Logged::Ended, outcome.finding, trigger)
+            let killed = outcome.endings.iter().filter(|ending| ending.fate == Fate::Killed);
+            let mut entry = entry(Logged::Ended, outcome.finding, trigger)
                 .with("died", outcome.has_died())
                 .with("processes", outcome.ended_count())
-                .with(
-                    "killed",
-                    outcome.endings.iter().filter(|ending| ending.fate == Fate::Killed).count(),
-                )
+                .with("killed", killed.count())
                 .with("freed_bytes", outcome.freed_bytes());
-            context.log(match outcome.problem() {
-                Some(problem) => {
-                    Entry { reason: format!("{}; but {problem}", entry.reason), ..entry }
-                }
-                None => entry,
-            });
+            entry.reason.extend(outcome.problem().map(|problem| format!("; but {problem}")));
+            context.log(entry);
         }
-        context.or_warn(unfinished::strike_off(
-            context,
-            &trees.iter().flatten().map(|target| &target.id).collect::<Vec<_>>(),
-        ));
+        let done: Vec<_> = trees.iter().flatten().map(|target| &target.id).collect();
+        context.or_warn(unfinished::strike_off(context, &done));
         Ok(outcomes)
     }
 
@@ -202,7 +173,7 @@ pub(super) fn entry(kind: Logged, finding: &Finding, trigger: Trigger) -> Entry 
     sentence.extend(ports.iter().map(|port| format!(", port {port}")));
     sentence += &format!("): {}", finding.reason);
     sentence.extend(finding.resume.iter().map(|resume| format!("; resume with: {resume}")));
-    let mut entry = Entry::of(kind, sentence)
+    Entry::of(kind, sentence)
         .with("name", &finding.what)
         .with("pid", finding.id.pid)
         .with("code", finding.reason.code())
@@ -210,7 +181,6 @@ pub(super) fn entry(kind: Logged, finding: &Finding, trigger: Trigger) -> Entry 
         .with("memory_bytes", finding.memory_bytes())
         .with("ports", ports)
         .with("idle_ms", finding.reason.idle().map(|idle| idle.as_secs() * 1000))
-        .with("resume", &finding.resume);
-    entry.session = finding.session.clone();
-    entry
+        .with("resume", &finding.resume)
+        .by(finding.session.clone())
 }

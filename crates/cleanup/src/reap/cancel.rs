@@ -2,7 +2,7 @@
 
 use mopup_core::config::Settings;
 use mopup_core::processes::keep;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, failure};
 use mopup_os::{Process, ProcessId, Table};
 
 use super::judge::{Cancellation, check_not_held, judge_cancellation};
@@ -18,8 +18,9 @@ pub fn reason_to_keep(
     table: &Table,
     root: &Process,
 ) -> Result<Option<&'static str>> {
-    let (marked, signatures) = (keep::marked(context)?, Signatures::new(&settings.reap.signatures));
-    let is_marked = |pid| table.get(pid).is_some_and(|process| marked.contains(&table.id(process)));
+    let marked = keep::marked_in(context, table)?;
+    let signatures = Signatures::new(&settings.reap.signatures);
+    let is_marked = |pid| marked.contains(&pid);
     let is_protected = |pid| {
         signatures.read(context.system.argv(pid).unwrap_or_default(), "").is_protected(settings)
     };
@@ -46,8 +47,7 @@ pub fn cancel(
         facts.working = gather::watch(&context.system, &facts.table, &[root.pid]);
         ruling = judge_cancellation(&facts, settings, root.pid, how);
     }
-    let members =
-        ruling.map_err(|reason| Error::Failed(format!("{} was left alone: {reason}", root.pid)))?;
+    let members = ruling.map_err(|reason| failure!("{} was left alone: {reason}", root.pid))?;
     let plan = Plan { findings: Vec::new(), facts, signatures };
     let endings = plan.end(context, settings, &[plan.targets(members)]).concat();
     endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))

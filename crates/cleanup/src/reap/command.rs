@@ -69,11 +69,8 @@ impl Command {
             let program = layer.names[0].as_str();
             command.is_wrapper |= WRAPPERS.contains(&program);
             if mopup_shell::is_shell(program) {
-                let is_inline = layer
-                    .args
-                    .iter()
-                    .take_while(|word| word.starts_with('-'))
-                    .any(|word| is_inline_option(word));
+                let mut options = layer.args.iter().take_while(|word| word.starts_with('-'));
+                let is_inline = options.any(|word| is_inline_option(word));
                 next = if is_inline { None } else { script(&layer.args) };
                 command.is_wrapper |= is_inline;
                 command.is_shell = is_inline || next.is_some();
@@ -108,10 +105,8 @@ impl Layer {
     fn file(path: &str, args: &[String]) -> Self {
         let path = path.to_lowercase().replace('\\', "/");
         let file = file_name(&path).trim_start_matches('-');
-        let stem = file
-            .rsplit_once('.')
-            .filter(|(_, ending)| SCRIPT_ENDINGS.contains(ending))
-            .map_or(file, |(stem, _)| stem);
+        let parts = file.rsplit_once('.').filter(|(_, ending)| SCRIPT_ENDINGS.contains(ending));
+        let stem = parts.map_or(file, |(stem, _)| stem);
         let mut names = vec![stem.to_owned()];
         names.extend((stem != file).then(|| file.to_owned()));
         names.extend(package_of(&path, stem));
@@ -120,12 +115,8 @@ impl Layer {
 
     /// `@scope/name@1.2`, `name==1.2`, `name[extra]`, `npm:name`, or a path or address.
     fn package(spec: &str, args: &[String]) -> Self {
-        let spec = spec
-            .trim_start_matches("npm:")
-            .trim_start_matches("jsr:")
-            .split(['?', '#'])
-            .next()
-            .unwrap_or_default();
+        let spec = spec.trim_start_matches("npm:").trim_start_matches("jsr:");
+        let spec = spec.split(['?', '#']).next().unwrap_or_default();
         let (scope, rest) = match spec.split_once('/') {
             Some((scope, rest)) if scope.starts_with('@') => (Some(scope), rest),
             Some(_) => return Self::file(spec, args),
@@ -196,11 +187,7 @@ fn package_of(path: &str, stem: &str) -> Vec<String> {
         // Only a server is named after its folder: a project called `vite` or `code` is neither.
         let project =
             folders.find(|folder| !["dist", "build", "src", "lib", "bin", "out"].contains(folder));
-        return project
-            .filter(|name| name.contains("mcp"))
-            .map(str::to_owned)
-            .into_iter()
-            .collect();
+        return Vec::from_iter(project.filter(|name| name.contains("mcp")).map(str::to_owned));
     }
     // The native client's executable is named after its version.
     if folders.take(2).eq(["versions", "claude"]) { vec!["claude".to_owned()] } else { Vec::new() }

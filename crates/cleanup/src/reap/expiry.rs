@@ -1,5 +1,6 @@
 //! Forgets dead clients once nothing of theirs can still be running.
 
+use mopup_base::paths;
 use std::collections::HashSet;
 
 use mopup_base::store::Stored;
@@ -40,10 +41,7 @@ pub fn run(context: &Context) -> Result<()> {
     }
     // These are not read: a corrupt one must stay, since it keeps its client's processes.
     for slot in store.slots::<Record>()? {
-        let has_client = slot
-            .path
-            .file_name()
-            .is_some_and(|name| store.path(Client::FOLDER).join(name).exists());
+        let has_client = store.path(Client::FOLDER).join(&*paths::name(&slot.path)).exists();
         if !has_client && slot.is_older_than(30 * DAY) {
             slot.remove()?;
         }

@@ -119,11 +119,8 @@ impl Facts {
     }
 
     pub fn label(&self, pid: u32) -> String {
-        let label = self
-            .commands
-            .get(&pid)
-            .map(|command| &command.label)
-            .or(self.table.get(pid).map(|process| &process.name));
+        let label = self.commands.get(&pid).map(|command| &command.label);
+        let label = label.or(self.table.get(pid).map(|process| &process.name));
         mopup_base::text::cut(label.map_or("", String::as_str), 48)
     }
 

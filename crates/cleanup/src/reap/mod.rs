@@ -79,12 +79,8 @@ pub fn plan(
     findings.retain(|finding| match focus {
         Focus::Leftovers => finding.is_leftover,
         Focus::Client(pid) => {
-            let mut line = facts
-                .table
-                .ancestors(finding.id.pid)
-                .map(|above| above.pid)
-                .chain([finding.id.pid]);
-            let is_below_it = facts.sessions.contains_key(&pid) && line.any(|above| above == pid);
+            let mut lineage = facts.table.lineage(finding.id.pid);
+            let is_below_it = facts.sessions.contains_key(&pid) && lineage.any(|it| it == pid);
             is_below_it || finding.owner.as_ref().is_some_and(|owner| owner.pid == pid)
         }
         Focus::Process(pid) => finding.contains(pid),

@@ -6,7 +6,7 @@ use mopup_core::ledger::{Source, Tags, is_tool_shell};
 use mopup_core::processes::{Descendant, Intent, Record, Role};
 use mopup_core::protocol::{CODEX_SESSION, Product};
 use mopup_core::{Context, Result};
-use mopup_os::{Answer, Process, ProcessId, System, Table};
+use mopup_os::{Process, ProcessId, System, Table};
 
 use super::gather::Clients;
 use super::signatures::Signatures;
@@ -17,11 +17,8 @@ pub fn record_descendants(context: &Context, only: Option<&ProcessId>) -> Result
     let table = system.scan()?;
     let clients = Clients::read(context, &table, &[])?;
     let signatures = Signatures::new(&context.settings().reap.signatures);
-    let wanted = clients
-        .ledger
-        .iter()
-        .map(|client| &client.process)
-        .filter(|id| only.is_none_or(|only| only == *id));
+    let ids = clients.ledger.iter().map(|client| &client.process);
+    let wanted = ids.filter(|id| only.is_none_or(|only| only == *id));
     for (id, client) in wanted.filter_map(|id| Some((id, table.find(id)?))) {
         let known = context.or_warn(Record::load(context, id)).flatten();
         let recorder = Recorder {
@@ -30,29 +27,17 @@ pub fn record_descendants(context: &Context, only: Option<&ProcessId>) -> Result
             clients: &clients,
             signatures: &signatures,
             client,
-            product: clients
-                .sessions
-                .get(&client.pid)
-                .map(|session| session.product)
-                .unwrap_or_default(),
+            product: clients.sessions.get(&client.pid).map_or(Product::Claude, |it| it.product),
             known: known.as_ref(),
         };
         let found = recorder.descendants();
         Record::update(context, id, |record| {
             record.process_session = Some(client.session);
-            record.descendants.retain(|old| {
-                system.is_alive(&ProcessId {
-                    pid: old.pid,
-                    start: old.start,
-                    domain: id.domain.clone(),
-                }) != Answer::No
+            record.descendants.retain(|&Descendant { pid, start, .. }| {
+                !system.is_dead(&ProcessId { pid, start, ..id.clone() })
             });
             for new in found {
-                match record
-                    .descendants
-                    .iter_mut()
-                    .find(|old| (old.pid, old.start) == (new.pid, new.start))
-                {
+                match record.place_of(new.pid, new.start).map(|at| &mut record.descendants[at]) {
                     Some(old) => old.intent = old.intent.max(new.intent),
                     None => record.descendants.push(new),
                 }
@@ -74,19 +59,14 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn descendants(&self) -> Vec<Descendant> {
-        let attached = self
-            .table
-            .children(self.client.pid)
-            .filter_map(|child| Some((child, self.role_of_child(child)?, None)));
+        let children = self.table.children(self.client.pid);
+        let attached = children.filter_map(|child| Some((child, self.role_of_child(child)?, None)));
         let mut pending: Vec<_> = attached.chain(self.detached()).collect();
         let mut found = Vec::new();
         while let Some((process, role, inherited)) = pending.pop() {
             let Some(argv) = self.system.argv(process.pid) else { continue };
-            let intent = self
-                .known
-                .and_then(|record| record.intent(process.start, &argv))
-                .filter(|_| role == Role::Job);
-            let intent = intent.max(inherited);
+            let intent = self.known.and_then(|record| record.intent(process.start, &argv));
+            let intent = intent.filter(|_| role == Role::Job).max(inherited);
             // Codex ends a command's whole process group, but if it is killed only the leader dies.
             let is_in_command = self.product == Product::Codex
                 && role == Role::Job
@@ -117,10 +97,8 @@ impl Recorder<'_> {
 
     /// `None` for a child that has been forked but has not yet become what it will be.
     fn role_of_child(&self, child: &Process) -> Option<Role> {
-        let argv = self
-            .system
-            .argv(child.pid)
-            .filter(|argv| Some(argv) != self.system.argv(self.client.pid).as_ref())?;
+        let clients = self.system.argv(self.client.pid);
+        let argv = self.system.argv(child.pid).filter(|argv| Some(argv) != clients.as_ref())?;
         if !self.product.is_claude() {
             return self.role_under_other_product(child, &argv);
         }
@@ -152,25 +130,16 @@ impl Recorder<'_> {
 
     /// What has left the client's tree, and is on record or fits a launch that is.
     fn detached(&self) -> impl Iterator<Item = (&Process, Role, Option<Intent>)> {
-        let since_client = self
-            .table
-            .iter()
-            .filter(|process| process.start >= self.client.start && process.pid != self.client.pid);
-        since_client.filter_map(|process| {
-            let record = self.known?;
+        let (table, client) = (self.table, self.client);
+        let since = table.iter().filter(|it| it.start >= client.start && it.pid != client.pid);
+        since.filter_map(|process| {
+            let (record, parent) = (self.known?, table.parent(process.pid));
             // Only an adopter can be older than the client and yet have its descendants as children.
-            let is_adopted = self.table.parent(process.pid).is_none_or(|parent| {
-                parent.pid == 1
-                    || self.table.ancestors(self.client.pid).any(|above| above.pid == parent.pid)
-            });
-            if !is_adopted {
+            if parent.is_some_and(|it| it.pid != 1 && !table.is_below(client.pid, it.pid)) {
                 return None;
             }
-            if let Some(old) = record
-                .descendants
-                .iter()
-                .find(|old| (old.pid, old.start) == (process.pid, process.start))
-            {
+            if let Some(old) = record.place_of(process.pid, process.start) {
+                let old = record.descendants[old];
                 return Some((process, old.role, old.intent));
             }
             if record.calls.is_empty() {
@@ -178,20 +147,18 @@ impl Recorder<'_> {
             }
             let argv = || self.system.argv(process.pid);
             // Under another product, Claude Code's tags can only be those of a client further out.
-            let is_launched =
-                match Tags::read(self.system, process.pid).filter(|_| self.product.is_claude()) {
-                    Some(tags) => {
-                        tags.client == Some(self.client.pid)
-                            && record.intent(process.start, &argv()?).is_some()
-                    }
-                    // A job of a shell above the client is in that shell's session, and is no orphan.
-                    None => {
-                        self.table
-                            .parent(process.pid)
-                            .is_none_or(|parent| parent.session != process.session)
-                            && record.launched(process.start, argv)
-                    }
-                };
+            let tags = Tags::read(self.system, process.pid).filter(|_| self.product.is_claude());
+            let is_launched = match tags {
+                Some(tags) => {
+                    tags.client == Some(self.client.pid)
+                        && record.intent(process.start, &argv()?).is_some()
+                }
+                // A job of a shell above the client is in that shell's session, and is no orphan.
+                None => {
+                    parent.is_none_or(|parent| parent.session != process.session)
+                        && record.launched(process.start, argv)
+                }
+            };
             is_launched.then_some((process, Role::Job, None))
         })
     }

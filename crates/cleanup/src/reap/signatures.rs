@@ -93,11 +93,8 @@ impl Pattern {
             label = format!("{label} {}", arguments.next().filter(|word| fits(subcommand, word))?);
         }
         for option in &self.options {
-            layer
-                .args
-                .iter()
-                .take_while(|word| *word != "--")
-                .find(|word| fits(option, &word.to_lowercase()))?;
+            let mut words = layer.args.iter().take_while(|word| *word != "--");
+            words.find(|word| fits(option, &word.to_lowercase()))?;
             label = format!("{label} {}", option.split(['=', '*']).next().unwrap_or_default());
         }
         Some(label)

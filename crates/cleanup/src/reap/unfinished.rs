@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use mopup_base::store::Slot;
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::{Context, Result};
-use mopup_os::{Answer, ProcessId, Table, Target};
+use mopup_os::{ProcessId, Table, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -40,26 +40,18 @@ pub(super) fn survivors(context: &Context, table: &Table) -> Result<HashMap<u32,
             && table.find(&one.process).is_some()
             && context.system.argv(one.process.pid).is_some_and(|argv| digest(&argv) == one.command)
     };
-    Ok(list
-        .condemned
-        .into_iter()
-        .filter(is_unchanged)
-        .map(|one| (one.process.pid, one.reason))
-        .collect())
+    let unchanged = list.condemned.into_iter().filter(is_unchanged);
+    Ok(unchanged.map(|one| (one.process.pid, one.reason)).collect())
 }
 
-pub(super) fn add<'a>(
-    context: &Context,
-    targets: impl Iterator<Item = (&'a Target, String)>,
-) -> Result<()> {
-    let condemned = targets.map(|(target, reason)| Condemned {
+pub(super) fn add(context: &Context, targets: &[(&Target, String)]) -> Result<()> {
+    let condemned = targets.iter().map(|(target, reason)| Condemned {
         process: target.id.clone(),
         command: digest(&target.argv),
-        reason,
+        reason: reason.clone(),
         at: Timestamp::now(),
     });
-    slot(context)
-        .update(|list: &mut Option<List>| list.get_or_insert_default().condemned.extend(condemned))
+    slot(context).change(|list| list.condemned.extend(condemned))
 }
 
 /// Takes `done` off the list, with whatever has died or grown old.
@@ -72,7 +64,7 @@ pub(super) fn strike_off(context: &Context, done: &[&ProcessId]) -> Result<()> {
         condemned.retain(|one| {
             !done.contains(&&one.process)
                 && one.at.is_within(DAY)
-                && context.system.is_alive(&one.process) != Answer::No
+                && !context.system.is_dead(&one.process)
         });
         *list = (!condemned.is_empty()).then_some(List { condemned });
     })

@@ -1,14 +1,15 @@
 //! What the reaper concluded about a tree, and why.
 
-use std::fmt;
 use std::time::Duration;
 
+use mopup_base::text::quote;
 use mopup_base::time::rough;
 use mopup_core::config::Settings;
 use mopup_core::config::process_kind::Kind;
 use mopup_core::protocol::Product;
 use mopup_os::ProcessId;
 use serde::Serialize;
+use strum::IntoStaticStr;
 
 #[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "kebab-case")]
@@ -21,73 +22,100 @@ pub enum Verdict {
 }
 
 /// The one value from which the table, `--json`, `explain` and the journal are all written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, IntoStaticStr, thiserror::Error)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     // Abandoned.
+    #[error("helper of a dead client")]
     HelperOfDeadClient,
+    #[error("tool shell of a dead client")]
     ShellOfDeadClient,
+    #[error("{0} of a dead client")]
     DetachedHelper(Kind),
+    #[error("{0} that a dead client started with a plain &")]
     BackgroundJob(Kind),
+    #[error("orphaned {0} whose folder is deleted")]
     FolderDeleted(Kind),
+    #[error("orphaned {0} whose input is closed")]
     StdinClosed(Kind),
-    Windowless {
-        idle: Duration,
-    },
+    #[error("lost its window, idle for {}", rough(*idle))]
+    Windowless { idle: Duration },
+    #[error("left by an interrupted pass: {0}")]
     Unfinished(String),
+
     // Likely.
+    #[error("orphaned {0} with no known owner")]
     Orphan(Kind),
-    OtherSource {
-        pid: u32,
-    },
-    WindowlessButBusy {
-        since: Duration,
-    },
+    #[error("its client is dead, but {pid} may have started it")]
+    OtherSource { pid: u32 },
+    #[error("lost its window, but has said busy for {}", rough(*since))]
+    WindowlessButBusy { since: Duration },
+
     // Kept, whatever it is.
+    #[error("outside MOPUP_SCOPE")]
     OutOfScope,
+    #[error("mopup itself runs under it")]
     OwnAncestry,
+    #[error("belongs to another user")]
     OtherUser,
+    #[error("in another PID namespace")]
     OtherNamespace,
+    #[error("matches reap.protect")]
     Protected,
+    #[error("marked by mopup keep")]
     Marked,
+    #[error("{}", why_guarded(*.0))]
     Guarded(Kind),
-    Under {
-        label: String,
-        pid: u32,
-    },
+    #[error("runs under {label} ({pid})")]
+    Under { label: String, pid: u32 },
+    #[error("runs as the service {}", quote(.0))]
     Service(String),
+    #[error("in use in a terminal")]
     InTerminal,
-    Connected {
-        pid: Option<u32>,
-    },
+    #[error("{} is still connected to it", pid.map_or("something".into(), |pid| format!("process {pid}")))]
+    Connected { pid: Option<u32> },
+    #[error("cannot tell {0}")]
     Unknown(&'static str),
+
     // Kept for its owner.
-    LiveOwner {
-        pid: u32,
-    },
-    LiveParent {
-        pid: u32,
-    },
+    #[error("its client ({pid}) is alive")]
+    LiveOwner { pid: u32 },
+    #[error("its parent ({pid}) is alive")]
+    LiveParent { pid: u32 },
+    #[error("its client ended moments ago, and may have an heir")]
     OwnerJustEnded,
-    Heir {
-        pid: u32,
-    },
+    #[error("the background session {pid} may have taken it over")]
+    Heir { pid: u32 },
+    #[error("started with nohup, setsid or disown")]
     MeantToOutlive,
+    #[error("detached job that may be work")]
     MayBeWork,
+    #[error("still computing or writing")]
     Working,
     /// The verdict waits for a look at whether it computes or writes.
+    #[error("cannot tell whether it is working")]
     NotWatched,
+
     // Kept for want of an owner.
+    #[error("no known owner and no signature")]
     NoSignature,
-    WithinGrace {
-        setting: &'static str,
-    },
+    #[error("within {setting}")]
+    WithinGrace { setting: &'static str },
+
     // Kept as a session.
+    #[error("session in an open window")]
     OpenWindow,
+    #[error("background session")]
     BackgroundSession,
+    #[error("desktop, IDE or -p session")]
     NotInteractive,
+    #[error("live {} session", .0.title())]
     OtherProduct(Product),
+    #[error("session that launched this pass")]
     LaunchedThisPass,
+    #[error("lost its window, but has scheduled tasks")]
     HasCrons,
+    #[error("lost its window, but is not idle")]
     NotIdle,
 }
 
@@ -133,108 +161,17 @@ impl Reason {
     /// A stable name, for programs.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::HelperOfDeadClient => "helper-of-dead-client",
-            Self::ShellOfDeadClient => "shell-of-dead-client",
-            Self::DetachedHelper(_) => "detached-helper",
-            Self::BackgroundJob(_) => "background-job",
-            Self::FolderDeleted(_) => "folder-deleted",
-            Self::StdinClosed(_) => "stdin-closed",
-            Self::Windowless { .. } => "windowless",
-            Self::Unfinished(_) => "unfinished",
-            Self::Orphan(_) => "orphan",
-            Self::OtherSource { .. } => "other-source",
-            Self::WindowlessButBusy { .. } => "windowless-but-busy",
-            Self::OutOfScope => "out-of-scope",
-            Self::OwnAncestry => "own-ancestry",
-            Self::OtherUser => "other-user",
-            Self::OtherNamespace => "other-namespace",
-            Self::Protected => "protected",
-            Self::Marked => "marked",
             Self::Guarded(kind) => kind.name(),
-            Self::Under { .. } => "under",
-            Self::Service(_) => "service",
-            Self::InTerminal => "in-terminal",
-            Self::Connected { .. } => "connected",
-            Self::Unknown(_) | Self::NotWatched => "unknown",
-            Self::LiveOwner { .. } => "live-owner",
-            Self::LiveParent { .. } => "live-parent",
-            Self::OwnerJustEnded => "owner-just-ended",
-            Self::Heir { .. } => "heir",
-            Self::MeantToOutlive => "meant-to-outlive",
-            Self::MayBeWork => "may-be-work",
-            Self::Working => "working",
-            Self::NoSignature => "no-signature",
-            Self::WithinGrace { .. } => "within-grace",
-            Self::OpenWindow => "open-window",
-            Self::BackgroundSession => "background-session",
-            Self::OtherProduct(_) => "other-product",
-            Self::NotInteractive => "not-interactive",
-            Self::LaunchedThisPass => "launched-this-pass",
-            Self::HasCrons => "has-crons",
-            Self::NotIdle => "not-idle",
+            Self::NotWatched => "unknown",
+            reason => reason.into(),
         }
     }
 }
 
-impl fmt::Display for Reason {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let text = match self {
-            Self::HelperOfDeadClient => "helper of a dead client",
-            Self::ShellOfDeadClient => "tool shell of a dead client",
-            Self::DetachedHelper(kind) => &format!("{kind} of a dead client"),
-            Self::BackgroundJob(kind) => {
-                &format!("{kind} that a dead client started with a plain &")
-            }
-            Self::FolderDeleted(kind) => &format!("orphaned {kind} whose folder is deleted"),
-            Self::StdinClosed(kind) => &format!("orphaned {kind} whose input is closed"),
-            Self::Windowless { idle } => &format!("lost its window, idle for {}", rough(*idle)),
-            Self::Unfinished(reason) => &format!("left by an interrupted pass: {reason}"),
-            Self::Orphan(kind) => &format!("orphaned {kind} with no known owner"),
-            Self::OtherSource { pid } => {
-                &format!("its client is dead, but {pid} may have started it")
-            }
-            Self::WindowlessButBusy { since } => {
-                &format!("lost its window, but has said busy for {}", rough(*since))
-            }
-            Self::OutOfScope => "outside MOPUP_SCOPE",
-            Self::OwnAncestry => "mopup itself runs under it",
-            Self::OtherUser => "belongs to another user",
-            Self::OtherNamespace => "in another PID namespace",
-            Self::Protected => "matches reap.protect",
-            Self::Marked => "marked by mopup keep",
-            Self::Guarded(Kind::Client | Kind::Agent) => {
-                "live client with no status file that matches it"
-            }
-            Self::Guarded(kind) => &format!("{kind}: never ended"),
-            Self::Under { label, pid } => &format!("runs under {label} ({pid})"),
-            Self::Service(name) => {
-                &format!("runs as the service {}", mopup_base::text::quote(name))
-            }
-            Self::InTerminal => "in use in a terminal",
-            Self::Connected { pid: Some(pid) } => {
-                &format!("process {pid} is still connected to it")
-            }
-            Self::Connected { pid: None } => "something is still connected to it",
-            Self::Unknown(what) => &format!("cannot tell {what}"),
-            Self::NotWatched => "cannot tell whether it is working",
-            Self::LiveOwner { pid } => &format!("its client ({pid}) is alive"),
-            Self::LiveParent { pid } => &format!("its parent ({pid}) is alive"),
-            Self::OwnerJustEnded => "its client ended moments ago, and may have an heir",
-            Self::Heir { pid } => &format!("the background session {pid} may have taken it over"),
-            Self::MeantToOutlive => "started with nohup, setsid or disown",
-            Self::MayBeWork => "detached job that may be work",
-            Self::Working => "still computing or writing",
-            Self::NoSignature => "no known owner and no signature",
-            Self::WithinGrace { setting } => &format!("within {setting}"),
-            Self::OpenWindow => "session in an open window",
-            Self::BackgroundSession => "background session",
-            Self::OtherProduct(product) => &format!("live {} session", product.title()),
-            Self::NotInteractive => "desktop, IDE or -p session",
-            Self::LaunchedThisPass => "session that launched this pass",
-            Self::HasCrons => "lost its window, but has scheduled tasks",
-            Self::NotIdle => "lost its window, but is not idle",
-        };
-        out.write_str(text)
+fn why_guarded(kind: Kind) -> String {
+    match kind.is_client() {
+        true => "live client with no status file that matches it".into(),
+        false => format!("{kind}: never ended"),
     }
 }
 

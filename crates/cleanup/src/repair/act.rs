@@ -9,11 +9,10 @@ use mopup_base::time::MINUTE;
 use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Stamp, operation};
 use mopup_core::rescue::{self, Rescue, Saved};
-use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::Checkout;
+use mopup_core::{Context, Error, IoResultExt, Result, failure};
+use mopup_git::{Checkout, for_reading};
 
 use super::fast_forward::{FastForward, State};
-use super::look::Difference;
 use super::neighbours::{Neighbours, calling_session};
 use super::truncated::{self, Truncated};
 use super::{Action, Examination, strays};
@@ -53,8 +52,9 @@ pub fn carry_out(context: &Context, found: &Examination) -> Result<Vec<Option<Re
             }
         };
         if let Ok(done) = &outcome {
-            let mut entry = Entry::of(Logged::Repaired, reason).with("code", &finding.fault.code);
-            entry.session = calling_session(context);
+            let entry = Entry::of(Logged::Repaired, reason)
+                .with("code", &finding.fault.code)
+                .by(calling_session(context));
             context.log(entry.with("path", &finding.fault.path).with("rescue", &done.rescue));
         }
         outcomes.push(Some(outcome));
@@ -113,11 +113,7 @@ impl Repairer<'_> {
     fn set_aside_stray(&self, path: &Path, stamp: &Stamp, reason: &str) -> Result<Done> {
         let absolute = self.checkout.root.join(path);
         refuse(self.neighbours()?.claimant(path))?;
-        refuse(
-            strays::describe(self.context, &absolute)
-                .is_none()
-                .then(|| "it is in use again".into()),
-        )?;
+        strays::describe(self.context, &absolute).ok_or_else(|| failure!("it is in use again"))?;
         self.set_aside(&absolute, stamp, reason)
     }
 
@@ -132,7 +128,7 @@ impl Repairer<'_> {
 
     fn restore(&self, file: &Truncated, reason: &str) -> Result<Done> {
         // git removes the file before it reads the blob, and a sound header proves nothing.
-        mopup_git::for_a_look(self.checkout).args(["cat-file", "blob", &file.blob]).stdout()?;
+        for_reading(self.checkout).args(["cat-file", "blob", &file.blob]).stdout()?;
         let done = self.save(std::slice::from_ref(&file.path), reason)?;
         refuse(self.neighbours()?.claimant(&file.path))?;
         self.require_no_git_at_work()?;
@@ -165,20 +161,14 @@ impl Repairer<'_> {
         self.require_no_git_at_work()?;
         found.stamps.iter().try_for_each(|(path, stamp)| require_unchanged(path, stamp))?;
 
-        let entry = |(file, _): &(Difference, State)| {
-            let head = format!("{} {}\t", file.new.mode, file.new.id);
-            [head.as_bytes(), file.path.as_os_str().as_encoded_bytes(), b"\0"].concat()
-        };
-        let entries: Vec<_> = found.leftovers.iter().flat_map(entry).collect();
-        self.changing().args(["update-index", "-z", "--index-info"]).stdin(entries).stdout()?;
+        let arrived = found.leftovers.iter().map(|(file, _)| (&*file.path, &file.new));
+        mopup_git::stage(self.changing(), arrived)?;
         let merge = self.changing().arg("merge").args(FAST_FORWARD_ONLY).arg(&found.target);
         self.write_from_index(unfinished.iter().map(|file| &file.path))
             .and_then(|()| merge.env("GIT_REFLOG_ACTION", "mopup repair").stdout())
             .map_err(|error| {
-                Error::Failed(format!(
-                    "{error}; what had arrived is staged, and `git merge --ff-only {}` does the rest",
-                    found.target
-                ))
+                failure!("{error}; what had arrived is staged, and `git merge --ff-only {}` does the rest",
+                    found.target)
             })?;
         Ok(done)
     }

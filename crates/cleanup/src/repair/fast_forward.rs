@@ -9,14 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bstr::ByteSlice;
+use mopup_base::paths;
 use mopup_base::text::{count, list_paths, quote, quote_path};
 use mopup_base::time::MINUTE;
 use mopup_core::health::{Fault, Stamp, locks, repair_command};
 use mopup_core::{Context, Result};
-use mopup_git as git;
-use mopup_git::{Checkout, Head};
+use mopup_git::{self as git, Checkout, Difference, Head, differences, for_reading};
 
-use super::look::{Difference, differences};
 use super::neighbours::Neighbours;
 use crate::git_words::SUBMODULE;
 
@@ -74,9 +73,8 @@ impl FastForward {
             return Some(format!("it would overwrite edits to {}", list_paths(&self.edited, 3)));
         }
         let wants_merge_commit = |key: &&str| {
-            let value = mopup_git::for_a_look(checkout)
-                .args(["config", "--type=bool-or-str", "--get", key])
-                .text();
+            let value =
+                for_reading(checkout).args(["config", "--type=bool-or-str", "--get", key]).text();
             value.is_ok_and(|value| value == "false")
         };
         if let Some(key) = ["pull.ff", "merge.ff"].iter().copied().find(wants_merge_commit) {
@@ -110,13 +108,10 @@ pub fn find(checkout: &Checkout) -> Result<Option<FastForward>> {
     let Some(target) = fetched(checkout, began)?.filter(|target| target != from) else {
         return Ok(None);
     };
-    if !mopup_git::for_a_look(checkout)
-        .args(["merge-base", "--is-ancestor", from, &target])
-        .yes_or_no()?
-    {
+    if !for_reading(checkout).args(["merge-base", "--is-ancestor", from, &target]).yes_or_no()? {
         return Ok(None);
     }
-    let mut moves = differences(checkout, "diff-tree", &["-r", from, &target])?;
+    let mut moves = differences(for_reading(checkout), &["diff-tree", "-r", from, &target])?;
     moves.retain(|file| file.old.mode != SUBMODULE && file.new.mode != SUBMODULE);
     let touched: Vec<_> = moves.iter().map(|file| file.path.clone()).collect();
     let files = touched.iter().map(|path| checkout.root.join(path));
@@ -129,7 +124,7 @@ pub fn find(checkout: &Checkout) -> Result<Option<FastForward>> {
         let delay = modified(path).and_then(|time| time.duration_since(began).ok());
         delay.is_some_and(|delay| delay <= FIRST_MARK)
     };
-    let staged = differences(checkout, "diff-index", &["--cached", from])?;
+    let staged = differences(for_reading(checkout), &["diff-index", "--cached", from])?;
     let staged: HashMap<_, _> = staged.into_iter().map(|file| (file.path, file.new)).collect();
     if !moves.is_empty()
         && moves.iter().all(|file| staged.get(&file.path).is_some_and(|it| it.id == file.new.id))
@@ -159,12 +154,10 @@ pub fn find(checkout: &Checkout) -> Result<Option<FastForward>> {
             None => found.edited.push(file.path),
         }
     }
+    let is_fresh = |path: &Path| is_file(path) && is_in_time(&checkout.root.join(path));
     // A missing file has no time of its own, so only the lock can vouch for it.
     let is_marked = is_in_time(&checkout.git_dir.join("index.lock"))
-        || found
-            .leftovers
-            .iter()
-            .any(|(file, _)| is_file(&file.path) && is_in_time(&checkout.root.join(&file.path)));
+        || found.leftovers.iter().any(|(file, _)| is_fresh(&file.path));
     Ok((is_marked && !found.leftovers.is_empty()).then_some(found))
 }
 
@@ -183,7 +176,7 @@ fn fetched(checkout: &Checkout, began: SystemTime) -> Result<Option<String>> {
     // An editor has fetched again since, or the command was `git merge`.
     let seconds = began.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
     let upstream = ["rev-parse", "--symbolic-full-name", "@{upstream}"];
-    let Ok(upstream) = mopup_git::for_a_look(checkout).args(upstream).text() else {
+    let Ok(upstream) = for_reading(checkout).args(upstream).text() else {
         return Ok(None);
     };
     git::commit_of(&checkout.root, &format!("{upstream}@{{{seconds} +0000}}"))
@@ -191,13 +184,11 @@ fn fetched(checkout: &Checkout, began: SystemTime) -> Result<Option<String>> {
 
 /// What git would store for those of `files` that are regular files.
 fn ids_on_disk(checkout: &Checkout, files: &[Difference]) -> Result<HashMap<PathBuf, String>> {
-    let is_regular =
-        |path: &&PathBuf| checkout.root.join(path).symlink_metadata().is_ok_and(|it| it.is_file());
+    let is_regular = |path: &&PathBuf| paths::regular_file(checkout.root.join(path)).is_some();
     let paths: Vec<_> = files.iter().map(|file| &file.path).filter(is_regular).collect();
     let mut ids = HashMap::new();
     for some in paths.chunks(PATHS_PER_CALL) {
-        let hashes =
-            mopup_git::for_a_look(checkout).args(["hash-object", "--"]).args(some).text()?;
+        let hashes = for_reading(checkout).args(["hash-object", "--"]).args(some).text()?;
         ids.extend(some.iter().map(|&path| path.clone()).zip(hashes.lines().map(str::to_owned)));
     }
     Ok(ids)
@@ -211,9 +202,9 @@ fn state_of(
     began: SystemTime,
 ) -> Result<Option<State>> {
     let path = checkout.root.join(&file.path);
-    let is_behind_link =
-        || file.path.ancestors().skip(1).any(|above| checkout.root.join(above).is_symlink());
-    let found = path.symlink_metadata().ok().filter(|_| !is_behind_link());
+
+    let found =
+        path.symlink_metadata().ok().filter(|_| !paths::is_behind_link(&checkout.root, &file.path));
     let Some(found) = found.filter(|found| !(found.is_dir() && file.new.is_absent())) else {
         return Ok(Some(if file.new.is_absent() { State::Arrived } else { State::Missing }));
     };
@@ -221,8 +212,7 @@ fn state_of(
         return Ok(None);
     }
     if found.is_symlink() {
-        let wanted =
-            mopup_git::for_a_look(checkout).args(["cat-file", "blob", &file.new.id]).stdout()?;
+        let wanted = for_reading(checkout).args(["cat-file", "blob", &file.new.id]).stdout()?;
         let link = std::fs::read_link(&path).unwrap_or_default();
         let has_arrived = !file.new.is_regular() && link.as_os_str().as_encoded_bytes() == wanted;
         return Ok(has_arrived.then_some(State::Arrived));
@@ -234,9 +224,7 @@ fn state_of(
         return Ok(None);
     }
     let is_start = || -> Result<bool> {
-        let ask = mopup_git::for_a_look(checkout)
-            .args(["cat-file", "--filters", "--path"])
-            .arg(&file.path);
+        let ask = for_reading(checkout).args(["cat-file", "--filters", "--path"]).arg(&file.path);
         let whole = ask.arg(&file.new.id).stdout()?;
         Ok(std::fs::read(&path).is_ok_and(|part| whole.starts_with(&part)))
     };

@@ -5,7 +5,7 @@
 
 mod act;
 mod fast_forward;
-mod look;
+
 mod neighbours;
 mod objects;
 mod schedule;
@@ -14,21 +14,22 @@ mod truncated;
 
 use std::path::PathBuf;
 
-pub use act::{Done, carry_out};
-use mopup_base::store;
-use mopup_base::text::{count, quote_path};
+use mopup_base::paths;
+use mopup_base::text::{count, quote, quote_path};
 use mopup_core::health::locks::{self, GitLock};
 use mopup_core::health::{Fault, Stamp, operation, repair_command};
 use mopup_core::{Context, Result};
-use mopup_git::Checkout;
-pub use objects::check_objects;
-pub use schedule::places_due;
-pub(crate) use schedule::request_checkup;
+use mopup_git::{Checkout, worktree_records};
 use walkdir::WalkDir;
 
 use self::fast_forward::FastForward;
 use self::neighbours::Neighbours;
 use self::truncated::Truncated;
+
+pub use act::{Done, carry_out};
+pub use objects::check_objects;
+pub use schedule::places_due;
+pub(crate) use schedule::request_checkup;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -117,10 +118,9 @@ impl Examination {
         let neighbours = Neighbours::in_checkout(context, checkout)?;
         let nearby = locks::nearby(checkout);
         let live_lock = locks.iter().filter(|lock| nearby.contains(&lock.path)).find_map(|lock| {
-            let name = lock.path.file_name()?.to_string_lossy();
             Some(format!(
                 "{} may be in use: {}",
-                mopup_base::text::quote(&name),
+                quote(&paths::name(&lock.path)),
                 lock.in_use.as_ref()?
             ))
         });
@@ -166,7 +166,7 @@ impl Examination {
 /// The locks of every checkout of the repository, and of its refs.
 fn all_locks(checkout: &Checkout) -> Vec<PathBuf> {
     let common = &checkout.common_dir;
-    let mut git_dirs = store::entries(&common.join("worktrees")).unwrap_or_default();
+    let mut git_dirs = worktree_records(&common).unwrap_or_default();
     git_dirs.push(common.clone());
     let mut found = Vec::new();
     for git_dir in git_dirs {
@@ -174,7 +174,7 @@ fn all_locks(checkout: &Checkout) -> Vec<PathBuf> {
         let below =
             ["refs", "reftable", "logs", "info", "objects/info"].map(|name| git_dir.join(name));
         let files = below.into_iter().flat_map(WalkDir::new).flatten().map(|file| file.into_path());
-        found.extend(files.filter(|file| file.extension().is_some_and(|ending| ending == "lock")));
+        found.extend(files.filter(|file| paths::has_ending(file, "lock")));
     }
     found.push(common.join("objects/maintenance.lock"));
     found

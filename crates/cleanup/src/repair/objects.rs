@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use mopup_base::text::{count, cut, quote_path, shell_word};
 use mopup_core::Result;
 use mopup_core::health::Fault;
-use mopup_git::Checkout;
+use mopup_git::{Checkout, for_reading};
 
 /// fsck also objects to the spelling of old commits, which harms nobody.
 const DAMAGE: &[&str] = &[
@@ -24,12 +24,8 @@ const DAMAGE: &[&str] = &[
 
 /// An error if git did not get through them by the `deadline`.
 pub fn check_objects(checkout: &Checkout, deadline: Duration) -> Result<Option<Fault>> {
-    let fsck = mopup_git::for_a_look(checkout).args([
-        "fsck",
-        "--no-dangling",
-        "--no-progress",
-        "--no-reflogs",
-    ]);
+    let fsck =
+        for_reading(checkout).args(["fsck", "--no-dangling", "--no-progress", "--no-reflogs"]);
     let output = fsck.deadline(deadline).output()?;
     let is_damage = |line: &&[u8]| {
         line.starts_with(b"missing ") || DAMAGE.iter().any(|sign| line.contains_str(sign))

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
 use mopup_core::{Context, Result};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout, for_reading};
 use walkdir::{DirEntry, WalkDir};
 
 /// Deep enough for `apps/web/tmp/pids/server.pid`.
@@ -36,9 +35,8 @@ pub fn find(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, Stri
     let mut tracked = HashSet::new();
     for some in found.chunks(100) {
         let names = some.iter().map(|(path, _)| git::literal(path));
-        let listed =
-            mopup_git::for_a_look(checkout).args(["ls-files", "-z", "--"]).args(names).stdout()?;
-        tracked.extend(git::records(&listed).map(paths::from_bytes));
+        let list = for_reading(checkout).args(["ls-files", "-z", "--"]).args(names);
+        tracked.extend(git::listed_paths::<Vec<_>>(list)?);
     }
     found.retain(|(path, _)| !tracked.contains(path));
     found.sort();
@@ -46,8 +44,7 @@ pub fn find(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, Stri
 }
 
 fn is_pid_file(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "pid")
-        || path.file_name().is_some_and(|name| name == ".pid")
+    paths::has_ending(path, "pid") || path.ends_with(".pid")
 }
 
 /// `None` unless the socket or pid file is known to be dead.

@@ -7,9 +7,7 @@ use bstr::ByteSlice;
 use mopup_base::text::quote_path;
 use mopup_core::Result;
 use mopup_core::health::{Fault, Stamp, repair_command};
-use mopup_git::Checkout;
-
-use super::look::{Difference, differences};
+use mopup_git::{Checkout, Difference, differences, for_reading};
 
 #[derive(Clone, Debug)]
 pub struct Truncated {
@@ -30,7 +28,7 @@ impl Truncated {
 }
 
 pub fn find(checkout: &Checkout) -> Result<Vec<Truncated>> {
-    let mut changed = differences(checkout, "diff-files", &[] as &[&str])?;
+    let mut changed = differences(for_reading(checkout), &["diff-files"])?;
     let conflicted: HashSet<_> =
         changed.iter().filter(|file| file.status == 'U').map(|file| file.path.clone()).collect();
     changed.retain(|file| {
@@ -41,14 +39,10 @@ pub fn find(checkout: &Checkout) -> Result<Vec<Truncated>> {
     if changed.is_empty() {
         return Ok(Vec::new());
     }
-    let empty =
-        mopup_git::for_a_look(checkout).args(["hash-object", "--stdin"]).stdin("").text()?;
+    let empty = for_reading(checkout).args(["hash-object", "--stdin"]).stdin("").text()?;
     changed.retain(|file| file.old.id != empty);
-    let ids: String = changed.iter().map(|file| format!("{}\n", file.old.id)).collect();
-    let sizes = mopup_git::for_a_look(checkout)
-        .args(["cat-file", "--batch-check=%(objectsize)"])
-        .stdin(ids)
-        .output()?;
+    let ask = for_reading(checkout).args(["cat-file", "--batch-check=%(objectsize)"]);
+    let sizes = ask.stdin_lines(changed.iter().map(|file| &file.old.id)).output()?;
     let mut sizes = sizes.stdout.lines();
     let describe = |file: Difference| Truncated {
         has_content: sizes.next().is_some_and(|size| size.to_str_lossy().parse::<u64>().is_ok()),

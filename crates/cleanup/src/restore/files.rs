@@ -12,22 +12,15 @@ use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::text::quote_path;
 use mopup_core::rescue::{FILES, Rescue, STAGED, SavedBranch, SavedFiles, path_in_checkout};
-use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git as git;
-use mopup_git::{Checkout, Contents, filtered, in_checkout};
+use mopup_core::{Context, IoResultExt, Result, bail, failure};
+use mopup_git::{self as git, Checkout, Contents, Side, filtered, in_checkout};
 
 use super::{Restored, beside, open, suffix};
 use crate::git_words::{LINK, SUBMODULE};
 use crate::sweep::{Repository, branch};
 use crate::{destroy, trees};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Entry {
-    mode: String,
-    object: String,
-}
-
-type Tree = BTreeMap<PathBuf, Entry>;
+type Tree = BTreeMap<PathBuf, Side>;
 
 pub(super) fn restore(
     context: &Context,
@@ -40,30 +33,27 @@ pub(super) fn restore(
     if !trees::is_present(place)? {
         // Its record holds its index and HEAD, and the folder may only have been moved or unplugged.
         if repository.folders(context)?.iter().any(|folder| folder.root == place) {
-            return Err(Error::Failed(format!(
+            bail!(
                 "the worktree {} is out of sight; name a place with `mopup restore {} --to DIR`, or \
                  `git worktree remove` it first if it is gone for good",
                 quote_path(place),
                 rescue.id
-            )));
+            );
         }
         restored.branch = make_worktree(&repository, rescue, saved, place)?;
         restored.folder = Some(place.to_owned());
     }
     let checkout = Checkout::at(place).filter(|found| found.common_dir == repository.common_dir);
     let checkout = checkout.ok_or_else(|| {
-        Error::Failed(format!(
-            "{} is no checkout of the repository; name a new folder with `mopup restore {} --to DIR`",
+        failure!("{} is no checkout of the repository; name a new folder with `mopup restore {} --to DIR`",
             quote_path(place),
-            rescue.id
-        ))
+            rescue.id)
     })?;
     let (mut files, mut staged) = (Tree::new(), Tree::new());
     for (path, entry) in list(&repository, saved.has_tree.then(|| rescue.git_ref()).as_ref())? {
         let (folder, name) = path.split_once_str("/").unwrap_or_default();
-        let tree = [(FILES, &mut files), (STAGED, &mut staged)]
-            .into_iter()
-            .find(|(known, _)| known.as_bytes() == folder);
+        let mut trees = [(FILES, &mut files), (STAGED, &mut staged)].into_iter();
+        let tree = trees.find(|(known, _)| known.as_bytes() == folder);
         tree.map(|(_, tree)| tree.insert(path_in_checkout(name), entry));
     }
     let mut site = Site::survey(context, &repository, &checkout, saved, suffix(rescue))?;
@@ -81,19 +71,18 @@ pub(super) fn restore(
     for (file, entry) in &files {
         let bits =
             saved.permissions.iter().find(|(path, _)| path.0 == *file).map(|(_, bits)| *bits);
-        match site.write(file, entry, &contents[&entry.object], bits, None)? {
+        match site.write(file, entry, &contents[&entry.id], bits, None)? {
             written if written == *file => restored.files.push(written),
             written => restored.beside.push((file.clone(), written)),
         }
     }
     let (free, taken): (Tree, Tree) =
         staged.into_iter().partition(|(file, entry)| site.may_stage(file, entry));
-    site.stage(&free)?;
-    for (file, entry) in taken
-        .iter()
-        .filter(|(file, entry)| files.get(*file) != Some(entry) && entry.mode != SUBMODULE)
-    {
-        let written = site.write(file, entry, &contents[&entry.object], None, Some("staged"))?;
+    let fresh = free.iter().filter(|(file, entry)| site.index.get(*file) != Some(entry));
+    git::stage(in_checkout(&checkout), fresh.map(|(file, entry)| (&**file, entry)))?;
+    let taken = taken.iter().filter(|(_, entry)| entry.mode != SUBMODULE);
+    for (file, entry) in taken.filter(|(file, entry)| files.get(*file) != Some(entry)) {
+        let written = site.write(file, entry, &contents[&entry.id], None, Some("staged"))?;
         restored.beside.push((file.clone(), written));
     }
     for folder in saved.empty_folders.iter().filter(|folder| site.is_reachable(&folder.0)) {
@@ -111,9 +100,7 @@ fn make_worktree(
 ) -> Result<Option<String>> {
     let tip = saved.head.commit.clone().ok_or_else(|| {
         let id = &rescue.id;
-        Error::Failed(format!(
-            "its checkout is gone; name another with `mopup restore {id} --to DIR`"
-        ))
+        failure!("its checkout is gone; name another with `mopup restore {id} --to DIR`")
     })?;
     let old = saved.head.branch.clone().map(|name| SavedBranch {
         name,
@@ -127,35 +114,31 @@ fn make_worktree(
     Ok(name)
 }
 
-fn list(repository: &Repository, commit: Option<&String>) -> Result<Vec<(Vec<u8>, Entry)>> {
+fn list(repository: &Repository, commit: Option<&String>) -> Result<Vec<(Vec<u8>, Side)>> {
     let Some(commit) = commit else { return Ok(Vec::new()) };
     let listing = repository.git().args(["ls-tree", "-r", "-z", "--full-tree", commit]).stdout()?;
     Ok(git::records(&listing).filter_map(|record| parse(record, 2)).collect())
 }
 
 /// Reads `MODE … OBJECT …<tab>PATH`.
-fn parse(record: &[u8], object_field: usize) -> Option<(Vec<u8>, Entry)> {
+fn parse(record: &[u8], object_field: usize) -> Option<(Vec<u8>, Side)> {
     let (fields, path) = record.split_once_str("\t")?;
     let fields: Vec<_> = fields.to_str().ok()?.split(' ').map(str::to_owned).collect();
-    Some((
-        path.to_vec(),
-        Entry { mode: fields[0].clone(), object: fields.get(object_field)?.clone() },
-    ))
+    Some((path.to_vec(), Side { mode: fields[0].clone(), id: fields.get(object_field)?.clone() }))
 }
 
-fn tree_of(entries: impl IntoIterator<Item = (Vec<u8>, Entry)>) -> Tree {
+fn tree_of(entries: impl IntoIterator<Item = (Vec<u8>, Side)>) -> Tree {
     entries.into_iter().map(|(path, entry)| (paths::from_bytes(&path), entry)).collect()
 }
 
 fn read_objects<'a>(
     repository: &Repository,
-    entries: impl Iterator<Item = &'a Entry>,
+    entries: impl Iterator<Item = &'a Side>,
 ) -> Result<BTreeMap<String, Vec<u8>>> {
     let objects: BTreeSet<_> =
-        entries.filter(|entry| entry.mode != SUBMODULE).map(|entry| &entry.object).collect();
-    let names: String = objects.iter().map(|object| format!("{object}\n")).collect();
-    let output =
-        repository.git().args(["cat-file", "--batch=%(objectsize)"]).stdin(names).stdout()?;
+        entries.filter(|entry| entry.mode != SUBMODULE).map(|entry| &entry.id).collect();
+    let read = repository.git().args(["cat-file", "--batch=%(objectsize)"]);
+    let output = read.stdin_lines(&objects).stdout()?;
     let mut rest = output.as_slice();
     let mut next = || {
         let (size, after) = rest.split_once_str("\n")?;
@@ -166,7 +149,7 @@ fn read_objects<'a>(
     let contents = objects.into_iter().map(|object| Some((object.clone(), next()?)));
     contents
         .collect::<Option<_>>()
-        .ok_or_else(|| Error::Failed("the repository has lost some of the rescue's objects".into()))
+        .ok_or_else(|| failure!("the repository has lost some of the rescue's objects"))
 }
 
 /// The checkout as it is before anything is written.
@@ -203,7 +186,7 @@ impl<'a> Site<'a> {
     fn look_behind_filters<'p>(&mut self, files: impl Iterator<Item = &'p PathBuf>) -> Result<()> {
         for file in filtered(self.checkout, files.filter(|file| self.is_untouched(file)))? {
             let ask = in_checkout(self.checkout).args(["cat-file", "--filters", "--path"]);
-            let fresh = ask.arg(&file).arg(&self.committed_now[&file].object).stdout()?;
+            let fresh = ask.arg(&file).arg(&self.committed_now[&file].id).stdout()?;
             if fs::read(self.checkout.root.join(&file)).is_ok_and(|found| found != fresh) {
                 self.uncommitted.insert(file);
             }
@@ -228,7 +211,7 @@ impl<'a> Site<'a> {
         then.is_some() && then == self.committed_now.get(file) && !self.uncommitted.contains(file)
     }
 
-    fn may_stage(&self, file: &Path, entry: &Entry) -> bool {
+    fn may_stage(&self, file: &Path, entry: &Side) -> bool {
         let (now, staged) = (self.committed_now.get(file), self.index.get(file));
         let mut below =
             self.index.range(file.to_owned()..).map(|(path, _)| path).filter(|path| *path != file);
@@ -237,28 +220,11 @@ impl<'a> Site<'a> {
         staged == Some(entry) || (now == self.committed_then.get(file) && staged == now && !clashes)
     }
 
-    fn stage(&self, entries: &Tree) -> Result<()> {
-        let record = |(file, entry): (&PathBuf, &Entry)| {
-            let name = paths::decode(&paths::encode_with_slashes(file));
-            [format!("{} {}\t", entry.mode, entry.object).into_bytes(), git::nul_separated([name])]
-                .concat()
-        };
-        let fresh = entries.iter().filter(|(file, entry)| self.index.get(*file) != Some(entry));
-        let input: Vec<_> = fresh.flat_map(record).collect();
-        if !input.is_empty() {
-            in_checkout(self.checkout)
-                .args(["update-index", "-z", "--index-info"])
-                .stdin(input)
-                .stdout()?;
-        }
-        Ok(())
-    }
-
     /// Returns where the file is now. A `version` other than the working one always goes beside.
     fn write(
         &self,
         file: &Path,
-        entry: &Entry,
+        entry: &Side,
         content: &[u8],
         bits: Option<u32>,
         version: Option<&str>,

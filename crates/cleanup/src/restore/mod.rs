@@ -4,6 +4,7 @@
 mod files;
 mod worktree;
 
+use mopup_git::Checkout;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,7 @@ use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
 use mopup_core::worktrees::KnownRepository;
-use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_core::{Context, Error, IoResultExt, Result, bail, failure};
 
 use crate::sweep::{self, Repository, branch};
 use crate::{destroy, trees};
@@ -40,10 +41,7 @@ fn find(context: &Context, id: &str) -> Result<Rescue> {
     match (all.pop(), all.is_empty() && !id.is_empty()) {
         (Some(only), true) => Ok(only),
         (Some(_), false) => Err(Error::Usage(format!("give more of the id {}", quote(id)))),
-        (None, _) => Err(Error::Failed(format!(
-            "there is no rescue {}; `mopup restore` lists them",
-            quote(id)
-        ))),
+        (None, _) => Err(failure!("there is no rescue {}; `mopup restore` lists them", quote(id))),
     }
 }
 
@@ -55,9 +53,7 @@ pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restore
         match Rescue::load(context, &rescue.id)? {
             None => return Ok(Restored { folder: Some(rescue.origin), ..Restored::default() }),
             Some(now) if is_half_saved(&now) => {
-                return Err(Error::Failed(
-                    "its removal was interrupted, and cannot be settled yet".into(),
-                ));
+                bail!("its removal was interrupted, and cannot be settled yet");
             }
             Some(now) => rescue = now,
         }
@@ -97,9 +93,7 @@ fn is_unfinished(rescue: &Rescue) -> bool {
 fn open(context: &Context, common_dir: &Path) -> Result<Repository> {
     if !common_dir.join("HEAD").exists() {
         let place = quote_path(common_dir);
-        return Err(Error::Failed(format!(
-            "the repository {place}, which holds this rescue, is not there"
-        )));
+        bail!("the repository {place}, which holds this rescue, is not there");
     }
     Repository::open(context, common_dir)
 }
@@ -125,10 +119,8 @@ fn restore_stash(repository: &Repository, commit: &str) -> Result<Restored> {
     if !repository.git().args(entries).text()?.contains(commit) {
         let subject = ["log", "-1", "--no-show-signature", "--format=%s", commit, "--"];
         let message = repository.git().args(subject).text()?;
-        repository
-            .git()
-            .args(["update-ref", "--create-reflog", "-m", &message, "refs/stash", commit])
-            .stdout()?;
+        let push = ["update-ref", "--create-reflog", "-m", &message, "refs/stash", commit];
+        repository.git().args(push).succeed()?;
     }
     Ok(Restored { is_stash: true, ..Restored::default() })
 }
@@ -181,7 +173,7 @@ pub(crate) fn expire(context: &Context) -> Result<()> {
 pub fn offered(context: &Context) -> Result<Vec<Rescue>> {
     let is_empty = |rescue: &Rescue| match &rescue.saved {
         Saved::Files(SavedFiles { repository, .. }) | Saved::Stash { repository, .. } => {
-            let refs = sweep::git_dir_as_checkout(repository, repository);
+            let refs = Checkout::of_git_dir(repository, repository);
             repository.exists() && matches!(refs.commit_at(&rescue.git_ref()), Ok(None))
         }
         _ => false,

@@ -10,7 +10,7 @@ use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Rescue, SavedWorktree};
 use mopup_core::worktrees::lock_repository;
-use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_core::{Context, IoResultExt, Result, failure};
 use mopup_git::{Checkout, in_checkout, in_repository};
 
 use super::{Restored, beside, open, suffix};
@@ -71,11 +71,11 @@ fn require_free(rescue: &Rescue, place: &Path) -> Result<()> {
     if !trees::is_present(place)? || is_empty() {
         return Ok(());
     }
-    Err(Error::Failed(format!(
+    Err(failure!(
         "{} is there already; choose another place with `mopup restore {} --to DIR`",
         quote_path(place),
         rescue.id
-    )))
+    ))
 }
 
 /// Gives the repository its record of the worktree back, for a folder that will be at `place`.

@@ -70,24 +70,17 @@ pub fn items_in(context: &Context, plan: &Plan) -> Result<Vec<Item>> {
     let mut items: Vec<_> =
         doubtful.into_iter().map(|examined| folder_item(context, plan, examined)).collect();
     for (name, commits) in plan.stranded_branches(context)? {
-        let tip = repository.branches[name].clone();
+        let (tip, default) = (repository.branches[name].clone(), repository.default_name());
         items.push(Item {
             id: id_of(&[paths::encode(&repository.common_dir), name.to_owned()]),
             name: name.to_owned(),
-            reason: format!(
-                "{} on neither {} nor a remote",
-                count(commits, "commit"),
-                repository.default_name()
-            ),
+            reason: format!("{} on neither {default} nor a remote", count(commits, "commit")),
             code: "unmerged",
             owner: None,
             age: None,
             bytes: None,
             commits,
-            can_abandon: repository
-                .main
-                .as_ref()
-                .is_none_or(|main| main.branch().ok().flatten().as_deref() != Some(name)),
+            can_abandon: repository.main.as_ref().is_none_or(|main| !main.is_on(name)),
             facts: tip.clone(),
             subject: Subject::Work(Work::Branch { name: name.to_owned(), tip }),
         });
@@ -126,10 +119,7 @@ fn folder_item(context: &Context, plan: &Plan, examined: &Examined) -> Item {
         owner: folder.owner().and_then(label),
         age: facts.age,
         bytes: examined.bytes(),
-        commits: facts
-            .standing
-            .filter(|standing| standing.cover.is_none())
-            .map_or(0, |standing| standing.ahead),
+        commits: facts.standing.filter(|it| it.cover.is_none()).map_or(0, |it| it.ahead),
         can_abandon: examined.can_abandon(),
         facts: store::key(&state.into_iter().chain(files).collect::<Vec<_>>()),
         subject: Subject::Work(Work::Folder(Box::new(folder.clone()))),

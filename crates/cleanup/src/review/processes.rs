@@ -2,7 +2,7 @@
 
 use mopup_base::text::quote;
 use mopup_core::ledger::Client;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, failure};
 
 use super::{Item, Subject, id_of};
 use crate::destroy;
@@ -10,7 +10,8 @@ use crate::reap::{self, Finding, Focus, Trigger, Verdict};
 
 /// Every likely abandoned tree, decided or not.
 pub fn process_items(context: &Context) -> Result<Vec<Item>> {
-    let findings = reap::plan(context, context.settings(), Focus::Leftovers, &[])?.findings;
+    let mut findings = reap::plan(context, context.settings(), Focus::Leftovers, &[])?.findings;
+    findings.retain(|finding| finding.verdict() == Verdict::Likely);
     let item = |finding: Finding| Item {
         id: id_of(&[Client::key(&finding.id)]),
         name: format!("{} ({})", finding.what, finding.id.pid),
@@ -29,11 +30,7 @@ pub fn process_items(context: &Context) -> Result<Vec<Item>> {
         facts: finding.reason.code().to_owned(),
         subject: Subject::Processes(Box::new(finding)),
     };
-    Ok(findings
-        .into_iter()
-        .filter(|finding| finding.verdict() == Verdict::Likely)
-        .map(item)
-        .collect())
+    Ok(findings.into_iter().map(item).collect())
 }
 
 /// Ends the tree that a person was shown, if it is still judged as it was. Returns the bytes freed.
@@ -44,7 +41,7 @@ pub fn end_processes(context: &Context, shown: &Finding) -> Result<u64> {
         |finding: &Finding| finding.id == shown.id && finding.reason.code() == shown.reason.code();
     let outcome = plan.carry_out(context, Trigger::ByHand, is_it)?.pop();
     let outcome = outcome.ok_or_else(|| {
-        Error::Failed(format!("process {} has gone or changed since it was listed", shown.id.pid))
+        failure!("process {} has gone or changed since it was listed", shown.id.pid)
     })?;
     outcome.problem().map_or(Ok(outcome.freed_bytes()), |problem| Err(Error::Failed(problem)))
 }

@@ -32,14 +32,8 @@ impl Summary {
                 [found.untracked, found.hidden, found.precious, found.nested].concat();
         }
         let Some(tip) = work.tip() else { return Ok(summary) };
-        let log = repository.git().args([
-            "log",
-            MOST_SUBJECTS,
-            "--no-show-signature",
-            "--format=%ct %s",
-            tip,
-            "--not",
-        ]);
+        let log = repository.git().args(["log", MOST_SUBJECTS, "--no-show-signature"]);
+        let log = log.args(["--format=%ct %s", tip, "--not"]);
         for line in log.args(&repository.targets).arg("--").text()?.lines() {
             let (seconds, subject) = line.split_once(' ').unwrap_or((line, ""));
             let at =
@@ -66,19 +60,12 @@ fn diff_command(
     options: &[&str],
 ) -> Result<Program> {
     let meeting = repository.git().args(["merge-base", tip]).args(&repository.targets).output()?;
-    let base = match meeting.succeeded() {
-        true => String::from_utf8_lossy(&meeting.stdout).trim().to_owned(),
-        false => {
-            repository.git().args(["hash-object", "-t", "tree", "--stdin"]).stdin([]).text()?
-        }
-    };
-    Ok(match work.folder().and_then(|folder| folder.checkout.as_ref()) {
+    let empty = || repository.git().args(["hash-object", "-t", "tree", "--stdin"]).stdin([]).text();
+    let base = meeting.answer().map_or_else(empty, Ok)?;
+    let (git, tip) = match work.folder().and_then(|folder| folder.checkout.as_ref()) {
         // Without this, `git diff` writes the index.
-        Some(checkout) => in_checkout(checkout)
-            .args(["-c", "diff.autoRefreshIndex=false"])
-            .args(PLAIN_DIFF)
-            .args(options)
-            .args([&base, "--"]),
-        None => repository.git().args(PLAIN_DIFF).args(options).args([&base, tip, "--"]),
-    })
+        Some(checkout) => (in_checkout(checkout).args(["-c", "diff.autoRefreshIndex=false"]), None),
+        None => (repository.git(), Some(tip)),
+    };
+    Ok(git.args(PLAIN_DIFF).args(options).arg(base).args(tip).arg("--"))
 }

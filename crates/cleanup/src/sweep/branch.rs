@@ -1,12 +1,11 @@
 //! Deletes a branch whose tip is saved, and makes it again.
 
-use mopup_base::journal;
-use mopup_base::journal::{Entry, Logged};
+use mopup_base::journal::{self, Entry, Logged};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Import, Rescue, Saved, SavedBranch};
 use mopup_core::worktrees::KnownRepository;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, failure};
 
 use super::{Repository, way_back};
 use crate::destroy;
@@ -70,7 +69,7 @@ pub(crate) fn recreate(
         }
         return Ok(name);
     }
-    Err(Error::Failed(format!("other branches are in the way of {}", quote(&branch.name))))
+    Err(failure!("other branches are in the way of {}", quote(&branch.name)))
 }
 
 /// Saves and deletes a branch that no worktree is on. Returns the id of the rescue.
@@ -81,7 +80,7 @@ pub(super) fn abandon(
     tip: &str,
 ) -> Result<String> {
     context.require_settings()?;
-    let kept = |why: &str| Error::Failed(format!("kept the branch {}: {why}", quote(name)));
+    let kept = |why: &str| failure!("kept the branch {}: {why}", quote(name));
     let now = Repository::open(context, &repository.common_dir)?;
     if now.default.as_deref() == Some(name) {
         return Err(kept("it is the default branch"));

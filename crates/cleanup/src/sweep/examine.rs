@@ -64,13 +64,8 @@ impl Plan {
         let folders = repository.folders(context)?;
         progress.begin("Examining", folders.len());
         let mut lone = repository.branches.clone();
-        for taken in folders
-            .iter()
-            .filter_map(|folder| folder.head.branch.as_ref())
-            .chain(&repository.default)
-        {
-            lone.remove(taken);
-        }
+        let taken = folders.iter().filter_map(|folder| folder.head.branch.as_ref());
+        taken.chain(&repository.default).for_each(|branch| _ = lone.remove(branch));
         let (standings, pull_requests) =
             history(context, &repository, &folders, lone.values(), ask)?;
         let users = users::of_folders(context, &folders, None);
@@ -121,11 +116,8 @@ fn history<'a>(
         folders.iter().filter(is_asked_for).filter_map(|folder| folder.head.commit.as_ref());
     let is_worth_asking = asked.any(|tip| is_open(&tip) && !merged.contains_key(tip));
     if is_worth_asking && context.settings().sweep.ask_github {
-        merged.extend(github::merged(
-            context,
-            repository,
-            &Vec::from_iter(tips.iter().filter(is_open)),
-        ));
+        let open = Vec::from_iter(tips.iter().filter(is_open));
+        merged.extend(github::merged(context, repository, &open));
     }
     merged.retain(|tip, _| is_open(&tip));
     for (tip, number) in &merged {

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use mopup_base::paths;
 use mopup_base::text::quote_path;
 use mopup_base::time::Timestamp;
 use mopup_core::protocol::Writer;
 use mopup_core::worktrees::{Registration, born};
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, failure};
 use mopup_git::{Checkout, Head, folder_of};
 
 use super::Repository;
-use super::repository::git_dir_as_checkout;
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -32,9 +32,9 @@ impl Folder {
             false => folder_of(git_dir),
         };
         let root = root.ok_or_else(|| {
-            Error::Failed(format!("{} is no worktree or registered clone", quote_path(git_dir)))
+            failure!("{} is no worktree or registered clone", quote_path(git_dir))
         })?;
-        let record = git_dir_as_checkout(git_dir, &repository.common_dir);
+        let record = Checkout::of_git_dir(git_dir, &repository.common_dir);
         let head = match record.branch()? {
             Some(branch) => {
                 Head { commit: repository.branches.get(&branch).cloned(), branch: Some(branch) }
@@ -42,7 +42,7 @@ impl Folder {
             None => record.head()?,
         };
         Ok(Self {
-            name: root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: paths::name(&root).into_owned(),
             checkout: Checkout::at(&root).filter(|checkout| checkout.git_dir == git_dir),
             git_dir: git_dir.to_owned(),
             born: born(git_dir),
@@ -70,10 +70,7 @@ impl Folder {
 
     pub(crate) fn require_checkout(&self) -> Result<&Checkout> {
         self.checkout.as_ref().ok_or_else(|| {
-            Error::Failed(format!(
-                "{} is out of sight or has lost its .git",
-                quote_path(&self.root)
-            ))
+            failure!("{} is out of sight or has lost its .git", quote_path(&self.root))
         })
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mopup_base::program::Program;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, bail, failure};
 use serde::Deserialize;
 
 use super::Repository;
@@ -50,10 +50,7 @@ fn ask(context: &Context, repository: &Repository) -> Result<BTreeMap<String, u6
         .env("GH_PROMPT_DISABLED", "1")
         .env("GH_NO_UPDATE_NOTIFIER", "1")
         .args(["pr", "list", "--state=merged", &format!("--base={default}")])
-        .args([
-            format!("--limit={MOST_ASKED}"),
-            "--json=number,state,baseRefName,headRefOid".into(),
-        ])
+        .args([&format!("--limit={MOST_ASKED}"), "--json=number,state,baseRefName,headRefOid"])
         .deadline(DEADLINE);
     let output = match list.output() {
         Err(Error::Program { problem, .. }) if problem.starts_with("could not start") => {
@@ -65,10 +62,10 @@ fn ask(context: &Context, repository: &Repository) -> Result<BTreeMap<String, u6
         return Ok(BTreeMap::new());
     }
     if !output.succeeded() {
-        return Err(Error::Failed(format!("gh failed: {}", output.complaint())));
+        bail!("gh failed: {}", output.complaint());
     }
     let mut requests: Vec<PullRequest> = serde_json::from_slice(&output.stdout)
-        .map_err(|_| Error::Failed("gh's reply is not a list of pull requests".into()))?;
+        .map_err(|_| failure!("gh's reply is not a list of pull requests"))?;
     if requests.len() >= MOST_ASKED {
         context.warn(format!("only the latest {MOST_ASKED} merged pull requests were looked at"));
     }
@@ -88,11 +85,10 @@ fn containing(
 ) -> Result<BTreeMap<String, u64>> {
     let mut numbers = heads.clone();
     if !heads.is_empty() && !tips.iter().all(|tip| heads.contains_key(*tip)) {
-        let targets = repository.targets.iter().map(|target| format!("^{target}\n"));
-        let revisions: String =
-            heads.keys().map(|head| format!("{head}\n")).chain(targets).collect();
+        let targets = repository.targets.iter().map(|target| format!("^{target}"));
+        let revisions = heads.keys().cloned().chain(targets);
         let list = ["rev-list", "--ignore-missing", "--topo-order", "--parents", "--stdin"];
-        for line in repository.git().args(list).stdin(revisions).text()?.lines() {
+        for line in repository.git().args(list).stdin_lines(revisions).text()?.lines() {
             let mut ids = line.split(' ');
             if let Some(number) = ids.next().and_then(|commit| numbers.get(commit)).copied() {
                 ids.for_each(|parent| _ = numbers.entry(parent.to_owned()).or_insert(number));

@@ -8,7 +8,7 @@ use mopup_base::{paths, store};
 use mopup_core::health::operation::MARKERS;
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Result};
-use mopup_git::{Checkout, Contents, folder_of, in_repository};
+use mopup_git::{Checkout, Contents, folder_of, in_repository, worktree_records};
 
 use super::Repository;
 use super::history::{Cover, standings};
@@ -66,11 +66,8 @@ impl Inside {
                 git_dirs.extend(inner.as_ref().map(|inner| inner.git_dir.clone()));
             } else if !contents.nested.iter().any(|nested| folder.starts_with(nested)) {
                 // Some tools put an empty `.git` in their cache to keep git from looking further up.
-                let is_marker = checkout
-                    .root
-                    .join(dot_git)
-                    .metadata()
-                    .is_ok_and(|found| found.is_file() && found.len() == 0);
+                let found = checkout.root.join(dot_git).metadata();
+                let is_marker = found.is_ok_and(|found| found.is_file() && found.len() == 0);
                 contents.nested.extend((!is_marker).then(|| folder.to_owned()));
             }
             match inner {
@@ -101,7 +98,7 @@ impl Inside {
 }
 
 fn worktrees_of(git_dir: &Path) -> Result<Vec<PathBuf>> {
-    let records = store::entries(&git_dir.join("worktrees"))?;
+    let records = worktree_records(&git_dir)?;
     Ok(records.into_iter().map(|record| folder_of(&record).unwrap_or(record)).collect())
 }
 
@@ -140,15 +137,8 @@ fn has_own_commits(git_dir: &Path, twin: Option<&Path>) -> Result<bool> {
 /// Whether the refs in `git_dir` reach all of `commits`, which are given one to a line. A rescue
 /// expires, so it does not count.
 fn reaches_all(git_dir: &Path, commits: &str) -> bool {
-    let list = in_repository(git_dir).args([
-        "rev-list",
-        "-1",
-        "--stdin",
-        "--not",
-        "--exclude=refs/mopup/*",
-        "--all",
-    ]);
-    list.stdin(format!("{commits}\n")).stdout().is_ok_and(|unreached| unreached.is_empty())
+    let list = ["rev-list", "-1", "--stdin", "--not", "--exclude=refs/mopup/*", "--all"];
+    in_repository(git_dir).args(list).stdin_lines([commits]).stdout().is_ok_and(|it| it.is_empty())
 }
 
 /// The origin of a clone, if it is a repository on this machine that would outlast the clone.
@@ -161,10 +151,8 @@ pub(super) fn lasting_origin(context: &Context, clone: &Repository) -> Result<Op
 /// An origin on this machine is asked. Of any other, the remote-tracking branches are believed.
 fn own_refs(context: &Context, clone: &Repository) -> Result<Vec<String>> {
     let format = "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname:short)";
-    let mut listing = clone
-        .git()
-        .args(["for-each-ref", format, "refs/heads", "refs/tags", "refs/notes"])
-        .text()?;
+    let list = ["for-each-ref", format, "refs/heads", "refs/tags", "refs/notes"];
+    let mut listing = clone.git().args(list).text()?;
     if clone.git().args(["rev-parse", "--verify", "--quiet", "refs/stash"]).yes_or_no()? {
         let stash =
             ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gd", "refs/stash", "--"];
@@ -185,9 +173,5 @@ fn own_refs(context: &Context, clone: &Repository) -> Result<Vec<String>> {
         Some(Cover::Rebased | Cover::Squashed) => is_in_origin(&clone.targets.join("\n")),
         _ => is_in_origin(tip),
     };
-    Ok(refs
-        .iter()
-        .filter(|(tip, _)| !is_elsewhere(tip))
-        .map(|(_, name)| (*name).to_owned())
-        .collect())
+    Ok(refs.iter().filter(|(tip, _)| !is_elsewhere(tip)).map(|&(_, name)| name.into()).collect())
 }

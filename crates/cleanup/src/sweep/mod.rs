@@ -30,12 +30,12 @@ use mopup_base::paths;
 use mopup_base::text::quote_path;
 use mopup_core::protocol::Writer;
 use mopup_core::worktrees::Registration;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, bail, failure};
 use mopup_git::Checkout;
 use remove::{Intent, remove};
 pub use remove::{Outcome, recover};
 pub use repository::Repository;
-pub(crate) use repository::git_dir_as_checkout;
+
 pub use users::{Caller, User};
 pub use verdict::{Reason, Verdict};
 pub use work::Work;
@@ -101,7 +101,7 @@ pub fn release(context: &Context, path: &Path, writer: Writer) -> Result<()> {
     {
         return Ok(());
     }
-    let no_worktree = || Error::Failed(format!("kept {}: it is no worktree", quote_path(path)));
+    let no_worktree = || failure!("kept {}: it is no worktree", quote_path(path));
     let checkout = Checkout::at(&paths::resolve(path)).ok_or_else(no_worktree)?;
     let (repository, Work::Folder(mut folder)) = Work::find(context, path, Some(&checkout.root))?
     else {
@@ -109,7 +109,7 @@ pub fn release(context: &Context, path: &Path, writer: Writer) -> Result<()> {
     };
     folder.mark_finished(context)?;
     if context.require_settings()?.dry_run {
-        return Err(Error::Failed(format!("kept {}: dry_run is set", quote_path(path))));
+        bail!("kept {}: dry_run is set", quote_path(path));
     }
     let caller =
         Caller { client: mopup_core::ledger::calling_client(context, &writer.session), writer };
@@ -122,14 +122,14 @@ fn removed(repository: &Repository, folder: &Folder, outcome: Outcome) -> Result
         Outcome::Removed { rescue } => Ok(rescue),
         Outcome::Kept(reason) => {
             let reason = reason.explain(&repository.default_name());
-            Err(Error::Failed(format!("kept {}: {reason}", quote_path(&folder.root))))
+            Err(failure!("kept {}: {reason}", quote_path(&folder.root)))
         }
     }
 }
 
 /// Registers a worktree to `owner`, or declares a clone disposable.
 pub fn register(context: &Context, path: &Path, owner: Option<Writer>) -> Result<Checkout> {
-    let refuse = |why: &str| Error::Failed(format!("{} {why}", quote_path(path)));
+    let refuse = |why: &str| failure!("{} {why}", quote_path(path));
     let checkout = Checkout::at(&paths::resolve(path));
     let checkout = checkout.ok_or_else(|| refuse("is not the root of a clone or worktree"))?;
     if !checkout.is_linked() {

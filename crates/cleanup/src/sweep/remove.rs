@@ -12,19 +12,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use mopup_base::journal;
-use mopup_base::journal::{Entry, Logged};
+use mopup_base::journal::{self, Entry, Logged};
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
 use mopup_core::rescue::{Rescue, Saved, SavedWorktree, Stage};
 use mopup_core::worktrees::{KnownRepository, Registration, lock_repository};
-use mopup_core::{Context, Error, IoResultExt, Result};
-use mopup_git::{folder_of, in_checkout};
+use mopup_core::{Context, IoResultExt, Result, bail, failure};
+use mopup_git::{Checkout, folder_of, in_checkout};
 
 use super::examine::{Ask, Examined};
 use super::history::Standing;
 use super::inside::operation_in;
-use super::repository::git_dir_as_checkout;
 use super::users::{self, Caller, Sessions};
 use super::verdict::{Reason, Verdict, forbids_abandoning};
 use super::walk::walk;
@@ -97,8 +95,9 @@ pub fn remove(
         return last_check.map(|reason| Outcome::Kept(reason.unwrap_or(Reason::ChangedMeanwhile)));
     }
     let kind = if is_abandoned { Logged::Abandoned } else { Logged::Swept };
-    let mut entry = Entry::of(kind, reason).with("rescue", &removal.rescue.id);
-    entry.session.clone_from(&removal.rescue.session);
+    let entry = Entry::of(kind, reason)
+        .with("rescue", &removal.rescue.id)
+        .by(removal.rescue.session.as_ref());
     let entry = entry.with("disk_bytes", examined.bytes()).with("tip", &removal.saved.tip);
     let entry = entry.with("branch", &fresh.head.branch).with_path("path", &fresh.root);
     if let Err(error) = journal::append(context.store(), &entry)
@@ -161,7 +160,7 @@ struct Removal {
 impl Removal {
     fn of(rescue: Rescue) -> Result<Self> {
         let Saved::Worktree(saved) = rescue.saved.clone() else {
-            return Err(Error::Failed(format!("the rescue {} is not of a worktree", rescue.id)));
+            bail!("the rescue {} is not of a worktree", rescue.id);
         };
         let aside = rescue.origin.with_file_name(format!(".mopup-removing-{}", rescue.id));
         Ok(Self { rescue, saved, aside })
@@ -212,7 +211,7 @@ impl Removal {
             return Ok(Some(Reason::InUse(user)));
         }
         let common_dir = if self.is_clone() { &git_dir } else { &self.saved.repository };
-        let is_same = git_dir_as_checkout(&git_dir, common_dir).head()? == before.folder.head
+        let is_same = Checkout::of_git_dir(&git_dir, common_dir).head()? == before.folder.head
             && operation_in(&git_dir)?.is_none()
             && index_stamp(&git_dir) == index
             && Some(walk(&self.aside)?.fingerprint)
@@ -226,9 +225,7 @@ impl Removal {
             // A rename replaces nothing but an empty folder.
             destroy::rename(&self.aside, origin).map_err(|error| {
                 let (origin, aside) = (quote_path(origin), quote_path(&self.aside));
-                Error::Failed(format!(
-                    "{origin} is whole at {aside}, but cannot be put back: {error}"
-                ))
+                failure!("{origin} is whole at {aside}, but cannot be put back: {error}")
             })?;
         }
         destroy::discard_rescue(context, &self.rescue)

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use mopup_base::program::Program;
-use mopup_base::{Problem, paths, store};
+use mopup_base::{Problem, paths};
 use mopup_core::worktrees::Registration;
 use mopup_core::{Context, Error, Result};
-use mopup_git::{Checkout, in_repository};
+use mopup_git::{Checkout, in_repository, worktree_records};
 
 use super::Folder;
 
@@ -48,7 +48,7 @@ impl Repository {
             common_dir: common_dir.to_owned(),
             is_clone: registration.flatten().is_some_and(|record| record.is_clone),
             main,
-            default: git_dir_as_checkout(common_dir, common_dir).default_branch()?,
+            default: Checkout::of_git_dir(common_dir, common_dir).default_branch()?,
             targets: Vec::new(),
             upstream: None,
             branches: BTreeMap::new(),
@@ -103,8 +103,7 @@ impl Repository {
 
     /// Every linked worktree that git has a record of, and the clone itself if it is registered.
     pub(crate) fn folders(&self, context: &Context) -> Result<Vec<Folder>> {
-        let mut git_dirs = store::entries(&self.common_dir.join("worktrees"))?;
-        git_dirs.retain(|git_dir| git_dir.is_dir());
+        let mut git_dirs = worktree_records(&self.common_dir)?;
         git_dirs.extend(self.is_clone.then(|| self.common_dir.clone()));
         let open = |git_dir: &PathBuf| context.or_warn(Folder::open(context, self, git_dir));
         let mut folders: Vec<_> = git_dirs.iter().filter_map(open).collect();
@@ -143,7 +142,7 @@ impl Repository {
             let name = name("rebase-merge").or_else(|| name("rebase-apply"));
             name.is_some_and(|name| name.trim_end().strip_prefix("refs/heads/") == Some(branch))
         };
-        let linked = store::entries(&self.common_dir.join("worktrees"))?;
+        let linked = worktree_records(&self.common_dir)?;
         Ok(linked.into_iter().chain([self.common_dir.clone()]).find(is_at_it))
     }
 
@@ -178,18 +177,9 @@ impl Repository {
     }
 }
 
-/// A git folder taken as a checkout, to read its HEAD where its working folder may be gone.
-pub(crate) fn git_dir_as_checkout(git_dir: &Path, common_dir: &Path) -> Checkout {
-    Checkout {
-        root: git_dir.to_owned(),
-        git_dir: git_dir.to_owned(),
-        common_dir: common_dir.to_owned(),
-    }
-}
-
 fn main_checkout(common_dir: &Path) -> Option<Checkout> {
     // Seen from a linked worktree, which need not exist, `main` looks where the repository says.
     let beside = common_dir.parent().and_then(Checkout::at);
     let beside = beside.filter(|checkout| checkout.git_dir == common_dir);
-    beside.unwrap_or_else(|| git_dir_as_checkout(&common_dir.join("worktrees"), common_dir)).main()
+    beside.unwrap_or_else(|| Checkout::of_git_dir(&common_dir.join("worktrees"), common_dir)).main()
 }

@@ -117,8 +117,7 @@ pub(super) fn by_lock(
         return Ok(None);
     }
     // The ledger knows of clients in other PID namespaces, whose pid means nothing in ours.
-    let may_live =
-        |client: &Client| is_it(&client.process) && system.is_alive(&client.process) != Answer::No;
+    let may_live = |client: &Client| is_it(&client.process) && !system.is_dead(&client.process);
     let is_reused =
         |found: &ProcessId| start.is_some_and(|start| system.began_at(found, start) == Answer::No);
     let is_dead = system.identify(pid)?.as_ref().is_none_or(is_reused)
@@ -213,12 +212,12 @@ fn is_disregarded(
         return true;
     }
     let Some(caller) = caller else { return false };
-    let is_above_us = table.ancestors(own_pid).any(|above| above.pid == pid);
+    let is_above_us = table.is_below(own_pid, pid);
     let Some(client) = caller.client.as_ref().and_then(|client| table.find(client)) else {
         return is_above_us && is_mopup(&process.name);
     };
     // Its MCP servers share its process group. Its shell commands, which may be at work, do not.
-    let is_below_client = table.ancestors(pid).any(|above| above.pid == client.pid);
+    let is_below_client = table.is_below(pid, client.pid);
     let is_helper = is_below_client && process.group == client.group && process.group != 0;
     pid == client.pid || is_helper || (is_above_us && (is_below_client || is_mopup(&process.name)))
 }

@@ -18,7 +18,8 @@ pub enum Verdict {
     Keep(Reason),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Reason {
     OnDefaultBranch,
     OutOfSight,
@@ -148,26 +149,17 @@ impl Reason {
     pub(crate) fn code(&self) -> &'static str {
         match self {
             Self::OnDefaultBranch => "default-branch",
-            Self::OutOfSight => "out-of-sight",
-            Self::LostItsGit => "lost-its-git",
-            Self::NoCommit => "no-commit",
-            Self::Unknown(_) | Self::InUse(User::Unreadable { .. }) => "unknown",
+            Self::InUse(User::Unreadable { .. }) => "unknown",
             Self::InUse(User::Session(_)) => "session",
             Self::InUse(User::Lock(_)) => "locked",
             Self::InUse(User::Process { .. }) => "process",
-            Self::InProgress(_) => "in-progress",
-            Self::Unmerged(_) => "unmerged",
+
             Self::Changed(_) => "changed-files",
-            Self::HiddenEdits(_) => "hidden-edits",
+
             Self::Untracked(_) => "untracked-files",
             Self::Ignored(_) => "ignored-files",
             Self::Nested(_) => "nested-repository",
-            Self::HasWorktrees(_) => "has-worktrees",
-            Self::Mounted(_) => "mounted",
-            Self::SubmoduleCommits(_) => "submodule-commits",
-            Self::OwnRefs(_) => "own-refs",
-            Self::TooYoung(_) => "too-young",
-            Self::ChangedMeanwhile => "changed-meanwhile",
+            reason => reason.into(),
         }
     }
 

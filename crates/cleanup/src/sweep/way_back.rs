@@ -8,9 +8,8 @@ use bstr::ByteSlice;
 use mopup_base::time::MINUTE;
 use mopup_base::{paths, walk};
 use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
-use mopup_core::{Context, Error, Result};
-use mopup_git as git;
-use mopup_git::{Checkout, filtered, in_checkout, in_repository, may_be_handmade};
+use mopup_core::{Context, Result, bail};
+use mopup_git::{self as git, Checkout, filtered, in_checkout, in_repository, may_be_handmade};
 
 use super::examine::Examined;
 use super::{Repository, branch};
@@ -28,7 +27,7 @@ pub(super) fn save(
     let folder = &examined.folder;
     let checkout = folder.require_checkout()?;
     let (Some(tip), Some(inside)) = (&folder.head.commit, &examined.facts.inside) else {
-        return Err(Error::Failed("a folder that was not examined cannot be saved".into()));
+        bail!("a folder that was not examined cannot be saved");
     };
     let contents = &inside.contents;
     let mut wanted: BTreeSet<_> = contents
@@ -40,9 +39,7 @@ pub(super) fn save(
         .collect();
     wanted.extend(unlike_a_checkout(checkout)?);
     wanted.extend(worth_saving_in(&checkout.root, &contents.caches)?);
-    let is_outermost =
-        |path: &&PathBuf| !path.ancestors().skip(1).any(|above| wanted.contains(above));
-    let shelved = wanted.iter().filter(is_outermost).filter(|path| is_there(&checkout.root, path));
+    let shelved = paths::outermost(&wanted).filter(|path| is_there(&checkout.root, path));
     let deleted = contents.changed.iter().filter(|path| !is_there(&checkout.root, path));
     let name = folder.head.branch.as_deref();
     let saved = SavedWorktree {
@@ -69,8 +66,7 @@ pub(super) fn save(
 
 /// Whether `path` is in the folder itself, and not behind a link.
 fn is_there(root: &Path, path: &Path) -> bool {
-    !path.ancestors().skip(1).any(|above| root.join(above).is_symlink())
-        && fs::symlink_metadata(root.join(path)).is_ok()
+    !paths::is_behind_link(root, path) && fs::symlink_metadata(root.join(path)).is_ok()
 }
 
 /// A report that somebody left in `target` is small, and what a build left there is mostly not.
@@ -85,9 +81,8 @@ fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
         Some(sum + found.len()).filter(|sum| can_copy && *sum <= MOST_BYTES_FROM_CACHES)
     };
     let size = |path: &PathBuf| {
-        walk::tree(&root.join(path))
-            .into_iter()
-            .try_fold(0, |sum, entry| add(sum, entry.ok()?.path()))
+        let mut entries = walk::tree(&root.join(path)).into_iter();
+        entries.try_fold(0, |sum, entry| add(sum, entry.ok()?.path()))
     };
     let mut small = Vec::new();
     for cache in caches {
@@ -132,10 +127,8 @@ pub(super) fn reflogs(git_dir: &Path, refs: impl IntoIterator<Item = String>) ->
 /// The tip, then those of the `commits`, one to a line, that it does not reach.
 pub(super) fn beyond(git_dir: &Path, tip: &str, commits: &str) -> Result<Vec<String>> {
     let commits: BTreeSet<_> = commits.split_whitespace().collect();
-    let revisions: String = commits.iter().map(|commit| format!("{commit}\n")).collect();
-    let list =
-        in_repository(git_dir).args(["rev-list", "--stdin"]).stdin(format!("{revisions}^{tip}\n"));
-    let unreached = list.text()?;
+    let list = in_repository(git_dir).args(["rev-list", &format!("^{tip}"), "--stdin"]);
+    let unreached = list.stdin_lines(&commits).text()?;
     let others = unreached.lines().filter(|commit| commits.contains(commit));
     Ok([tip].into_iter().chain(others).map(str::to_owned).collect())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mopup_base::paths;
 use mopup_base::text::{quote, quote_path};
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, bail, failure};
 use mopup_git::Checkout;
 
 use super::{Folder, Repository};
@@ -34,11 +34,11 @@ impl Work {
             if checkout.is_linked() || repository.is_clone {
                 let folder = Folder::open(context, &repository, &checkout.git_dir)?;
                 if folder.root != checkout.root {
-                    return Err(Error::Failed(format!(
+                    bail!(
                         "git has {} on record as {}; `git worktree repair` mends that",
                         quote_path(&checkout.root),
                         quote_path(&folder.root)
-                    )));
+                    );
                 }
                 return Ok((repository, Self::Folder(Box::new(folder))));
             }
@@ -57,11 +57,8 @@ impl Work {
         let text = name.to_string_lossy();
         let branch = text.strip_prefix("refs/heads/").unwrap_or(&text);
         let is_called = |folder: &Folder| {
-            folder.root == name
-                || folder
-                    .root
-                    .file_name()
-                    .is_some_and(|own| own == name.as_os_str() || *own == *text.replace('/', "+"))
+            let own = folder.root.file_name().unwrap_or_default();
+            folder.root == name || own == name.as_os_str() || *own == *text.replace('/', "+")
         };
         let (mut found, mut others): (Vec<_>, Vec<_>) =
             repository.folders(context)?.into_iter().partition(is_called);
@@ -76,10 +73,10 @@ impl Work {
                 quote(&text)
             ))),
             (None, Some(tip)) => Ok(Self::Branch { name: branch.to_owned(), tip: tip.clone() }),
-            (None, None) => Err(Error::Failed(format!(
+            (None, None) => Err(failure!(
                 "no worktree or branch is called {}; `mopup sweep` lists them",
                 quote(&text)
-            ))),
+            )),
         }
     }
 

@@ -7,8 +7,7 @@ use clap::builder::NonEmptyStringValueParser;
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::quote_path;
 use mopup_base::time::{parse_duration, rough};
-use mopup_core::claims::manual;
-use mopup_core::claims::manual::Wanted;
+use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::ledger::Party;
 use mopup_core::{Context, Result};
 

@@ -10,8 +10,7 @@ use mopup_core::{Context, Result};
 use mopup_git::Checkout;
 use serde_json::{Value, json};
 
-use crate::output;
-use crate::output::short_path;
+use crate::output::{self, short_path};
 
 /// A longer setting pushes its own source aside, and not everyone else's.
 const ALIGNED_UP_TO: usize = 40;

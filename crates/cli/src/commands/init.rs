@@ -1,7 +1,6 @@
 //! `mopup init`.
 
-use std::io;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -10,9 +9,9 @@ use mopup_base::text::quote;
 use mopup_core::claude::settings::ClientSettings;
 use mopup_core::config::{Policy, Value};
 use mopup_core::protocol::Product;
-use mopup_core::{Context, Error, Result};
-use mopup_install::schedule::{Job, Mode, Schedule, Scheduler};
-use mopup_install::{Choices, Scope, Setup, other_clients, schedule, zclean};
+use mopup_core::{Context, Error, Result, bail, failure};
+use mopup_install::schedule::{self, Job, Mode, Schedule, Scheduler};
+use mopup_install::{Choices, Scope, Setup, other_clients, zclean};
 
 use crate::output::short_path;
 use crate::setup::{commit, describe, policy_parser, require_repository};
@@ -62,9 +61,7 @@ impl Args {
             policy: self.policy,
             dry_run: None,
             strict: (self.strict || self.no_strict).then_some(self.strict),
-            schedule: schedules
-                .into_iter()
-                .find_map(|(chosen, schedule)| chosen.then_some(schedule)),
+            schedule: schedules.into_iter().find_map(|(is_chosen, it)| is_chosen.then_some(it)),
         }
     }
 }
@@ -83,7 +80,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
     let scope = if args.project { require_repository("leave out --project")? } else { Scope::User };
     if let Some(problem) = context.settings().problems.iter().find(|problem| problem.is_error) {
-        return Err(Error::Failed(format!("{problem}. Nothing was changed")));
+        bail!("{problem}. Nothing was changed");
     }
     let every = schedule::interval(context)?.show().replace('"', "");
 
@@ -96,7 +93,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         scope.policy(context).or_else(|| Scope::User.policy(context)).unwrap_or(Policy::Either);
     if !args.dry_run && io::stdin().is_terminal() && io::stderr().is_terminal() {
         ask(context, present, &mut choices)
-            .map_err(|error| Error::Failed(format!("nothing was changed: {error}")))?;
+            .map_err(|error| failure!("nothing was changed: {error}"))?;
     }
     let policy = choices.policy.unwrap_or(present);
     let is_automatic = !choices.dry_run.unwrap_or(context.settings().dry_run);
@@ -133,11 +130,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     match args.client {
         Product::Claude => warn_of_traps(context, &scope),
         product => {
-            for fault in context
-                .or_warn(other_clients::faults(context, product))
-                .flatten()
-                .unwrap_or_default()
-            {
+            let faults = context.or_warn(other_clients::faults(context, product)).flatten();
+            for fault in faults.unwrap_or_default() {
                 context.warn(format!("{}; {}", fault.problem, fault.cure));
             }
         }
@@ -216,10 +210,8 @@ fn warn_of_traps(context: &Context, scope: &Scope) {
         Scope::User => None,
         Scope::Repository(checkout) => Some(&*checkout.root),
     };
-    if ClientSettings::load(&context.dirs.claude, project)
-        .get("/disableAllHooks")
-        .is_some_and(|off| off == true)
-    {
+    let settings = ClientSettings::load(&context.dirs.claude, project);
+    if settings.get("/disableAllHooks").is_some_and(|off| off == true) {
         context.warn(
             "Claude Code's settings have disableAllHooks, so no hook runs until you remove it",
         );

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::{Problem, text};
 use mopup_core::processes::keep;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result, bail};
 
 use crate::output;
 
@@ -21,9 +21,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let failures = args.pids.iter().filter_map(|&pid| change(context, pid, args.undo).err());
-    let failed = failures.inspect(output::error).count();
-    Ok(output::exit_code(failed > 0))
+    Ok(output::each(&args.pids, |&pid| change(context, pid, args.undo)))
 }
 
 fn change(context: &Context, pid: u32, undo: bool) -> Result<()> {
@@ -36,7 +34,7 @@ fn change(context: &Context, pid: u32, undo: bool) -> Result<()> {
     } else if keep::unmark(context, &id)? {
         (Logged::Unkept, format!("{name} is no longer marked"))
     } else {
-        return Err(Error::Failed(format!("{name} has no mark")));
+        bail!("{name} has no mark");
     };
     say!("{sentence}.");
     context.log(Entry::of(kind, sentence).with("pid", pid));

@@ -1,8 +1,7 @@
 //! `mopup log`.
 
 use console::style;
-use mopup_base::journal;
-use mopup_base::journal::Entry;
+use mopup_base::journal::{self, Entry};
 use mopup_base::text::{clean, size};
 use mopup_base::time::Timestamp;
 use mopup_core::{Context, Result, ledger};

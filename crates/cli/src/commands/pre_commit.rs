@@ -5,8 +5,7 @@ use std::process::ExitCode;
 use mopup_core::{Context, Error, Result, collisions};
 use mopup_install::{Setup, git_hook};
 
-use crate::output;
-use crate::output::short_path;
+use crate::output::{self, short_path};
 
 /// Refuse a commit that holds a live neighbour's files, as git's pre-commit hook
 #[derive(clap::Args)]

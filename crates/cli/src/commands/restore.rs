@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use mopup_base::paths;
 use mopup_base::text::{clean, count, list_paths, quote, quote_path};
 use mopup_base::time::Timestamp;
-use mopup_cleanup::restore;
-use mopup_cleanup::restore::Restored;
+use mopup_cleanup::restore::{self, Restored};
 use mopup_core::rescue::{Rescue, Saved};
 use mopup_core::{Context, Result};
 use serde::Serialize;
@@ -77,25 +76,16 @@ fn print(restored: &Restored) {
         }
         (None, None) => {}
     }
-    if !restored.files.is_empty() {
-        say!(
-            "Restored {}: {}.",
-            count(restored.files.len(), "file"),
-            list_paths(&restored.files, MOST_NAMED)
-        );
+    let (files, left) = (&restored.files, &restored.not_deleted);
+    if !files.is_empty() {
+        say!("Restored {}: {}.", count(files.len(), "file"), list_paths(files, MOST_NAMED));
     }
     for (file, copy) in &restored.beside {
-        say!(
-            "{} has changed since, so the saved version is {}.",
-            quote_path(file),
-            quote_path(copy)
-        );
+        let (file, copy) = (quote_path(file), quote_path(copy));
+        say!("{file} has changed since, so the saved version is {copy}.");
     }
-    if !restored.not_deleted.is_empty() {
-        say!(
-            "Deleted then, but changed since, so left alone: {}.",
-            list_paths(&restored.not_deleted, MOST_NAMED)
-        );
+    if !left.is_empty() {
+        say!("Deleted then, but changed since, so left alone: {}.", list_paths(left, MOST_NAMED));
     }
 }
 
@@ -113,10 +103,7 @@ fn list(context: &Context, as_json: bool) -> Result<()> {
         let place = output::short_path(context, row.path);
         vec![row.id.to_owned(), row.saved_at.ago(), clean(&row.what), place, clean(row.reason)]
     };
-    output::table(
-        &["ID", "SAVED", "WHAT", "FROM", "WHY"],
-        &rows.iter().map(cells).collect::<Vec<_>>(),
-    );
+    output::table(&["ID", "SAVED", "WHAT", "FROM", "WHY"], rows.iter().map(cells));
     say!("\nBring one back with `mopup restore ID`.");
     Ok(())
 }

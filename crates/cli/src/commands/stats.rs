@@ -1,10 +1,10 @@
 //! `mopup stats`.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use console::style;
-use mopup_base::journal;
-use mopup_base::journal::{Entry, Logged};
+use mopup_base::journal::{self, Entry, Logged};
 use mopup_base::text::{clean, count, size};
 use mopup_base::time::Timestamp;
 use mopup_core::{Context, Result};
@@ -97,39 +97,20 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let others = stats.denials_by_rule.iter().filter(|(rule, _)| is_other(rule));
     let named: Vec<_> =
         others.clone().map(|(rule, times)| format!("{} {times}", clean(rule))).collect();
-    let rows = [
-        (
-            "Memory freed",
-            size(stats.memory_freed_bytes),
-            format!("{} ended", count(stats.processes_ended, "process")),
-        ),
-        (
-            "Disk freed",
-            size(stats.disk_freed_bytes),
-            format!("{} removed", count(stats.worktrees_removed, "worktree")),
-        ),
-        (
-            "Collisions stopped",
-            stats.collisions_stopped.to_string(),
-            format!("{} retried and let through", stats.collisions_retried),
-        ),
-        (
-            "Destructive commands denied",
-            stats.destructive_commands_denied.to_string(),
-            String::new(),
-        ),
-        (
-            "Other denials",
-            others.map(|(_, times)| times).sum::<usize>().to_string(),
-            named.join(", "),
-        ),
-        ("Work landed", stats.landings.to_string(), count(stats.commits_landed, "commit")),
-        ("Rescues saved", stats.rescues.to_string(), String::new()),
-        ("Faults repaired", stats.repairs.to_string(), String::new()),
-    ];
+    let row = |what: &str, figure: &dyn Display, more: &str| {
+        say!("{}", format!("  {what:<27} {figure:>9}  {more}").trim_end())
+    };
     say!("{}", style(format!("Since {} ({})", since.local(), since.ago())).bold());
-    for (what, figure, more) in rows {
-        say!("{}", format!("  {what:<27} {figure:>9}  {more}").trim_end());
-    }
+    let ended = count(stats.processes_ended, "process") + " ended";
+    row("Memory freed", &size(stats.memory_freed_bytes), &ended);
+    let removed = count(stats.worktrees_removed, "worktree") + " removed";
+    row("Disk freed", &size(stats.disk_freed_bytes), &removed);
+    let retried = format!("{} retried and let through", stats.collisions_retried);
+    row("Collisions stopped", &stats.collisions_stopped, &retried);
+    row("Destructive commands denied", &stats.destructive_commands_denied, "");
+    row("Other denials", &others.map(|(_, times)| times).sum::<usize>(), &named.join(", "));
+    row("Work landed", &stats.landings, &count(stats.commits_landed, "commit"));
+    row("Rescues saved", &stats.rescues, "");
+    row("Faults repaired", &stats.repairs, "");
     Ok(())
 }

@@ -7,9 +7,8 @@ use std::process::ExitCode;
 use console::style;
 use mopup_base::paths;
 use mopup_base::text::{clean, count, size};
-use mopup_cleanup::sweep;
-use mopup_cleanup::sweep::{Ask, Examined, Outcome, Plan, Repository};
-use mopup_core::{Context, Error, Result};
+use mopup_cleanup::sweep::{self, Ask, Examined, Outcome, Plan, Repository};
+use mopup_core::{Context, Error, Result, bail};
 use serde::Serialize;
 
 use crate::here::current_dir;
@@ -87,7 +86,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         here if args.all => everywhere(context, here.ok().as_ref())?,
         Ok(here) => [vec![here.common_dir.clone()], here.clones(context)?].concat(),
         Err(Error::Failed(why)) => {
-            return Err(Error::Failed(format!("{why}; `mopup sweep --all` covers the machine")));
+            bail!("{why}; `mopup sweep --all` covers the machine");
         }
         Err(error) => return Err(error),
     };
@@ -218,7 +217,7 @@ fn print(context: &Context, report: &Report, args: &Args) {
         let rows: Vec<_> = rows.chain(repository.stranded_branches.iter().map(branch)).collect();
         if !rows.is_empty() {
             say!("{}", style(root).bold());
-            output::table(&["VERDICT", "NAME", "SIZE", "REASON"], &rows);
+            output::table(&["VERDICT", "NAME", "SIZE", "REASON"], rows);
             say!();
         }
     }

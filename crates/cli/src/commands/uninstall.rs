@@ -1,6 +1,6 @@
 //! `mopup uninstall`.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
 use mopup_core::protocol::Hook;
@@ -8,8 +8,7 @@ use mopup_core::{Context, Result, background};
 use mopup_git::Checkout;
 use mopup_install::{Scope, Setup, registrations};
 
-use crate::output;
-use crate::output::short_path;
+use crate::output::{self, short_path};
 use crate::setup::print_changes;
 
 /// Undo what `init`, `policy` and `pre-commit --install` did, and list what remains
@@ -25,20 +24,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let folder = crate::here::current_dir()?;
     let report = Setup::begin(context, args.dry_run)?.uninstall(&folder);
     print_changes(context, &report.changes, args.dry_run);
-    for unit in &report.units {
-        say!(
-            "{} {}",
-            if args.dry_run { "Would remove" } else { "Removed" },
-            short_path(context, unit)
-        );
-    }
-    for hook in &report.git_hooks {
-        say!(
-            "{} mopup out of {}",
-            if args.dry_run { "Would take" } else { "Took" },
-            short_path(context, hook)
-        );
-    }
+    let (removed, took) =
+        if args.dry_run { ("Would remove", "Would take") } else { ("Removed", "Took") };
+    report.units.iter().for_each(|unit| say!("{removed} {}", short_path(context, unit)));
+    report.git_hooks.iter().for_each(|it| say!("{took} mopup out of {}", short_path(context, it)));
     if !report.failures.is_empty() {
         report.failures.iter().for_each(output::error);
         output::error(&"not everything is undone; fix the above and run `mopup uninstall` again");
@@ -49,27 +38,24 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
 
     say!("\nWhat remains:");
-    let mut remains: Vec<(PathBuf, &str)> = Vec::new();
-    remains.extend(
-        report.kept.into_iter().map(|path| (path, "settings that you edited or committed")),
-    );
+    let remains = |path: &Path, what| {
+        if path.exists() {
+            say!("  {}: {what}", short_path(context, path));
+        }
+    };
+    report.kept.iter().for_each(|path| remains(path, "settings that you edited or committed"));
     if let Some(checkout) = Checkout::containing(&folder) {
         let shared = checkout.root.join(".claude/settings.json");
         let is_users = shared == Scope::User.settings_file(context);
         if !is_users && registrations(&shared).is_ok_and(|found| !found.is_empty()) {
-            remains.push((shared, "registers mopup's hooks, but `mopup init` did not write it"));
+            remains(&shared, "registers mopup's hooks, but `mopup init` did not write it");
         }
     }
-    remains.push((
-        context.dirs.state.clone(),
-        "the journal, backups and rescues (`mopup restore` lists those)",
-    ));
+    remains(&context.dirs.state, "the journal, backups and rescues (`mopup restore` lists those)");
     for name in ["mopup"].into_iter().chain(Hook::ALL.map(Hook::executable)) {
-        remains.push((background::executable(name)?, "an executable"));
+        remains(&background::executable(name)?, "an executable");
     }
-    for (path, what) in remains.iter().filter(|(path, _)| path.exists()) {
-        say!("  {}: {what}", short_path(context, path));
-    }
+
     if std::env::consts::FAMILY == "unix" {
         say!("If you added a cron line for mopup, take it out with `crontab -e`.");
     }

@@ -4,8 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use mopup_base::time::{Timestamp, parse_duration};
-use mopup_cleanup::pass;
-use mopup_cleanup::pass::Report;
+use mopup_cleanup::pass::{self, Report};
 use mopup_core::{Context, Result};
 
 use crate::output;

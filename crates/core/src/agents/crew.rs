@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ledger::identity::{AgentKind, Ending, How, Identity};
 use crate::ledger::{Agent, Client};
-use crate::protocol::{BackgroundTask, Call, Event, Writer};
+use crate::protocol::{BackgroundTask, Call, Event, Tool, Writer};
 use crate::{Context, Result, processes};
 
 const MOST_ENDED_TASKS: usize = 200;
@@ -25,7 +25,7 @@ pub struct Crew {
     /// Those that may still be running.
     pub agents: Vec<Writer>,
 }
-mopup_base::stored!(Crew, in "crews", version 1);
+listed!(Crew, in "crews", version 1);
 
 /// A background command or a monitor.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,12 +70,8 @@ pub(super) fn is_command(task: &BackgroundTask) -> bool {
 
 impl Task {
     /// The task that a finished call left running, if any.
-    pub(super) fn launched_by(
-        context: &Context,
-        event: &Event,
-        call: &Call,
-        command: &str,
-    ) -> Option<Self> {
+    pub(super) fn launched_by(context: &Context, event: &Event, call: &Call) -> Option<Self> {
+        let Tool::Shell { command } = &call.tool else { return None };
         let (kind, id) = match call.tool_name.as_str() {
             "Monitor" => (AgentKind::Monitor, event.response("taskId")?),
             _ => (AgentKind::Command, event.response("backgroundTaskId")?),
@@ -103,56 +99,40 @@ impl Task {
 }
 
 impl Crew {
-    pub(crate) fn slot<'a>(
-        context: &'a Context,
-        session: &str,
-        client: Option<&ProcessId>,
-    ) -> Slot<'a, Self> {
-        context.store().slot(&client.map_or_else(|| store::key(&[session]), Client::key))
+    /// The crew of `client`, or else of `session`, before its record is read.
+    pub(super) fn of(session: &str, client: Option<ProcessId>) -> Self {
+        Self { client, session: session.to_owned(), ..Self::default() }
     }
 
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
-    }
-
-    fn load(context: &Context, session: &str, client: Option<&ProcessId>) -> Result<Option<Self>> {
-        Self::slot(context, session, client).load()
+    fn slot<'a>(&self, context: &'a Context) -> Slot<'a, Self> {
+        let key = self.client.as_ref().map_or_else(|| store::key(&[&self.session]), Client::key);
+        context.store().slot(&key)
     }
 
     /// A record with nothing in it is removed.
     pub(crate) fn change<R>(
+        &self,
         context: &Context,
-        session: &str,
-        client: Option<&ProcessId>,
-        change: impl FnOnce(&mut Self) -> R,
+        how: impl FnOnce(&mut Self) -> R,
     ) -> Result<R> {
-        let empty =
-            || Self { client: client.cloned(), session: session.to_owned(), ..Self::default() };
-        Self::slot(context, session, client).update(|record| {
-            let result = change(record.get_or_insert_with(empty));
+        self.slot(context).update(|record| {
+            let result =
+                how(record.get_or_insert_with(|| Self::of(&self.session, self.client.clone())));
             record.take_if(|crew| crew.tasks.is_empty() && crew.agents.is_empty());
             result
         })
     }
 
-    pub(super) fn add_agent(
-        context: &Context,
-        agent: &Writer,
-        client: Option<&ProcessId>,
-    ) -> Result<()> {
-        Self::change(context, &agent.session, client, |crew| {
+    pub(super) fn add_agent(&self, context: &Context, agent: &Writer) -> Result<()> {
+        self.change(context, |crew| {
             crew.agents.retain(|known| known != agent);
             crew.agents.push(agent.clone());
         })
     }
 
-    pub(super) fn add_task(
-        context: &Context,
-        client: Option<&ProcessId>,
-        task: Task,
-    ) -> Result<()> {
+    pub(super) fn add_task(&self, context: &Context, task: Task) -> Result<()> {
         let identity = task.identity();
-        let is_new = Self::change(context, &identity.parent, client, |crew| {
+        let is_new = self.change(context, |crew| {
             let ended = crew.tasks.iter().filter(|known| known.ended.is_some()).count();
             if ended > MOST_ENDED_TASKS
                 && let Some(oldest) = crew.tasks.iter().position(|known| known.ended.is_some())
@@ -180,7 +160,7 @@ impl Crew {
         if !self.tasks.iter().any(is_due) {
             return Ok(());
         }
-        let ended = Self::change(context, &self.session, self.client.as_ref(), |crew| {
+        let ended = self.change(context, |crew| {
             let due = crew.tasks.iter_mut().filter(|task| is_due(task));
             let end = |task: &mut Task| {
                 task.ended = Some(Ending::now(how));
@@ -193,13 +173,8 @@ impl Crew {
     }
 
     /// After TaskStop, which takes an id or a teammate's name.
-    pub(super) fn stop(
-        context: &Context,
-        session: &str,
-        client: Option<&ProcessId>,
-        names: &[String],
-    ) -> Result<()> {
-        let Some(crew) = Self::load(context, session, client)? else { return Ok(()) };
+    pub(super) fn stop(&self, context: &Context, names: &[String]) -> Result<()> {
+        let Some(crew) = self.slot(context).load()? else { return Ok(()) };
         crew.end_tasks(context, How::Stopped, |task| names.contains(&task.id))?;
         crew.end_agents(context, How::Stopped, |agent| {
             names.contains(&agent.id)
@@ -209,13 +184,8 @@ impl Crew {
 
     /// At the end of the main agent's turn, when the client lists all that runs in the background.
     /// No event tells that a command has finished or that a subagent was interrupted.
-    pub(super) fn settle(
-        context: &Context,
-        session: &str,
-        client: Option<&ProcessId>,
-        listed: &[BackgroundTask],
-    ) -> Result<()> {
-        let Some(crew) = Self::load(context, session, client)? else { return Ok(()) };
+    pub(super) fn settle(&self, context: &Context, listed: &[BackgroundTask]) -> Result<()> {
+        let Some(crew) = self.slot(context).load()? else { return Ok(()) };
         crew.end_tasks(context, How::Finished, |task| {
             task.launched_by.agent.is_none() && listed.iter().all(|running| running.id != task.id)
         })?;
@@ -242,8 +212,6 @@ impl Crew {
         if over.is_empty() {
             return Ok(());
         }
-        Self::change(context, &self.session, self.client.as_ref(), |crew| {
-            crew.agents.retain(|writer| !over.contains(&writer))
-        })
+        self.change(context, |crew| crew.agents.retain(|writer| !over.contains(&writer)))
     }
 }

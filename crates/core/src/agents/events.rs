@@ -1,7 +1,7 @@
 //! Notes launches and endings as the hooks hear of them.
 
 use mopup_base::time::Timestamp;
-use mopup_os::{Answer, ProcessId};
+use mopup_os::Answer;
 
 use super::{Alarm, Crew, Task, Teammate};
 use crate::ledger::identity::How;
@@ -26,6 +26,7 @@ pub fn stop_if_cancelled(me: &Party, reply: &mut Reply) -> bool {
 /// Called by the poster and the cleaner, for each of their events.
 pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
     let client = || ledger::calling_client(context, &event.writer.session);
+    let crew = || Crew::of(&event.writer.session, client());
     let is_main = event.writer.agent.is_none();
     let is_pane_teammate = is_main && me.session.lead.is_some();
     if is_pane_teammate
@@ -36,20 +37,18 @@ pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
         if let Some(teammate) = teammate.filter(|_| event.kind == Kind::TeammateIdle) {
             let lead = teammate.lead.as_ref();
             let has_lead = lead.is_some_and(|lead| context.system.is_alive(lead) == Answer::Yes);
-            return ask_for_a_look(context, teammate.flags.agent_type.as_deref(), has_lead);
+            return ask_for_reading(context, teammate.flags.agent_type.as_deref(), has_lead);
         }
     }
     match &event.kind {
-        Kind::SubagentStart => Crew::add_agent(context, &event.writer, client().as_ref()),
+        Kind::SubagentStart => crew().add_agent(context, &event.writer),
         Kind::PostToolUse(call, outcome) if !outcome.failed => {
-            after_call(context, event, call, &client)
+            after_call(context, event, call, &crew)
         }
         Kind::Stop { .. } if is_main => {
             // A payload without the list says nothing of what is running.
             let listed = event.fields.get::<Vec<BackgroundTask>>("background_tasks");
-            listed.map_or(Ok(()), |listed| {
-                Crew::settle(context, &event.writer.session, client().as_ref(), &listed)
-            })
+            listed.map_or(Ok(()), |listed| crew().settle(context, &listed))
         }
         Kind::TeammateIdle | Kind::SubagentStop => {
             let member = me.agent.as_ref().and_then(|agent| agent.membership.as_ref());
@@ -57,8 +56,8 @@ pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
             let is_awaited = me.session.lead.is_some()
                 || me.agent.as_ref().is_some_and(|agent| agent.launched_by.is_some());
             match member {
-                Some(member) => ask_for_a_look(context, member.agent_type.as_deref(), true),
-                None if is_awaited => ask_for_a_look(context, None, true),
+                Some(member) => ask_for_reading(context, member.agent_type.as_deref(), true),
+                None if is_awaited => ask_for_reading(context, None, true),
                 None => Ok(()),
             }
         }
@@ -67,7 +66,7 @@ pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
 }
 
 /// Starts a pass, unless one will come anyway before this agent's time is up.
-fn ask_for_a_look(context: &Context, agent_type: Option<&str>, has_lead: bool) -> Result<()> {
+fn ask_for_reading(context: &Context, agent_type: Option<&str>, has_lead: bool) -> Result<()> {
     let due = Timestamp::now() + context.settings().agents.idle_after_for(agent_type);
     if has_lead && Alarm::rings_by(context, due) {
         return Ok(());
@@ -79,23 +78,23 @@ fn after_call(
     context: &Context,
     event: &Event,
     call: &Call,
-    client: &dyn Fn() -> Option<ProcessId>,
+    crew: &dyn Fn() -> Crew,
 ) -> Result<()> {
     match &call.tool {
-        Tool::Agent { .. } => after_launch(context, event, client().as_ref()),
-        Tool::Shell { command } => Task::launched_by(context, event, call, command)
-            .map_or(Ok(()), |task| Crew::add_task(context, client().as_ref(), task)),
+        Tool::Agent { .. } => after_launch(context, event, &crew()),
+
         _ if call.tool_name == "TaskStop" => {
             let named = ["task_id", "shell_id"].into_iter().filter_map(|name| event.input(name));
             let names: Vec<String> = named.chain(event.response("task_id")).collect();
-            Crew::stop(context, &event.writer.session, client().as_ref(), &names)
+            crew().stop(context, &names)
         }
-        _ => Ok(()),
+        _ => Task::launched_by(context, event, call)
+            .map_or(Ok(()), |task| crew().add_task(context, task)),
     }
 }
 
 /// Only the parent's side of a launch tells who the parent is. A pane teammate enters itself.
-fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) -> Result<()> {
+fn after_launch(context: &Context, event: &Event, crew: &Crew) -> Result<()> {
     let is_elsewhere =
         event.response::<String>("tmux_pane_id").is_some_and(|pane| pane != "in-process");
     let Some(id) = event.response::<String>("agentId").filter(|_| !is_elsewhere) else {
@@ -105,7 +104,7 @@ fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) ->
     let agent_type = event.input::<String>("subagent_type");
     let name = event.response::<String>("name").filter(|_| status == "teammate_spawned");
     let writer = Writer { session: event.writer.session.clone(), agent: Some(id) };
-    Agent::enter(context, &writer, client, |agent| {
+    Agent::enter(context, &writer, crew.client.as_ref(), |agent| {
         agent.launched_by.clone_from(&event.writer.agent);
         agent.model = event.response("resolvedModel").or(agent.model.take());
         if agent.agent_type.is_empty() {
@@ -120,5 +119,5 @@ fn after_launch(context: &Context, event: &Event, client: Option<&ProcessId>) ->
             None => {}
         }
     })?;
-    Crew::add_agent(context, &writer, client)
+    crew.add_agent(context, &writer)
 }

@@ -62,7 +62,7 @@ pub struct Teammate {
     pub has_agents: bool,
     pub ended: Option<Ending>,
 }
-mopup_base::stored!(Teammate, in "teammates", version 1);
+listed!(Teammate, in "teammates", version 1);
 
 impl Teammate {
     pub fn new(process: ProcessId, flags: Flags, started: Timestamp) -> Self {
@@ -80,10 +80,6 @@ impl Teammate {
 
     pub(crate) fn slot<'a>(context: &'a Context, process: &ProcessId) -> Slot<'a, Self> {
         context.store().slot(&Client::key(process))
-    }
-
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
     }
 
     /// Gives it an ending, and enters it first if it is not in the ledger. Only a cancellation

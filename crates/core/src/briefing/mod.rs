@@ -7,24 +7,25 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use lines::MOST_FILES;
-pub use lines::{doings, shortened};
 use mopup_base::paths;
 use mopup_base::text::{list_paths, quote_path};
 use mopup_git as git;
-pub use other_machines::catch_up;
 
-use crate::claims::{Area, ClaimFolder, Posted};
+use crate::claims::{Area, Claim, ClaimFolder, Posted};
 use crate::ledger::{Party, Standing};
 use crate::{Context, Result};
+
+pub use lines::{doings, shortened};
+pub use other_machines::catch_up;
 
 /// Posts the writer's claim on the checkout at `cwd`, and returns its briefing, if there is anything to say.
 pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String>> {
     let cwd = paths::resolve(cwd);
     let area = Area::containing(&cwd);
-    let board = ClaimFolder::of(context, &area);
-    board.renew(&me.writer, |_| {})?;
+    let folder = ClaimFolder::of(context, &area);
+    folder.renew(&me.writer, |_| {})?;
 
-    let mut claims = board.claims_here()?;
+    let mut claims = folder.claims_here()?;
     claims.sort_by_key(|posted| std::cmp::Reverse(posted.claim.expires));
     let (live, gone): (Vec<_>, Vec<_>) =
         claims.into_iter().partition(|posted| posted.party.standing.is_live());
@@ -58,24 +59,16 @@ fn neighbour_lines(me: &Party, live: &[Posted], within: Option<&PathBuf>) -> Vec
             continue;
         }
         // A session's finished subagents have claims of their own.
-        let claims = || {
-            live.iter()
-                .filter(|posted| posted.party.writer == party.writer)
-                .map(|posted| &posted.claim)
-        };
+        let claims =
+            || live.iter().filter(|it| it.party.writer == party.writer).map(|it| &it.claim);
         let current = || claims().filter(|claim| !claim.has_expired());
         let (mut seen, may_repeat) = (HashSet::new(), current().count() > 1);
         let written = current().flat_map(|claim| claim.files.latest_first()).map(|(path, _)| path);
         let is_new = |path: &PathBuf| !may_repeat || seen.insert(path.clone());
         let files: Vec<_> = written.filter(|path| is_near(path)).filter(is_new).collect();
         let held = |exclusive| {
-            let holds = claims()
-                .flat_map(|claim| claim.live_holds())
-                .filter(|hold| hold.exclusive == exclusive);
-            holds
-                .map(|hold| paths::decode(&hold.to_string()))
-                .filter(|path| is_near(path))
-                .collect::<Vec<_>>()
+            let holds = claims().flat_map(Claim::live_holds).filter(|it| it.exclusive == exclusive);
+            Vec::from_iter(holds.map(|it| paths::decode(&it.to_string())).filter(|it| is_near(it)))
         };
         let mut doing = doings(&files, &held(false), &held(true));
         if doing.is_empty() {
@@ -99,10 +92,8 @@ fn leftover_lines(
     gone: &[Posted],
     live: &[Posted],
 ) -> Result<Vec<String>> {
-    let gone: Vec<_> = gone
-        .iter()
-        .filter(|posted| !posted.claim.announced && !posted.claim.files.is_empty())
-        .collect();
+    let is_untold = |it: &&Posted| !it.claim.announced && !it.claim.files.is_empty();
+    let gone: Vec<_> = gone.iter().filter(is_untold).collect();
     if gone.is_empty() || area.checkout.is_none() {
         return Ok(Vec::new());
     }
@@ -119,19 +110,14 @@ fn leftover_lines(
             posted.claim.files.get(&key).is_some_and(|mark| !taken_over(mark.at))
         };
         let files: Vec<_> = dirty.iter().map(|change| &change.path).filter(is_left).collect();
-        let is_first = posted
-            .amend(context, |claim| !std::mem::replace(&mut claim.announced, true))?
-            == Some(true);
-        if is_first && !files.is_empty() {
+        let was_told = posted.amend(context, |it| std::mem::replace(&mut it.announced, true))?;
+        if was_told == Some(false) && !files.is_empty() {
             let how = match posted.party.standing {
                 Standing::Crashed => "crashed, and may have left these half-edited",
                 _ => "ended, and left",
             };
-            lines.push(format!(
-                "- {} {how}: {}",
-                posted.party.label(),
-                list_paths(files, MOST_FILES)
-            ));
+            let who = posted.party.label();
+            lines.push(format!("- {who} {how}: {}", list_paths(files, MOST_FILES)));
         }
     }
     Ok(lines)

@@ -40,8 +40,7 @@ pub(crate) fn for_arrival(
     let repository = area.repository_key();
     let followed = Link::load(context)?.repositories.remove(&repository).unwrap_or_default();
     if !followed.is_fresh() {
-        waiting(context, &repository).update(|waiting| {
-            let Waiting { writers } = waiting.get_or_insert_default();
+        waiting(context, &repository).change(|Waiting { writers }| {
             if writers.len() < MOST_WAITING {
                 writers.insert(writer.clone());
             }

@@ -59,16 +59,11 @@ impl Area {
     }
 
     pub fn repository_key(&self) -> String {
-        self.checkout.as_ref().map_or_else(
-            || OUTSIDE.into(),
-            |checkout| store::key(&[self.key(&checkout.common_dir)]),
-        )
+        self.checkout.as_ref().map_or(OUTSIDE.into(), |it| store::key(&[self.key(&it.common_dir)]))
     }
 
     pub(crate) fn checkout_key(&self) -> String {
-        self.checkout
-            .as_ref()
-            .map_or_else(|| OUTSIDE.into(), |checkout| store::key(&[self.key(&checkout.git_dir)]))
+        self.checkout.as_ref().map_or(OUTSIDE.into(), |it| store::key(&[self.key(&it.git_dir)]))
     }
 }
 
@@ -114,11 +109,8 @@ impl File {
 
     /// Whether `claims.ignore` lists it.
     pub fn never_collides(&self, settings: &Loaded) -> bool {
-        settings
-            .claims
-            .ignore
-            .iter()
-            .any(|pattern| pattern.matches(&paths::encode_with_slashes(&self.relative)))
+        let ignore = &settings.claims.ignore;
+        ignore.iter().any(|pattern| pattern.matches(&paths::encode_with_slashes(&self.relative)))
     }
 
     /// When it last changed. For a file that is gone, when its nearest folder did.

@@ -127,20 +127,14 @@ impl Claim {
     pub(crate) fn reserve(&mut self, files: &[File], writer: &Party) {
         self.reserved.retain(|_, reservation| reservation.stands(writer));
         for file in files {
-            let reservation = Reservation {
-                at: Timestamp::now(),
-                stamp: self.next_stamp(file),
-                turn: writer.turn(),
-            };
-            self.reserved.insert(file.key.clone(), reservation);
+            let (at, stamp) = (Timestamp::now(), self.next_stamp(file));
+            self.reserved.insert(file.key.clone(), Reservation { at, stamp, turn: writer.turn() });
         }
     }
 
     pub(crate) fn add(&mut self, file: &File, head: Option<&Head>, inferred: bool) {
-        let stamp = self
-            .reserved
-            .remove(&file.key)
-            .map_or_else(|| self.next_stamp(file), |reserved| reserved.stamp);
+        let reserved = self.reserved.remove(&file.key);
+        let stamp = reserved.map_or_else(|| self.next_stamp(file), |reserved| reserved.stamp);
         let commit = head.and_then(|head| head.commit.as_deref());
         let base = commit.map(|commit| commit.get(..12).unwrap_or(commit));
         // Its own formatter does not make a write that it is known to have made less certain.

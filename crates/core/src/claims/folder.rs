@@ -1,12 +1,12 @@
 //! Reads and writes the claims of one repository.
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Read};
+use std::fs;
+use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
-use std::{fs, io};
 
-use mopup_base::store;
-use mopup_base::store::{Lock, Slot, Stored};
+use mopup_base::store::{self, Lock, Slot, Stored};
+use mopup_base::time::Timestamp;
 use mopup_os::Opener;
 
 use super::digest::Search;
@@ -23,9 +23,7 @@ const FIRST_READ_BYTES: usize = 4096;
 pub fn all(context: &Context) -> Result<Vec<Posted>> {
     let store = context.store();
     let mut posted = Vec::new();
-    for folder in
-        store::entries(&store.path(Claim::FOLDER))?.into_iter().filter(|folder| folder.is_dir())
-    {
+    for folder in store::folders(&store.path(Claim::FOLDER))? {
         for slot in store.slots_in(&folder)? {
             if let Some(claim) = slot.load_or_warn() {
                 posted.push(Posted::new(context, claim, slot.path, false)?);
@@ -89,8 +87,7 @@ impl<'a> ClaimFolder<'a> {
     pub fn renew(&self, writer: &Writer, change: impl FnOnce(&mut Claim)) -> Result<()> {
         let lock = self.lock()?;
         let mut claim = self.claim_of(writer)?;
-        claim.expires =
-            mopup_base::time::Timestamp::now() + self.area.settings(self.context).claims.ttl;
+        claim.expires = Timestamp::now() + self.area.settings(self.context).claims.ttl;
         claim.root = self.area.root().to_owned();
         change(&mut claim);
         self.post(&lock, &mut claim)
@@ -128,10 +125,8 @@ impl<'a> ClaimFolder<'a> {
             if !name.as_encoded_bytes().ends_with(b".json") || except.as_ref() == Some(&name) {
                 continue;
             }
-            let read = match opener
-                .open(&name)
-                .and_then(|file| read_if_wanted(file, search, &mut bytes))
-            {
+            let file = opener.open(&name);
+            let read = match file.and_then(|file| read_if_wanted(file, search, &mut bytes)) {
                 Ok(false) => continue,
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 read => read,

@@ -12,7 +12,7 @@ use super::hold::GLOB_CHARACTERS;
 use super::{Area, Claim, ClaimFolder, File, Hold};
 use crate::ledger::{Party, Session};
 use crate::protocol::Writer;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, bail};
 
 /// A path or glob from the command line, as a hold.
 pub struct Wanted {
@@ -81,21 +81,18 @@ pub fn claim(context: &Context, writer: &Writer, wanted: &[Wanted]) -> Result<()
     let _lock = context.store().lock("holds", mopup_base::store::LOCK_DEADLINE)?;
     let me = Party::load(context, writer)?;
     if !me.standing.is_live() {
-        return Err(Error::Failed(format!(
-            "{} has ended, so its claims would not count",
-            me.label()
-        )));
+        bail!("{} has ended, so its claims would not count", me.label());
     }
     for Wanted { area, hold } in wanted {
         for other in ClaimFolder::of(context, area).claims_here()? {
             let in_the_way =
                 other.claim.live_holds().find(|theirs| theirs.exclusive && theirs.overlaps(hold));
             if let Some(theirs) = in_the_way.filter(|_| other.is_beside(&me)) {
-                return Err(Error::Failed(format!(
+                bail!(
                     "cannot claim {}: {}",
                     quote_path(hold.to_string()),
                     exclusive_reason(&other.party, theirs)
-                )));
+                );
             }
         }
     }
@@ -139,11 +136,8 @@ pub fn release(context: &Context, session: &str, wanted: &[Wanted]) -> Result<Ve
         let matchers: Vec<_> = here.iter().map(|wanted| wanted.hold.matcher()).collect();
         let goes = |key: &str| wanted.is_empty() || matchers.iter().any(|covers| covers(key));
         let take = |claim: &mut Claim| {
-            let mut keys: Vec<_> = claim
-                .holds
-                .extract_if(.., |hold| goes(&hold.to_string()))
-                .map(|hold| hold.to_string())
-                .collect();
+            let holds = claim.holds.extract_if(.., |hold| goes(&hold.to_string()));
+            let mut keys: Vec<_> = holds.map(|hold| hold.to_string()).collect();
             keys.extend(claim.files.remove_if(goes));
             keys.extend(claim.reserved.extract_if(.., |key, _| goes(key)).map(|(key, _)| key));
             if wanted.is_empty() {

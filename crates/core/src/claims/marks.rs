@@ -79,11 +79,8 @@ impl Marks {
     /// The files, relative to the claim's root, the latest write first.
     pub fn latest_first(&self) -> Vec<(PathBuf, Mark<'_>)> {
         let path = |key| paths::decode(self.spellings.get(key).map_or(key, String::as_str));
-        let mut files: Vec<_> = self
-            .marks
-            .iter()
-            .filter_map(|line| Some((path(key_of(line)), mark_of(line)?)))
-            .collect();
+        let file = |line| Some((path(key_of(line)), mark_of(line)?));
+        let mut files: Vec<_> = self.marks.iter().map(String::as_str).filter_map(file).collect();
         files.sort_by_key(|(_, mark)| std::cmp::Reverse(mark.at));
         files
     }

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use mopup_base::paths;
 use mopup_base::time::Timestamp;
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 
 use super::pending::{Pending, Visited};
 use super::{compare, written};
@@ -31,9 +30,11 @@ pub fn after_call(
             written::writes(context, me, File::written_by(call))
         }
         Tool::Shell { command } => {
-            let pending = match Pending::take(context, event, call, command)? {
-                Some(pending) => Some(pending),
-                None => reconstruct(context, event, call, outcome)?,
+            let pending = match Pending::take(context, &event.writer, call, command)? {
+                None => {
+                    Command::of(context, event, call).map_or(Ok(None), |it| recall(&it, outcome))?
+                }
+                pending => pending,
             };
             after_command(context, me, pending, outcome)
         }
@@ -42,26 +43,14 @@ pub fn after_call(
 }
 
 /// The best account of a command that the checker has no record of.
-fn reconstruct(
-    context: &Context,
-    event: &Event,
-    call: &Call,
-    outcome: &Outcome,
-) -> Result<Option<Pending>> {
-    let command = Command::of(context, event, call);
-    let Some(command) =
-        command.filter(|command| !command.effects().is_empty() || command.reading.may_write_unseen)
-    else {
+fn recall(command: &Command, outcome: &Outcome) -> Result<Option<Pending>> {
+    if command.only_reads() {
         return Ok(None);
-    };
-    let mut pending = Pending::before(context, event, &command, &command.written_files(|_| true)?);
+    }
+    let mut pending = Pending::before(command, &command.written_files(|_| true)?);
     pending.started = Timestamp::now() - outcome.duration - SLACK;
     for visited in &mut pending.checkouts {
-        visited
-            .stash
-            .iter_mut()
-            .filter(|entries| !entries.is_empty())
-            .for_each(|entries| _ = entries.remove(0));
+        visited.stash.iter_mut().for_each(|entries| drop(entries.drain(..entries.len().min(1))));
         if command.git_operations().any(|(checkout, _)| checkout.root == visited.root) {
             visited.head = None;
         }
@@ -83,12 +72,12 @@ fn after_command(
             !outcome.failed
                 || file.changed().is_some_and(|changed| changed >= pending.started - compare::TICK)
         });
-        written::writes(context, me, foreseen.iter().cloned())?;
+        written::writes(context, me, foreseen.clone())?;
         for visited in &pending.checkouts {
             let Some(checkout) = Checkout::at(&visited.root) else { continue };
-            note_git_state(context, me, &checkout, visited)?;
+            note_git_state(context, me, &Area::of(checkout.clone()), visited)?;
             if (pending.may_write_unseen || outcome.failed) && outcome.changed_files.is_none() {
-                compare::request(context, &me.writer, &checkout, pending.started)?;
+                compare::Request::new(&me.writer, &checkout, pending.started).queue(context)?;
             }
         }
     }
@@ -98,10 +87,8 @@ fn after_command(
     let surprises =
         reported.filter(|file| file.area.checkout.is_some() && !foreseen.contains(&file.path()));
     for (area, mut files) in by_area(surprises) {
-        let ignored = git::ignored(
-            area.root(),
-            &files.iter().map(|file| &file.relative).collect::<Vec<_>>(),
-        )?;
+        let names: Vec<_> = files.iter().map(|file| &file.relative).collect();
+        let ignored = git::ignored(area.root(), &names)?;
         files.retain(|file| !ignored.contains(&file.relative));
         written::unforeseen(context, me, &area, files, false)?;
     }
@@ -109,20 +96,15 @@ fn after_command(
 }
 
 /// Follows the writer's own moves of HEAD, and notes the stash entries that it made.
-fn note_git_state(
-    context: &Context,
-    me: &Party,
-    checkout: &Checkout,
-    before: &Visited,
-) -> Result<()> {
+fn note_git_state(context: &Context, me: &Party, area: &Area, before: &Visited) -> Result<()> {
+    let Some(checkout) = &area.checkout else { return Ok(()) };
     let head = checkout.head()?;
     let has_moved = before.head.as_ref() != Some(&head);
     if !has_moved && before.stash.is_none() {
         return Ok(());
     }
-    let stash =
-        if before.stash.is_some() { Some(mopup_git::stash_entries(&checkout.root)?) } else { None };
-    ClaimFolder::of(context, &Area::of(checkout.clone())).renew(&me.writer, |claim| {
+    let stash = before.stash.as_ref().map(|_| git::stash_entries(&checkout.root)).transpose()?;
+    ClaimFolder::of(context, area).renew(&me.writer, |claim| {
         // Someone else's earlier switch is still news if this command only moved along that branch.
         let then = before.head.as_ref().map(|head| &head.branch);
         let is_unaware = !before.commits
@@ -131,11 +113,9 @@ fn note_git_state(
         if has_moved && !is_unaware && claim.head.is_some() {
             claim.head = Some(head);
         }
-        if let (Some(then), Some(now)) = (&before.stash, stash) {
-            claim.stashes = now
-                .into_iter()
-                .filter(|entry| !then.contains(entry) || claim.stashes.contains(entry))
-                .collect();
+        if let (Some(then), Some(mut now)) = (&before.stash, stash) {
+            now.retain(|entry| !then.contains(entry) || claim.stashes.contains(entry));
+            claim.stashes = now;
         }
     })
 }

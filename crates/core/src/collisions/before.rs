@@ -3,7 +3,7 @@
 use mopup_base::paths;
 use mopup_git::Checkout;
 
-use super::facts::{Facts, Loss, Losses, Place, Threat};
+use super::facts::{Facts, Loss, Place, Threat};
 use super::pending::Pending;
 use super::{gather, record, save};
 use crate::claims::{Area, File};
@@ -35,28 +35,23 @@ pub fn before_call(
         (Tool::ExitWorktree { removes: true }, _) => {
             let worktree = Checkout::worktree_containing(&event.cwd);
             facts.losses.each.extend(worktree.map(|worktree| (worktree, Loss::Worktree)));
-            save_or_warn(context, event, me, "ExitWorktree", facts.losses, reply)?
+            let saved = save::all(context, event, facts.losses, reply);
+            record::verdict(context, me, unsaved(saved, event, "ExitWorktree").as_slice(), reply)?
         }
-        (_, Some(command)) => before_command(context, event, me, call, command, reply)?,
+        (_, Some(command)) => before_command(command, me, reply)?,
         _ => None,
     };
     denial.into_iter().for_each(|denial| reply.deny(denial));
     Ok(())
 }
 
-fn before_command(
-    context: &Context,
-    event: &Event,
-    me: &Party,
-    call: &Call,
-    command: &Command,
-    reply: &mut Reply,
-) -> Result<Option<Denial>> {
-    if command.effects().is_empty() && !command.reading.may_write_unseen {
+fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Option<Denial>> {
+    let &Command { context, event, text, .. } = command;
+    if command.only_reads() {
         return Ok(None);
     }
     let written = context.or_warn(command.written_files(|_| true)).unwrap_or_default();
-    let Facts { places, mut losses } = gather::command(context, event, me, command, &written);
+    let Facts { places, mut losses } = gather::command(command, me, &written);
     if let Some(denial) = context.or_warn(record::verdict(context, me, &places, reply)).flatten() {
         return Ok(Some(denial));
     }
@@ -64,24 +59,16 @@ fn before_command(
     losses.add_writes(context, me, &written);
     losses.add_repositories(command, &written);
     losses.add_removals(command);
-    if let Some(denial) = save_or_warn(context, event, me, command.text, losses, reply)? {
-        return Ok(Some(denial));
+    let unsaved = unsaved(save::all(context, event, losses, reply), event, text);
+    let denial = record::verdict(context, me, unsaved.as_slice(), reply)?;
+    if denial.is_none() {
+        Pending::before(command, &written).save(command)?;
     }
-    Pending::before(context, event, command, &written).save(context, event, call, command.text)?;
-    Ok(None)
+    Ok(denial)
 }
 
-/// If not all can be saved, the call is stopped once.
-fn save_or_warn(
-    context: &Context,
-    event: &Event,
-    me: &Party,
-    call: &str,
-    losses: Losses,
-    reply: &mut Reply,
-) -> Result<Option<Denial>> {
-    let Err(error) = save::all(context, event, losses, reply) else { return Ok(None) };
-    let threats = vec![Threat::Unsaved { call: call.to_owned(), error }];
-    let area = Area::containing(&paths::resolve(&event.cwd));
-    record::verdict(context, me, &[Place { area, files: Vec::new(), threats }], reply)
+/// If not all could be saved, the call is stopped once.
+fn unsaved(saved: Result<()>, event: &Event, call: &str) -> Option<Place> {
+    let threats = vec![Threat::Unsaved { call: call.to_owned(), error: saved.err()? }];
+    Some(Place { threats, ..Place::new(Area::containing(&paths::resolve(&event.cwd))) })
 }

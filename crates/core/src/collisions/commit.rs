@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
+use mopup_base::env;
 use mopup_base::journal::{Entry, Logged};
-use mopup_base::{env, paths};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 
 use super::{gather, record};
 use crate::claims::manual;
@@ -32,5 +31,5 @@ fn staged(checkout: &Checkout) -> Result<Vec<PathBuf>> {
     if let Some(index) = env::path("GIT_INDEX_FILE") {
         diff = diff.env("GIT_INDEX_FILE", index);
     }
-    Ok(git::records(&diff.stdout()?).map(paths::from_bytes).collect())
+    git::listed_paths(diff)
 }

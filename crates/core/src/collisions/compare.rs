@@ -7,18 +7,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mopup_base::store::Slot;
+use mopup_base::paths;
+use mopup_base::store::{self, Slot};
 use mopup_base::time::Timestamp;
-use mopup_base::{paths, store};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 use serde::{Deserialize, Serialize};
 
 use super::written;
 use crate::claims::{Area, ClaimFolder, File, Posted, Touched, by_area};
 use crate::ledger::Party;
 use crate::protocol::Writer;
-use crate::{Context, Error, Result, background};
+use crate::{Context, Result, background};
 
 /// File times come from a clock that may lag by a tick.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
@@ -33,30 +32,28 @@ pub(crate) struct Request {
 }
 mopup_base::stored!(Request, in "compare", version 1);
 
-/// Asks for what changed in `checkout` between `from` and now to be put on the writer's claim.
-pub(crate) fn request(
-    context: &Context,
-    writer: &Writer,
-    checkout: &Checkout,
-    from: Timestamp,
-) -> Result<()> {
-    let request =
-        Request { writer: writer.clone(), root: checkout.root.clone(), from, to: Timestamp::now() };
-    let queue = &store::key(&[paths::encode(&checkout.root)])[..1];
-    let name = format!("{queue}-{}-{}", request.to.0, std::process::id());
-    context.store().slot(&format!("{name}-{}", writer.key())).save(&request)?;
-    background::mopup(context)?.args(["compare-checkouts", queue]).detach()
+impl Request {
+    /// Asks for what changed in `checkout` between `from` and now to be put on the writer's claim.
+    pub fn new(writer: &Writer, checkout: &Checkout, from: Timestamp) -> Self {
+        Self { writer: writer.clone(), root: checkout.root.clone(), from, to: Timestamp::now() }
+    }
+
+    pub fn queue(&self, context: &Context) -> Result<()> {
+        let queue = &store::key(&[paths::encode(&self.root)])[..1];
+        let name = format!("{queue}-{}-{}-{}", self.to.0, std::process::id(), self.writer.key());
+        context.store().slot(&name).save(self)?;
+        background::mopup(context)?.args(["compare-checkouts", queue]).detach()
+    }
 }
 
-/// The same, here and now. Returns the time up to which it has looked.
+/// Does what a request asks, here and now. Returns the time up to which it has looked.
 pub fn at_once(
     context: &Context,
     writer: &Writer,
     checkout: &Checkout,
     from: Timestamp,
 ) -> Result<Timestamp> {
-    let to = Timestamp::now();
-    let request = Request { writer: writer.clone(), root: checkout.root.clone(), from, to };
+    let request @ Request { to, .. } = Request::new(writer, checkout, from);
     compare(context, &checkout.root, &[request]).map(|()| to)
 }
 
@@ -64,16 +61,11 @@ pub fn at_once(
 /// letting go of the lock.
 pub fn work(context: &Context, queue: char) -> Result<()> {
     let store = context.store();
-    let is_queued = |slot: &Slot<Request>| {
-        slot.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(queue))
-    };
+    let is_queued = |slot: &Slot<Request>| paths::name(&slot.path).starts_with(queue);
     let waiting =
         || store.slots().map(|slots| slots.into_iter().filter(is_queued).collect::<Vec<_>>());
     while !waiting()?.is_empty() {
-        let _lock = match store.lock(&format!("compare-{queue}"), Duration::ZERO) {
-            Err(Error::Locked(_)) => return Ok(()),
-            lock => lock?,
-        };
+        let Some(_lock) = store.try_lock(&format!("compare-{queue}"))? else { return Ok(()) };
         let mut by_root: BTreeMap<PathBuf, Vec<Request>> = BTreeMap::new();
         for slot in waiting()? {
             if let Some(request) = slot.load_or_warn() {
@@ -90,26 +82,17 @@ pub fn work(context: &Context, queue: char) -> Result<()> {
 
 fn compare(context: &Context, root: &Path, requests: &[Request]) -> Result<()> {
     let Some(area) = Checkout::at(root).map(Area::of) else { return Ok(()) };
-    let board = ClaimFolder::of(context, &area);
+    let folder = ClaimFolder::of(context, &area);
     let dirty = git::status(root, git::EVERYTHING)?.into_iter().map(|change| change.path);
     // A script can also undo a neighbour's edit, which leaves the file clean.
-    let claimed: Vec<_> = board
-        .claims_here()?
-        .iter()
-        .flat_map(|posted| posted.claim.files.latest_first())
-        .map(|(path, _)| path)
-        .collect();
-    let claimed = claimed.into_iter().filter(|path| root.join(path).exists());
-    let candidates = by_area(dirty.chain(claimed).map(|path| area.file(path)))
-        .into_iter()
-        .flat_map(|(_, files)| files);
-    let candidates: Vec<_> = candidates
-        .filter(|file| !file.path().is_dir())
-        .filter_map(|file| Some((file.changed()?, file)))
-        .collect();
-
+    let claims = folder.claims_here()?;
+    let claimed = claims.iter().flat_map(|posted| posted.claim.files.latest_first());
+    let claimed = claimed.map(|(path, _)| path).filter(|path| root.join(path).exists());
+    let areas = by_area(dirty.chain(claimed).map(|path| area.file(path)));
+    let files = areas.into_iter().flat_map(|(_, files)| files).filter(|file| !file.path().is_dir());
+    let candidates: Vec<_> = files.filter_map(|file| Some((file.changed()?, file))).collect();
     for request in requests {
-        let claims = board.claims_here()?;
+        let claims = folder.claims_here()?;
         let is_news = |(changed, file): &&(Timestamp, File)| {
             (request.from - TICK..=request.to).contains(changed)
                 && !claims.iter().any(|posted| explains(posted, file, *changed))

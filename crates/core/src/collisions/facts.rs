@@ -25,16 +25,18 @@ pub struct Place {
     pub threats: Vec<Threat>,
 }
 
+impl Place {
+    pub fn new(area: Area) -> Self {
+        Self { area, files: Vec::new(), threats: Vec::new() }
+    }
+}
+
 impl Facts {
     pub fn at(&mut self, area: &Area) -> &mut Place {
         let known = self.places.iter().position(|place| place.area.checkout == area.checkout);
         match known {
             Some(index) => &mut self.places[index],
-            None => self.places.push_mut(Place {
-                area: area.clone(),
-                files: Vec::new(),
-                threats: Vec::new(),
-            }),
+            None => self.places.push_mut(Place::new(area.clone())),
         }
     }
 

@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
-use mopup_git::{Checkout, Head};
+use mopup_git::{Checkout, Head, stash_entries};
 use mopup_shell::GitOp;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::{Command, Written};
-use crate::protocol::{Call, Event};
+use crate::protocol::{Call, Writer};
 use crate::{Context, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -38,12 +38,8 @@ pub(crate) struct Visited {
 }
 
 impl Pending {
-    pub fn before(
-        context: &Context,
-        event: &Event,
-        command: &Command,
-        written: &[Written],
-    ) -> Self {
+    pub fn before(command: &Command, written: &[Written]) -> Self {
+        let Command { context, event, .. } = command;
         let operations: Vec<_> = command.git_operations().collect();
         let mut checkouts: Vec<_> =
             operations.iter().map(|(checkout, _)| checkout.clone()).collect();
@@ -61,9 +57,7 @@ impl Pending {
             Visited {
                 head: checkout.head().ok(),
                 commits: does(|op| matches!(op, GitOp::Commit { .. })),
-                stash: stashes
-                    .then(|| context.or_warn(mopup_git::stash_entries(&checkout.root)))
-                    .flatten(),
+                stash: stashes.then(|| context.or_warn(stash_entries(&checkout.root))).flatten(),
                 root: checkout.root.clone(),
             }
         };
@@ -75,29 +69,19 @@ impl Pending {
         }
     }
 
-    pub(crate) fn slot<'a>(
-        context: &'a Context,
-        event: &Event,
-        call: &Call,
-        command: &str,
-    ) -> Slot<'a, Self> {
-        context.store().slot(&store::key(&[&event.writer.key(), &call.id, command]))
+    fn slot<'a>(context: &'a Context, writer: &Writer, call: &Call, text: &str) -> Slot<'a, Self> {
+        context.store().slot(&store::key(&[&writer.key(), &call.id, text]))
     }
 
-    pub fn save(&self, context: &Context, event: &Event, call: &Call, command: &str) -> Result<()> {
+    pub fn save(&self, &Command { context, event, call, text, .. }: &Command) -> Result<()> {
         match self.checkouts.is_empty() {
             true => Ok(()),
-            false => Self::slot(context, event, call, command).save_lazily(self),
+            false => Self::slot(context, &event.writer, call, text).save_lazily(self),
         }
     }
 
-    pub fn take(
-        context: &Context,
-        event: &Event,
-        call: &Call,
-        command: &str,
-    ) -> Result<Option<Self>> {
-        let slot = Self::slot(context, event, call, command);
+    pub fn take(context: &Context, by: &Writer, call: &Call, text: &str) -> Result<Option<Self>> {
+        let slot = Self::slot(context, by, call, text);
         let pending = slot.load()?;
         slot.remove().map(|()| pending)
     }

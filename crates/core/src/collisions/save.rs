@@ -5,7 +5,9 @@ use mopup_git::Checkout;
 use super::facts::{Loss, Losses};
 use super::gather::{is_folder, repositories_in};
 use crate::protocol::{Event, Reply};
-use crate::{Context, Result, rescue, twin, worktrees};
+use crate::rescue::{Rescue, Saving};
+use crate::worktrees::irreplaceable_files;
+use crate::{Context, Result, twin};
 
 /// Saves as much as it can. An error says why that was not all.
 pub fn all(context: &Context, event: &Event, losses: Losses, reply: &mut Reply) -> Result<()> {
@@ -25,46 +27,25 @@ pub fn all(context: &Context, event: &Event, losses: Losses, reply: &mut Reply) 
     failure.map_or(Ok(()), Err)
 }
 
-fn save(
-    context: &Context,
-    checkout: &Checkout,
-    loss: &Loss,
-    session: &str,
-) -> Result<Option<rescue::Rescue>> {
+fn save(context: &Context, checkout: &Checkout, loss: &Loss, by: &str) -> Result<Option<Rescue>> {
+    let saving = |reason| Saving::new(context, checkout, reason, Some(by));
     match loss {
-        Loss::Files { files, .. } if files.is_empty() => Ok(None),
         Loss::Files { files, may_be_caches } => {
-            let files: Vec<_> = match may_be_caches {
-                true => worktrees::irreplaceable_files(context, checkout)?
-                    .into_iter()
-                    .filter(|file| files.contains(file))
-                    .chain(files.iter().filter(|file| is_folder(checkout, file)).cloned())
-                    .collect(),
-                false => files.iter().cloned().collect(),
-            };
-            rescue::save(
-                context,
-                checkout,
-                &files,
-                "a command was about to discard it",
-                Some(session),
-            )
-        }
-        Loss::Stash(commit) => rescue::save_stash(
-            context,
-            checkout,
-            commit,
-            "its stash entry was about to be dropped",
-            Some(session),
-        ),
-        Loss::Worktree => {
-            let reason = "its worktree was about to be removed";
-            let mut files = repositories_in(checkout)?;
-            if files.is_empty() {
-                return rescue::save_worktree(context, checkout, reason, Some(session));
+            let mut wanted = Vec::from_iter(files.iter().cloned());
+            if *may_be_caches && !files.is_empty() {
+                let precious = irreplaceable_files(context, checkout)?;
+                wanted.retain(|file| {
+                    precious.binary_search(file).is_ok() || is_folder(checkout, file)
+                });
             }
-            files.extend(worktrees::irreplaceable_files(context, checkout)?);
-            rescue::save(context, checkout, &files, reason, Some(session))
+            saving("a command was about to discard it").files(&wanted)
+        }
+        Loss::Stash(commit) => saving("its stash entry was about to be dropped").stash(commit),
+        Loss::Worktree => {
+            let mut files = repositories_in(checkout)?;
+            let saving = saving("its worktree was about to be removed");
+            files.extend(irreplaceable_files(context, checkout)?);
+            saving.worktree(&files)
         }
     }
 }

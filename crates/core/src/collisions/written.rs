@@ -8,14 +8,8 @@ use crate::ledger::Party;
 use crate::{Context, Result, mail};
 
 /// Adds `files` to the writer's claims and renews those.
-pub(crate) fn writes(
-    context: &Context,
-    writer: &Party,
-    files: impl IntoIterator<Item = File>,
-) -> Result<()> {
-    by_area(files)
-        .into_iter()
-        .try_for_each(|(area, files)| add(context, writer, &area, files, false))
+pub(crate) fn writes(context: &Context, me: &Party, files: Vec<File>) -> Result<()> {
+    by_area(files).into_iter().try_for_each(|(area, files)| add(context, me, &area, &files, false))
 }
 
 /// Records changes that no guard saw coming. Where they hit a neighbour's files, both are told.
@@ -49,19 +43,13 @@ pub(crate) fn unforeseen(
         mail::send(context, &writer.writer, to_me.clone())?;
         context.log(Entry::of(Logged::Overwritten, to_me).session(&writer.writer.session));
     }
-    add(context, writer, area, files, inferred)
+    add(context, writer, area, &files, inferred)
 }
 
-fn add(
-    context: &Context,
-    writer: &Party,
-    area: &Area,
-    files: Vec<File>,
-    inferred: bool,
-) -> Result<()> {
+fn add(context: &Context, me: &Party, area: &Area, files: &[File], inferred: bool) -> Result<()> {
     let settings = area.settings(context);
     let head = area.checkout.as_ref().and_then(|checkout| context.or_warn(checkout.head()));
-    ClaimFolder::of(context, area).renew(&writer.writer, |claim| {
+    ClaimFolder::of(context, area).renew(&me.writer, |claim| {
         for file in files.iter().filter(|file| !file.never_collides(&settings)) {
             claim.add(file, head.as_ref(), inferred);
         }

@@ -7,11 +7,14 @@ use std::path::Path;
 
 use mopup_base::{env, paths};
 use mopup_git::{Checkout, git};
-use mopup_shell::{Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World};
-pub(crate) use written::{Written, target_of};
+use mopup_shell::{
+    Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World, Write,
+};
 
 use crate::Context;
 use crate::protocol::{Call, Event, Tool};
+
+pub(crate) use written::{Written, target_of};
 
 /// Each of these starts git or reads the whole process table.
 const MOST_COSTLY_EFFECTS: usize = 64;
@@ -21,6 +24,9 @@ const MOST_OTHER_EFFECTS: usize = 5_000;
 pub struct Command<'a> {
     pub text: &'a str,
     pub reading: Reading,
+    pub(crate) context: &'a Context,
+    pub(crate) event: &'a Event,
+    pub(crate) call: &'a Call,
     machine: Machine<'a>,
 }
 
@@ -33,27 +39,40 @@ impl<'a> Command<'a> {
         let machine = Machine { cwd: &event.cwd, home: &context.dirs.home, variables: &[] };
         let mut reading = mopup_shell::read(command, dialect, &machine);
         bound(&mut reading);
-        Some(Self { text: command, reading, machine })
+        Some(Self { text: command, reading, context, event, call, machine })
     }
 
     pub(crate) fn effects(&self) -> &[Effect] {
         &self.reading.effects
     }
 
+    /// Whether it is sure to change nothing.
+    pub(crate) fn only_reads(&self) -> bool {
+        self.effects().is_empty() && !self.reading.may_write_unseen
+    }
+
     /// Its git operations, each with the checkout that it acts on. A folder that is not there yet
     /// is not known to belong to any.
     pub(crate) fn git_operations(&self) -> impl Iterator<Item = (Checkout, &Git)> {
-        self.effects().iter().filter_map(|effect| match effect {
-            Effect::Git(git) => Some((checkout_of(&git.place)?, git)),
-            _ => None,
-        })
+        self.gits().filter_map(|git| Some((checkout_of(&git.place)?, git)))
+    }
+
+    pub(crate) fn gits(&self) -> impl Iterator<Item = &Git> {
+        self.effects()
+            .iter()
+            .filter_map(|it| if let Effect::Git(git) = it { Some(git) } else { None })
+    }
+
+    pub(crate) fn writes(&self) -> impl Iterator<Item = &Write> {
+        self.effects()
+            .iter()
+            .filter_map(|it| if let Effect::Write(it) = it { Some(it) } else { None })
     }
 }
 
 pub(crate) fn checkout_of(place: &GitPlace) -> Option<Checkout> {
-    Checkout::containing(
-        Some(place.work_tree.as_ref().unwrap_or(&place.dir)).filter(|folder| folder.is_dir())?,
-    )
+    let folder = place.work_tree.as_ref().unwrap_or(&place.dir);
+    folder.is_dir().then(|| Checkout::containing(folder))?
 }
 
 /// Keeps the time for an answer bounded, however long the command is.

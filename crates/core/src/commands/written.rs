@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_git as git;
-use mopup_git::git;
-use mopup_shell::{Effect, Git, GitOp, How, Reach, Write};
+use mopup_git::{self as git, git};
+use mopup_shell::{Git, GitOp, How, Reach, Write};
 
 use super::Command;
 use crate::Result;
@@ -32,13 +31,9 @@ impl Command<'_> {
     /// The unignored regular files that it writes in the checkouts that `is_wanted` picks. A folder
     /// stands for the files under it, among which a repository counts as one.
     pub(crate) fn written_files(&self, is_wanted: impl Fn(&Area) -> bool) -> Result<Vec<Written>> {
-        let restored: Vec<_> = self.effects().iter().flat_map(restored_files).collect();
-        let writes = self.effects().iter().filter_map(|effect| match effect {
-            Effect::Write(write) => Some(write),
-            _ => None,
-        });
+        let restored: Vec<_> = self.gits().flat_map(restored_files).collect();
         let mut written = Vec::new();
-        for targets in self.locate(writes.chain(&restored)) {
+        for targets in self.locate(self.writes().chain(&restored)) {
             if targets.area.checkout.is_some() && is_wanted(&targets.area) {
                 written.extend(self.files_under(&targets)?);
                 written.extend(unignored(targets)?);
@@ -51,23 +46,17 @@ impl Command<'_> {
     pub(crate) fn removed_folders(&self) -> Vec<(PathBuf, &Reach)> {
         // `git rm -r` leaves the repository, and whatever that does not track.
         let is_for_git = |folder: &Path| {
-            self.effects().iter().any(|effect| match effect {
-                Effect::Git(Git { place, op: GitOp::Rm { paths: named, .. } }) => {
-                    named.specs.iter().any(|spec| paths::resolve(&place.dir.join(spec)) == folder)
-                }
-                _ => false,
+            self.gits().any(|Git { place, op }| {
+                let is_it = |spec: &String| paths::resolve(&place.dir.join(spec)) == folder;
+                matches!(op, GitOp::Rm { paths, .. } if paths.specs.iter().any(is_it))
             })
         };
-        let removals = self.effects().iter().filter_map(|effect| match effect {
-            Effect::Write(write)
-                if write.how == How::Remove
-                    && write.covers(Path::new(IN_REPOSITORY), &self.machine)
-                    && write.path.is_dir() =>
-            {
-                Some((target_of(write), &write.reach))
-            }
-            _ => None,
+        let removals = self.writes().filter(|write| {
+            write.how == How::Remove
+                && write.covers(Path::new(IN_REPOSITORY), &self.machine)
+                && write.path.is_dir()
         });
+        let removals = removals.map(|write| (target_of(write), &write.reach));
         removals.filter(|(folder, _)| !folder.is_symlink() && !is_for_git(folder)).collect()
     }
 
@@ -79,10 +68,8 @@ impl Command<'_> {
         for write in writes.filter(|write| {
             write.reach != Reach::File || seen.insert((&write.path, write.how as u8))
         }) {
-            let is_plain = !write
-                .path
-                .symlink_metadata()
-                .is_ok_and(|found| found.is_dir() || found.is_symlink());
+            let found = write.path.symlink_metadata();
+            let is_plain = !found.is_ok_and(|found| found.is_dir() || found.is_symlink());
             let file = match (write.path.parent(), write.path.file_name()) {
                 (Some(parent), Some(name)) if is_plain => {
                     let folder = folders.entry(parent).or_insert_with(|| File::reached_by(parent));
@@ -93,25 +80,21 @@ impl Command<'_> {
             if file.is_in_git_dir() {
                 continue;
             }
-            let index = located
-                .iter()
-                .position(|known| known.area.checkout == file.area.checkout)
-                .unwrap_or_else(|| {
-                    located.push(Targets {
-                        area: file.area.clone(),
-                        files: Vec::new(),
-                        folders: Vec::new(),
-                    });
-                    located.len() - 1
-                });
+            let known = located.iter().position(|known| known.area.checkout == file.area.checkout);
+            let Targets { files, folders, .. } = match known {
+                Some(index) => &mut located[index],
+                None => located.push_mut(Targets {
+                    area: file.area.clone(),
+                    files: vec![],
+                    folders: vec![],
+                }),
+            };
             match file.path().symlink_metadata() {
                 Ok(found) if found.is_dir() && write.reach != Reach::File => {
-                    located[index].folders.push((file, write))
+                    folders.push((file, write))
                 }
                 Ok(found) if !found.is_file() && !found.is_symlink() => {}
-                _ if write.covers(Path::new(""), &self.machine) => {
-                    located[index].files.push((file, write))
-                }
+                _ if write.covers(Path::new(""), &self.machine) => files.push((file, write)),
                 _ => {}
             }
         }
@@ -152,12 +135,13 @@ impl Command<'_> {
 
 fn unignored(Targets { area, files, .. }: Targets) -> Result<Vec<Written>> {
     // What `rm -r` names and is not there may be an ignored folder, which git tells by the slash.
-    let as_git_sees_it = |(file, write): &(File, &Write)| match write.reach == Reach::Tree
-        && write.how == How::Remove
-        && !file.path().exists()
-    {
-        true => file.relative.join(""),
-        false => file.relative.clone(),
+    let as_git_sees_it = |(file, write): &(File, &Write)| {
+        let is_tree = write.reach == Reach::Tree && write.how == How::Remove;
+        if is_tree && !file.path().exists() {
+            file.relative.join("")
+        } else {
+            file.relative.clone()
+        }
     };
     let ignored = git::ignored(area.root(), &files.iter().map(as_git_sees_it).collect::<Vec<_>>())?;
     let kept = files.into_iter().filter(|(file, _)| !ignored.contains(&file.relative));
@@ -174,9 +158,8 @@ pub(crate) fn target_of(write: &Write) -> PathBuf {
 }
 
 /// `git restore FILE` is an edit of that file. What it does to folders is judged as a git operation.
-fn restored_files(effect: &Effect) -> Vec<Write> {
-    let Effect::Git(Git { place, op: GitOp::Restore { worktree: true, paths, .. } }) = effect
-    else {
+fn restored_files(Git { place, op }: &Git) -> Vec<Write> {
+    let GitOp::Restore { worktree: true, paths, .. } = op else {
         return Vec::new();
     };
     let files = paths.specs.iter().map(|spec| place.dir.join(spec)).filter(|path| path.is_file());

@@ -1,6 +1,5 @@
 //! Settings of the two guards.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use mopup_base::pattern::Pattern;
 use mopup_base::text::quote;
 use mopup_base::time::HOUR;
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr};
 
 use super::{Raw, Value};
 
@@ -23,8 +23,9 @@ section!(Gate, "gate.", at gate, {
     exempt: Vec<String> = Vec::new(),
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Policy {
     OneFolder,
     Worktrees,
@@ -35,17 +36,7 @@ impl Policy {
     pub const ALL: [Self; 3] = [Self::OneFolder, Self::Worktrees, Self::Either];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::OneFolder => "one-folder",
-            Self::Worktrees => "worktrees",
-            Self::Either => "either",
-        }
-    }
-}
-
-impl fmt::Display for Policy {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.name())
+        self.into()
     }
 }
 

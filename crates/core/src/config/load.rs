@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::ErrorKind;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use mopup_base::text::{Accept, clean, cut, quote};
-use mopup_base::{env, store, text};
+use mopup_base::{env, paths, text};
 use toml::de::{DeTable, DeValue};
 
 use super::{Key, REPOSITORY_KEYS, Raw, Settings};
 
+/// Of the config file's format.
+pub(super) const VERSION: &str = "1";
 const LARGEST_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -141,12 +142,8 @@ impl Loaded {
             Ok(table) => self.read_table(&file, "", table.get_ref()),
             Err(error) => {
                 let offset = error.span().map_or(0, |span| span.start);
-                let message = format!(
-                    "{}{}; the file is not used",
-                    file.key_at(offset),
-                    cut(error.message(), 160)
-                );
-                self.report(file.source_at(offset), message, true);
+                let what = file.key_at(offset) + &cut(error.message(), 160);
+                self.report(file.source_at(offset), format!("{what}; the file is not used"), true);
             }
         }
     }
@@ -160,18 +157,16 @@ impl Loaded {
                     self.set(key, &Raw::from_toml(value), source());
                 }
                 (Some(_), _) => {
-                    self.report(
-                        source(),
-                        format!("{name} is ignored: only your own config.toml may set it"),
-                        false,
-                    );
+                    let message =
+                        format!("{name} is ignored: only your own config.toml may set it");
+                    self.report(source(), message, false);
                 }
                 (None, DeValue::Table(inner)) => self.read_table(file, &format!("{name}."), inner),
                 (None, value) if name == "version" => {
-                    if Raw::from_toml(value).scalar() != Ok(&store::VERSION.to_string()) {
+                    if Raw::from_toml(value).scalar() != Ok(VERSION) {
                         self.report(
                             source(),
-                            format!("version: this mopup reads format {}", store::VERSION),
+                            format!("version: this mopup reads format {VERSION}"),
                             true,
                         );
                     }
@@ -203,12 +198,7 @@ fn unknown_key(name: &str) -> String {
 /// `None` if there is no file. A link that leads nowhere is a file that cannot be read.
 fn read_text(path: &Path) -> Result<Option<String>, String> {
     let found = match std::fs::metadata(path) {
-        Err(error)
-            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-                && !path.is_symlink() =>
-        {
-            return Ok(None);
-        }
+        Err(error) if paths::is_absent(&error) && !path.is_symlink() => return Ok(None),
         found => found.map_err(|error| format!("cannot be read: {error}"))?,
     };
     if !found.is_file() || found.len() > LARGEST_FILE_BYTES {

@@ -121,10 +121,8 @@ impl Key {
 
 /// A config file in which every key is explained and commented out at its default.
 pub fn template() -> String {
-    let mut text = format!(
-        "# mopup's settings. Each is shown at its default.\nversion = {}\n",
-        mopup_base::store::VERSION
-    );
+    let mut text =
+        format!("# mopup's settings. Each is shown at its default.\nversion = {}\n", load::VERSION);
     let (defaults, mut current_table) = (Settings::default(), "");
     for key in Key::all() {
         let (table, name) = key.name.split_once('.').unwrap_or(("", key.name));

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use mopup_base::paths;
 use mopup_base::text::{count, list_paths, quote_path, shell_word};
 use mopup_base::time::Timestamp;
-use mopup_git as git;
-use mopup_git::Checkout;
-use mopup_shell::Effect;
+use mopup_git::{self as git, Checkout};
 
 use super::locks;
 use crate::claims::{Area, ClaimFolder};
@@ -35,16 +34,15 @@ pub(super) fn notes(
     };
     // A pipe hides how git ended, but not the lock that it left.
     let has_new_lock = |checkout: &Checkout| {
-        let made = checkout.git_dir.join("index.lock").metadata().and_then(|lock| lock.modified());
-        made.is_ok_and(|made| Timestamp::of_file(made) >= began)
+        let made = paths::modified(checkout.git_dir.join("index.lock"));
+        made.is_some_and(|made| Timestamp::of_file(made) >= began)
     };
     let here = Checkout::containing(&event.cwd);
     if !was_cut_short && !outcome.failed && !here.as_ref().is_some_and(has_new_lock) {
         return Ok(Vec::new());
     }
     let command = Command::of(context, event, call);
-    let runs_git =
-        |command: &Command| command.effects().iter().any(|it| matches!(it, Effect::Git(_)));
+    let runs_git = |command: &Command| command.gits().next().is_some();
     let Some(command) = command.filter(runs_git) else { return Ok(Vec::new()) };
     let mut checkouts: Vec<_> = command.git_operations().map(|(checkout, _)| checkout).collect();
     // After `cd app && git pull`, the command is read again from inside `app`.

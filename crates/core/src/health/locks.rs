@@ -100,10 +100,8 @@ pub fn nearby(checkout: &Checkout) -> Vec<PathBuf> {
 pub fn judge(context: &Context, checkout: &Checkout, locks: Vec<PathBuf>) -> Vec<GitLock> {
     let read = |path: PathBuf| {
         let stamp = Stamp::of(&path);
-        let modified =
-            path.symlink_metadata().ok().filter(|file| file.is_file())?.modified().ok()?;
-        let (age, least) =
-            (Timestamp::from(modified).elapsed(), context.settings().repair.lock_age);
+        let age = Timestamp::from(paths::regular_file(&path)?.modified().ok()?).elapsed();
+        let least = context.settings().repair.lock_age;
         let in_use = (age < least)
             .then(|| format!("it is {} old, and repair.lock_age is {}", rough(age), rough(least)));
         Some(GitLock { path, stamp, age, in_use })
@@ -152,7 +150,7 @@ pub fn running_git(system: &System, checkout: &Checkout) -> Option<String> {
     if !suspects.is_empty() {
         std::thread::sleep(SECOND_LOOK);
     }
-    let is_alive = |process: &&Process| system.is_alive(&table.id(process)) != Answer::No;
+    let is_alive = |process: &&Process| !system.is_dead(&table.id(process));
     let owner = suspects.into_iter().filter(may_own).find(is_alive)?;
     Some(format!("a running git (pid {}) may be at work in this repository", owner.pid))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use mopup_base::paths;
 use mopup_base::text::{quote_path, shell_word};
 use mopup_base::time::Timestamp;
 use mopup_git::Checkout;
@@ -54,7 +55,7 @@ impl Operation {
     pub fn fault(&self, checkout: &Checkout) -> Fault {
         let (command, root) = (self.command, shell_word(&checkout.root));
         let mut problem = format!("{} has an unfinished git {command}", quote_path(&checkout.root));
-        if let Ok(time) = self.marker.metadata().and_then(|marker| marker.modified()) {
+        if let Some(time) = paths::modified(&self.marker) {
             problem += &format!(", last touched {}", Timestamp::from(time).ago());
         }
         if self.marker.join("autostash").exists()

@@ -40,7 +40,7 @@ pub struct Agent {
     /// A teammate that has stopped is only waiting, and has not ended.
     pub ended: Option<Ending>,
 }
-mopup_base::stored!(Agent, in "agents", version 1);
+listed!(Agent, in "agents", version 1);
 
 /// What makes an agent a teammate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,10 +57,6 @@ impl Agent {
 
     pub fn load(context: &Context, writer: &Writer) -> Result<Option<Self>> {
         Self::slot(context, writer).load()
-    }
-
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
     }
 
     pub fn writer(&self) -> Writer {

@@ -31,7 +31,7 @@ pub struct Client {
     /// Its last SessionEnd, unless the process went on after that.
     pub exited: Option<Ending>,
 }
-mopup_base::stored!(Client, in "clients", version 1);
+listed!(Client, in "clients", version 1);
 
 impl Client {
     pub fn key(process: &ProcessId) -> String {
@@ -44,10 +44,6 @@ impl Client {
 
     pub fn load(context: &Context, process: &ProcessId) -> Result<Option<Self>> {
         Self::slot(context, process).load_strictly()
-    }
-
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
     }
 
     pub(super) fn note(

@@ -7,11 +7,14 @@ use mopup_base::text::{cut, quote};
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum AgentKind {
     Subagent,
+    #[strum(to_string = "teammate")]
     InProcessTeammate,
+    #[strum(to_string = "teammate")]
     PaneTeammate,
     /// A Bash call in the background.
     Command,
@@ -21,17 +24,6 @@ pub enum AgentKind {
 impl AgentKind {
     pub fn is_teammate(self) -> bool {
         matches!(self, Self::InProcessTeammate | Self::PaneTeammate)
-    }
-}
-
-impl fmt::Display for AgentKind {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::Subagent => "subagent",
-            Self::InProcessTeammate | Self::PaneTeammate => "teammate",
-            Self::Command => "command",
-            Self::Monitor => "monitor",
-        })
     }
 }
 
@@ -48,8 +40,9 @@ impl Ending {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum How {
     Finished,
     Stopped,
@@ -82,12 +75,11 @@ pub struct Identity {
 
 impl Identity {
     pub fn entry_of(&self, kind: Logged, sentence: String) -> Entry {
-        let mut entry = Entry::of(kind, sentence)
+        Entry::of(kind, sentence)
             .with("id", &self.id)
             .with("name", &self.name)
-            .with("kind", self.kind);
-        entry.session = Some(self.parent.clone()).filter(|parent| !parent.is_empty());
-        entry
+            .with("kind", self.kind)
+            .by(Some(self.parent.clone()).filter(|parent| !parent.is_empty()))
     }
 
     pub(crate) fn started(&self) -> Entry {

@@ -37,10 +37,7 @@ pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
             |new: &Session| !sessions.iter().any(|known| known.clients.contains(&new.clients[0]));
         sessions.extend(from_status().filter(is_unheard));
     }
-    Ok(sessions
-        .into_iter()
-        .map(|session| Party::of(context, &Writer::main(&session.id), session, None))
-        .collect())
+    Ok(sessions.into_iter().map(|it| Party::of(context, &Writer::main(&it.id), it, None)).collect())
 }
 
 /// A folder that a live session or a running subagent is in.

@@ -93,11 +93,8 @@ impl Party {
     /// Whether `other` is one of this session's pane teammates.
     pub(crate) fn leads(&self, context: &Context, other: &Self) -> bool {
         // The teammate knows its lead by the id that it had then, which `/clear` may have changed.
-        let lead = other
-            .session
-            .lead
-            .as_ref()
-            .and_then(|lead| Self::load(context, &Writer::main(lead)).ok());
+        let lead = other.session.lead.as_ref();
+        let lead = lead.and_then(|lead| Self::load(context, &Writer::main(lead)).ok());
         lead.is_some_and(|lead| !lead.is_neighbour_of(self))
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
-use mopup_os::{Answer, ProcessId};
+use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 
 use crate::claude::status::Status;
@@ -52,7 +52,7 @@ pub struct Session {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ended: Option<Ending>,
 }
-mopup_base::stored!(Session, in "sessions", version 1);
+listed!(Session, in "sessions", version 1);
 
 impl Session {
     pub(crate) fn slot<'a>(context: &'a Context, id: &str) -> Slot<'a, Self> {
@@ -63,14 +63,9 @@ impl Session {
         Self::slot(context, id).load()
     }
 
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
-    }
-
     /// Whether it had a client and all of them are dead.
     pub fn lost_its_client(&self, context: &Context) -> bool {
-        !self.clients.is_empty()
-            && self.clients.iter().all(|client| context.system.is_alive(client) == Answer::No)
+        !self.clients.is_empty() && self.clients.iter().all(|client| context.system.is_dead(client))
     }
 
     /// Whether it has neither ended nor lost its client.
@@ -80,13 +75,9 @@ impl Session {
 
     /// What its client says of it, if that client is still on this session.
     pub fn status(&self, context: &Context) -> Option<Status> {
-        let statuses = self
-            .clients
-            .iter()
-            .filter_map(|client| Status::of(&context.system, &self.claude_dir, client));
-        statuses
-            .filter(|status| status.session_id.as_ref() == Some(&self.id))
-            .max_by_key(Status::is_busy)
+        let status = |client| Status::of(&context.system, &self.claude_dir, client);
+        let all = self.clients.iter().filter_map(status);
+        all.filter(|it| it.session_id.as_ref() == Some(&self.id)).max_by_key(Status::is_busy)
     }
 
     pub(super) fn note(
@@ -121,7 +112,7 @@ impl Session {
         }
         let newcomer = client.filter(|client| !self.clients.contains(client));
         if newcomer.is_some() || is_start {
-            self.clients.retain(|known| context.system.is_alive(known) != Answer::No);
+            self.clients.retain(|known| !context.system.is_dead(known));
         }
         if let Some(newcomer) = newcomer {
             if self.ended.is_some() {
@@ -147,9 +138,7 @@ impl Session {
     }
 
     fn end(&mut self, context: &Context, leaving: Option<&ProcessId>, ending: Ending) {
-        let stays = |client: &ProcessId| {
-            Some(client) != leaving && context.system.is_alive(client) != Answer::No
-        };
+        let stays = |client: &ProcessId| Some(client) != leaving && !context.system.is_dead(client);
         if leaving.is_some() && self.clients.iter().any(stays) {
             self.clients.retain(stays);
         } else {

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
 use mopup_base::text::{quote, quote_path};
-use mopup_git as git;
-use mopup_git::Checkout;
-use mopup_shell::{Effect, Git, GitOp, StashUse, Step};
+use mopup_git::{self as git, Checkout};
+use mopup_shell::{Git, GitOp, StashUse, Step};
 
 use super::HOW_TO_LIFT;
 use crate::claims::{Area, File};
@@ -66,22 +65,11 @@ fn get_a_worktree(context: &Context) -> &'static str {
     }
 }
 
-pub(super) fn judge_files(
-    context: &Context,
-    event: &Event,
-    files: impl Iterator<Item = File>,
-) -> Result<Option<Denial>> {
-    files
-        .map(|file| judge_file(context, &file, Some(&event.cwd)))
-        .find_map(Result::transpose)
-        .transpose()
+pub fn judge_files(context: &Context, event: &Event, files: &[File]) -> Result<Option<Denial>> {
+    files.iter().find_map(|file| judge(context, file, Some(&event.cwd)).transpose()).transpose()
 }
 
-pub(super) fn judge_file(
-    context: &Context,
-    file: &File,
-    cwd: Option<&Path>,
-) -> Result<Option<Denial>> {
+pub fn judge(context: &Context, file: &File, cwd: Option<&Path>) -> Result<Option<Denial>> {
     let Some(checkout) = &file.area.checkout else { return Ok(None) };
     let Some(protected) = Protected::around(context, checkout)? else { return Ok(None) };
     if file.is_in_git_dir()
@@ -101,11 +89,8 @@ pub(super) fn judge_file(
     Ok(Some(protected.denial(&format!("this write to {}", quote_path(relative)), &instead)))
 }
 
-pub(super) fn judge_command(
-    context: &Context,
-    event: &Event,
-    command: &Command,
-) -> Result<Option<Denial>> {
+pub fn judge_command(command: &Command) -> Result<Option<Denial>> {
+    let Command { context, event, .. } = command;
     let mut merged_into = Vec::new();
     for (checkout, git) in command.git_operations() {
         let Some(protected) = Protected::around(context, &checkout)? else { continue };
@@ -124,7 +109,7 @@ pub(super) fn judge_command(
             return Ok(Some(protected.denial(what, &instead)));
         }
     }
-    let new_worktrees: Vec<_> = command.effects().iter().filter_map(new_worktree).collect();
+    let new_worktrees: Vec<_> = command.gits().filter_map(new_worktree).collect();
     let is_ruled = |area: &Area| {
         let is_protected = |checkout| {
             Protected::around(context, checkout).is_ok_and(|protected| protected.is_some())
@@ -133,11 +118,11 @@ pub(super) fn judge_command(
             && !merged_into.iter().any(|root| root == area.root())
     };
     let files = command.written_files(is_ruled)?.into_iter().map(|written| written.file);
-    judge_files(context, event, files.filter(|file| !lies_in_new_worktree(file, &new_worktrees)))
+    let files: Vec<_> = files.filter(|file| !lies_in_new_worktree(file, &new_worktrees)).collect();
+    judge_files(context, event, &files)
 }
 
-fn new_worktree(effect: &Effect) -> Option<PathBuf> {
-    let Effect::Git(git) = effect else { return None };
+fn new_worktree(git: &Git) -> Option<PathBuf> {
     let GitOp::WorktreeAdd { path } = &git.op else { return None };
     path.as_deref().map(paths::resolve)
 }
@@ -165,13 +150,10 @@ fn forbidden(git: &Git, branch: &str, is_merging: bool) -> Option<&'static str> 
             }
         }
         GitOp::Checkout(checkout) => {
-            let stays = checkout
-                .target
-                .as_deref()
-                .is_none_or(|target| target == branch || target == "HEAD");
+            let target = checkout.target.as_deref();
+            let stays = target.is_none_or(|target| target == branch || target == "HEAD");
             let takes_paths = || {
-                !checkout.paths.is_absent()
-                    || (checkout.ambiguous && checkout.target.as_deref().is_some_and(is_path))
+                !checkout.paths.is_absent() || (checkout.ambiguous && target.is_some_and(is_path))
             };
             match checkout.new_branch.is_some() || checkout.detach {
                 false if stays && checkout.paths.is_absent() && !checkout.force => None,

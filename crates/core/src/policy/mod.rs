@@ -25,19 +25,15 @@ pub fn judge(
     command: Option<&Command>,
 ) -> Result<Option<Denial>> {
     match (&call.tool, command) {
-        (Tool::Write { .. }, _) => {
-            main_checkout::judge_files(context, event, files.iter().cloned())
-        }
+        (Tool::Write { .. }, _) => main_checkout::judge_files(context, event, files),
         (Tool::EnterWorktree | Tool::Agent { in_worktree: true }, _) => {
             Ok(one_folder::judge_tool(context, event, call))
         }
         (Tool::ExitWorktree { removes: true }, _) => removal::judge_exit(context, event),
         (_, Some(command)) => {
-            match removal::judge_command(context, event, command)?
-                .or_else(|| one_folder::judge_command(context, command))
-            {
+            match removal::judge_command(command)?.or_else(|| one_folder::judge_command(command)) {
                 Some(denial) => Ok(Some(denial)),
-                None => main_checkout::judge_command(context, event, command),
+                None => main_checkout::judge_command(command),
             }
         }
         _ => Ok(None),
@@ -46,5 +42,5 @@ pub fn judge(
 
 /// Judges a write to one file, for `mopup explain`.
 pub fn judge_file(context: &Context, file: &File) -> Result<Option<Denial>> {
-    main_checkout::judge_file(context, file, None)
+    main_checkout::judge(context, file, None)
 }

@@ -12,7 +12,7 @@ use crate::claude::settings::ClientSettings;
 use crate::claude::status::Status;
 use crate::commands::Command;
 use crate::config::Policy;
-use crate::protocol::{Call, Denial, Event, Hook, Tool};
+use crate::protocol::{CLAUDE_PROJECT, Call, Denial, Event, Hook, Tool};
 use crate::{Context, ledger};
 
 /// The checkout at `folder`, if its policy is `one-folder`.
@@ -51,7 +51,8 @@ pub fn judge_creation(context: &Context, event: &Event) -> Option<Denial> {
         .then(|| denial("making a worktree", &checkout, STAY))
 }
 
-pub(super) fn judge_command(context: &Context, command: &Command) -> Option<Denial> {
+pub(super) fn judge_command(command: &Command) -> Option<Denial> {
+    let context = command.context;
     command.effects().iter().find_map(|effect| match effect {
         Effect::ClaudeWorktree { dir } => Some(denial(
             "`claude --worktree`",
@@ -71,15 +72,14 @@ pub(super) fn judge_command(context: &Context, command: &Command) -> Option<Deni
 fn is_exempt(context: &Context, checkout: &Checkout, path: &Path) -> bool {
     let path = paths::resolve(path);
     context.settings().gate.exempt.iter().any(|folder| {
-        let folder = Path::new(folder)
-            .strip_prefix("~")
-            .map_or_else(|_| checkout.root.join(folder), |rest| context.dirs.home.join(rest));
+        let in_home = Path::new(folder).strip_prefix("~").map(|rest| context.dirs.home.join(rest));
+        let folder = in_home.unwrap_or_else(|_| checkout.root.join(folder));
         path.starts_with(paths::resolve(&folder))
     })
 }
 
 fn client_settings(context: &Context, checkout: &Checkout) -> ClientSettings {
-    let project = env::path(ledger::CLAUDE_PROJECT).unwrap_or_else(|| checkout.root.clone());
+    let project = env::path(CLAUDE_PROJECT).unwrap_or_else(|| checkout.root.clone());
     ClientSettings::load(&context.dirs.claude, Some(&project))
 }
 
@@ -96,10 +96,8 @@ fn must_enter_worktree(context: &Context, event: &Event, checkout: &Checkout) ->
 /// What to tell the user when the policy came without the client settings that it needs, as it does in a fresh clone.
 pub fn missing_client_settings(context: &Context, cwd: &Path) -> Option<String> {
     let settings = client_settings(context, &ruled(context, cwd)?);
-    let gap = match (
-        settings.isolates_background_sessions(),
-        settings.registers("WorktreeCreate", Hook::WorktreeGate.executable()),
-    ) {
+    let has_hook = settings.registers("WorktreeCreate", Hook::WorktreeGate.executable());
+    let gap = match (settings.isolates_background_sessions(), has_hook) {
         (false, true) => return None,
         (true, true) => {
             "worktree.bgIsolation is not \"none\", so background sessions may still enter a worktree"

@@ -4,36 +4,26 @@ use std::path::Path;
 
 use mopup_base::text::quote_path;
 use mopup_base::{paths, store};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach};
 
 use crate::commands::{Command, checkout_of, target_of};
-use crate::ledger::Whereabouts;
+use crate::ledger::{self, Whereabouts};
 use crate::protocol::{Denial, Event};
-use crate::{Context, Result, ledger};
+use crate::{Context, Result};
 
 const USE_SWEEP: &str = "`mopup sweep` shows which worktrees can go without loss, and `mopup sweep --yes` removes those; \
                          `mopup worktree abandon NAME` saves a worktree's work and then removes it.";
 /// How many of a folder's entries are looked at to see whether it is a folder of worktrees.
 const MOST_CHILDREN: usize = 200;
 
-fn forced(what: String) -> Denial {
-    Denial { rule: "forced-removal", message: format!("stopped {what}. {USE_SWEEP}") }
+fn forced(what: &str) -> Result<Option<Denial>> {
+    Ok(Some(Denial { rule: "forced-removal", message: format!("stopped {what}. {USE_SWEEP}") }))
 }
 
-pub(super) fn judge_command(
-    context: &Context,
-    event: &Event,
-    command: &Command,
-) -> Result<Option<Denial>> {
-    let mut judge = Judge::new(context, event);
-    command
-        .effects()
-        .iter()
-        .map(|effect| judge.effect(effect))
-        .find_map(Result::transpose)
-        .transpose()
+pub(super) fn judge_command(command: &Command) -> Result<Option<Denial>> {
+    let mut judge = Judge::new(command.context, command.event);
+    command.effects().iter().find_map(|effect| judge.effect(effect).transpose()).transpose()
 }
 
 pub(super) fn judge_exit(context: &Context, event: &Event) -> Result<Option<Denial>> {
@@ -58,15 +48,14 @@ impl<'a> Judge<'a> {
 
     fn effect(&mut self, effect: &Effect) -> Result<Option<Denial>> {
         match effect {
-            Effect::KillHolders { path } => Ok(Some(forced(format!(
+            Effect::KillHolders { path } => forced(&format!(
                 "killing whatever holds {}, which may be a session or a person's shell",
                 quote_path(path)
-            )))),
+            )),
             Effect::Git(git) => match &git.op {
-                GitOp::WorktreeRemove { force: true, .. } => Ok(Some(forced(
-                    "`git worktree remove --force`, which deletes work that exists nowhere else"
-                        .into(),
-                ))),
+                GitOp::WorktreeRemove { force: true, .. } => forced(
+                    "`git worktree remove --force`, which deletes work that exists nowhere else",
+                ),
                 GitOp::WorktreeRemove { .. } => worktree_to_remove(git)
                     .map_or(Ok(None), |worktree| self.anyone_in(&worktree.root)),
                 GitOp::WorktreeMove { from: Some(from) } => self.anyone_in(&paths::resolve(from)),
@@ -93,11 +82,8 @@ impl<'a> Judge<'a> {
         }
         let around = Checkout::containing_resolved(folder);
         let children = store::entries(folder).unwrap_or_default();
-        let children = children
-            .iter()
-            .take(MOST_CHILDREN)
-            .filter(|child| !child.is_symlink())
-            .filter_map(|child| Checkout::at(child));
+        let children = children.iter().take(MOST_CHILDREN).filter(|child| !child.is_symlink());
+        let children = children.filter_map(|child| Checkout::at(child));
         for near in children.chain(around.clone()).chain(Checkout::containing(&self.event.cwd)) {
             if !self.checkouts.contains(&near) {
                 self.checkouts.extend(near.linked());
@@ -112,9 +98,9 @@ impl<'a> Judge<'a> {
             inside.find(|checkout| checkout.is_linked() && !checkout.common_dir.starts_with(folder))
         {
             let name = quote_path(&worktree.root);
-            return Ok(Some(forced(format!(
+            return forced(&format!(
                 "deleting the worktree {name}, which may hold work that exists nowhere else"
-            ))));
+            ));
         }
         // A neighbour that has only stepped into `target` must not keep it from being removed.
         self.others_in(folder, |place| place.is_base || !is_part_of_a_checkout)
@@ -140,23 +126,17 @@ impl<'a> Judge<'a> {
         let mut inside = everyone.iter().filter(|place| {
             place.folder.starts_with(folder) && place.party.writer != self.event.writer
         });
-        Ok(inside.find(|place| counts(place)).map(|place| {
-            occupied(
-                folder,
-                &format!(
-                    "{} is working in it. Leave it in place until that session has ended",
-                    place.party.label()
-                ),
-            )
-        }))
+        let Some(who) = inside.find(|place| counts(place)).map(|place| place.party.label()) else {
+            return Ok(None);
+        };
+        let why = format!("{who} is working in it. Leave it in place until that session has ended");
+        Ok(Some(occupied(folder, &why)))
     }
 }
 
 fn occupied(folder: &Path, why: &str) -> Denial {
-    Denial {
-        rule: "occupied",
-        message: format!("stopped the removal of {}: {why}. {USE_SWEEP}", quote_path(folder)),
-    }
+    let message = format!("stopped the removal of {}: {why}. {USE_SWEEP}", quote_path(folder));
+    Denial { rule: "occupied", message }
 }
 
 /// With two `-f`s, `git clean` also deletes the worktrees that are nested in a checkout.
@@ -171,10 +151,10 @@ fn judge_clean(place: &GitPlace, ignored: Ignored, pathspecs: &[String]) -> Resu
         }
         let is_ignored = !git::ignored(&checkout.root, &[relative])?.is_empty();
         if ignored == Ignored::Too || is_ignored == (ignored == Ignored::Only) {
-            return Ok(Some(forced(format!(
+            return forced(&format!(
                 "`git clean -ff`, which deletes the worktree {}",
                 quote_path(&worktree.root)
-            ))));
+            ));
         }
     }
     Ok(None)

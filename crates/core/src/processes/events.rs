@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use mopup_base::store;
+use mopup_base::{paths, store};
 use mopup_os::ProcessId;
 
 use super::{Notice, Record, launch};
 use crate::commands::Command;
-use crate::ledger::Tags;
 use crate::protocol::{Call, Event, Hook, Kind, Reply};
 use crate::{Context, Result, background, ledger};
 
@@ -19,11 +18,9 @@ pub fn on_event(context: &Context, hook: Hook, event: &Event, reply: &mut Reply)
     let client = || ledger::calling_client(context, &event.writer.session);
     match (hook, &event.kind) {
         (Hook::ReaperLauncher, Kind::SessionStart { .. }) => {
-            context
-                .or_warn(Notice::take(context))
-                .flatten()
-                .into_iter()
-                .for_each(|line| reply.tell_user(line));
+            if let Some(Some(line)) = context.or_warn(Notice::take(context)) {
+                reply.tell_user(line);
+            }
             request_pass(context, client().as_ref())
         }
         (_, kind) if kind.is_exit() => match client() {
@@ -63,25 +60,18 @@ fn after_call(context: &Context, event: &Event, call: &Call, client: &ProcessId)
     let command = launch::may_launch(call).then(|| Command::of(context, event, call)).flatten();
     let launches = command.as_ref().map(launch::launches).unwrap_or_default();
     let goes_on = call.tool_name == "Monitor"
-        || ["run_in_background", "is_background"]
-            .iter()
-            .any(|name| event.input(name) == Some(true))
+        || [event.input("run_in_background"), event.input("is_background")].contains(&Some(true))
         || event.response::<String>("backgroundTaskId").is_some();
-    let written = Record::slot(context, client).path.metadata().and_then(|file| file.modified());
-    let is_fresh =
-        written.ok().and_then(|time| time.elapsed().ok()).is_some_and(|age| age < RECORD_EVERY);
+    let age = paths::modified(Record::slot(context, client).path).and_then(|at| at.elapsed().ok());
+    let is_fresh = age.is_some_and(|age| age < RECORD_EVERY);
     if launches.is_empty() && !goes_on && is_fresh {
         return Ok(());
     }
     // Writing the record, even unchanged, keeps the next calls from starting workers of their own.
     Record::update(context, client, |record| {
         if !launches.is_empty() {
-            record.note_call(
-                store::key(&[&call.id]),
-                launches,
-                None,
-                own_start(context).filter(|_| !goes_on),
-            );
+            let until = own_start(context).filter(|_| !goes_on);
+            record.note_call(store::key(&[&call.id]), launches, None, until);
         }
     })?;
     start_worker(context, "record", Some(client))
@@ -92,13 +82,8 @@ pub(crate) fn own_start(context: &Context) -> Option<u64> {
     Some(context.system.process(context.system.own_pid()).ok()??.start)
 }
 
-/// The worker carries no tags, so that it is nobody's leftover.
 fn start_worker(context: &Context, job: &str, client: Option<&ProcessId>) -> Result<()> {
     let client =
         client.into_iter().flat_map(|client| [client.pid.to_string(), client.start.to_string()]);
-    background::mopup(context)?
-        .without_env(Tags::VARIABLES)
-        .args(["worker", job])
-        .args(client)
-        .detach()
+    background::untagged(context, &["worker", job])?.args(client).detach()
 }

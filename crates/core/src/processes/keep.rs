@@ -1,8 +1,10 @@
 //! The marks that `mopup keep` sets. One lasts as long as its process.
 
+use std::collections::HashSet;
+
 use mopup_base::store::Slot;
 use mopup_base::time::DAY;
-use mopup_os::{Answer, ProcessId};
+use mopup_os::{Answer, ProcessId, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::ledger::Client;
@@ -31,12 +33,14 @@ pub fn unmark(context: &Context, process: &ProcessId) -> Result<bool> {
 
 /// An unreadable mark is an error, since it was there to protect something.
 pub fn marked(context: &Context) -> Result<Vec<ProcessId>> {
-    let marks = context
-        .store()
-        .slots::<Mark>()?
-        .into_iter()
-        .filter_map(|slot| slot.load_strictly().transpose());
+    let slots = context.store().slots::<Mark>()?;
+    let marks = slots.iter().filter_map(|slot| slot.load_strictly().transpose());
     marks.map(|mark| Ok(mark?.process)).collect()
+}
+
+/// The pids of those that are in `table`.
+pub fn marked_in(context: &Context, table: &Table) -> Result<HashSet<u32>> {
+    Ok(marked(context)?.iter().filter_map(|id| Some(table.find(id)?.pid)).collect())
 }
 
 /// Another boot may be that of another machine, which shares the home folder. So each machine renews

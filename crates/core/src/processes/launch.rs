@@ -48,14 +48,11 @@ pub(super) fn may_launch(call: &Call) -> bool {
 }
 
 pub(super) fn launches(command: &Command) -> Vec<Launch> {
-    let mut found: Vec<Launch> = command
-        .effects()
-        .iter()
-        .filter_map(|effect| match effect {
-            Effect::Launch(launch) => Some(Launch::new(&launch.argv, launch.intent)),
-            _ => None,
-        })
-        .collect();
+    let found = command.effects().iter().filter_map(|effect| match effect {
+        Effect::Launch(launch) => Some(Launch::new(&launch.argv, launch.intent)),
+        _ => None,
+    });
+    let mut found: Vec<_> = found.collect();
     found.sort_by_key(|launch| launch.intent != Intent::Outlive);
     found.truncate(MOST_LAUNCHES);
     found
@@ -64,13 +61,8 @@ pub(super) fn launches(command: &Command) -> Vec<Launch> {
 impl Launch {
     fn new(argv: &[Option<String>], intent: Intent) -> Self {
         let program = argv.first().and_then(|program| word_hashes(program.as_deref()?).last());
-        let operands = argv
-            .iter()
-            .skip(1)
-            .flatten()
-            .flat_map(|word| word_hashes(word))
-            .take(MOST_WORDS)
-            .collect();
+        let words = argv.iter().skip(1).flatten();
+        let operands = words.flat_map(|word| word_hashes(word)).take(MOST_WORDS).collect();
         Self { program, operands, intent }
     }
 
@@ -108,11 +100,8 @@ impl Record {
         from: Option<u64>,
         until: Option<u64>,
     ) {
-        match self
-            .calls
-            .iter_mut()
-            .rfind(|call| call.id == id && call.until.is_none() && from.is_none())
-        {
+        let is_open = |call: &&mut LaunchCall| call.id == id && call.until.is_none();
+        match self.calls.iter_mut().rfind(is_open).filter(|_| from.is_none()) {
             Some(call) => call.until = until,
             None => self.calls.push(LaunchCall { id, from, until, launches }),
         }
@@ -129,25 +118,17 @@ impl Record {
             || self.calls.iter().filter(|call| call.from.is_none_or(|from| from <= start));
         let current = || earlier().filter(|call| call.until.is_none_or(|until| start <= until));
         let fits = |call: &LaunchCall, intent, least| call.fits(&process, intent, least);
+        let (outlive, background) = (Intent::Outlive, Intent::Background);
         // A wrapper may have become anything, so a short call with `nohup` in it covers all that it started.
-        let least_for_outlive =
-            |call: &LaunchCall| if call.is_bounded() { Fit::None } else { Fit::Program };
-        [
-            (Intent::Outlive, current().any(|call| fits(call, Intent::Outlive, Fit::Whole))),
-            (Intent::Background, current().any(|call| fits(call, Intent::Background, Fit::Whole))),
-            (
-                Intent::Outlive,
-                current().any(|call| fits(call, Intent::Outlive, least_for_outlive(call))),
-            ),
-            (
-                Intent::Background,
-                current()
-                    .any(|call| call.is_bounded() && fits(call, Intent::Background, Fit::Program)),
-            ),
-            (Intent::Outlive, earlier().any(|call| fits(call, Intent::Outlive, Fit::Whole))),
-        ]
-        .into_iter()
-        .find_map(|(intent, applies)| applies.then_some(intent))
+        let loosest = |call: &LaunchCall| if call.is_bounded() { Fit::None } else { Fit::Program };
+        let rules = [
+            (outlive, current().any(|call| fits(call, outlive, Fit::Whole))),
+            (background, current().any(|call| fits(call, background, Fit::Whole))),
+            (outlive, current().any(|call| fits(call, outlive, loosest(call)))),
+            (background, current().any(|it| it.is_bounded() && fits(it, background, Fit::Program))),
+            (outlive, earlier().any(|call| fits(call, outlive, Fit::Whole))),
+        ];
+        rules.into_iter().find_map(|(intent, applies)| applies.then_some(intent))
     }
 
     /// Whether a process that carries no tags was born during a call and is the very command that it launched.

@@ -26,7 +26,7 @@ impl Notice {
     }
 
     pub fn update(context: &Context, change: impl FnOnce(&mut Self)) -> Result<()> {
-        Self::slot(context).update(|notice| change(notice.get_or_insert_default()))
+        Self::slot(context).change(change)
     }
 
     pub fn add_freed(&mut self, name: &str, processes: usize, bytes: u64) {

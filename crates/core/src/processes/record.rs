@@ -47,6 +47,11 @@ impl Record {
         context.store().slot(&Client::key(client))
     }
 
+    /// Where that very process is among its `descendants`.
+    pub fn place_of(&self, pid: u32, start: u64) -> Option<usize> {
+        self.descendants.iter().position(|known| (known.pid, known.start) == (pid, start))
+    }
+
     /// A corrupt record is an error, since it may have said what must stay.
     pub fn load(context: &Context, client: &ProcessId) -> Result<Option<Self>> {
         Self::slot(context, client).load_strictly()

@@ -265,10 +265,8 @@ impl Call {
                 in_worktree: input()?.text("isolation")?.as_deref() == Some("worktree"),
             },
             "Workflow" => {
-                let saved = input()?
-                    .text("scriptPath")?
-                    .map(|path| seen_from(cwd, path))
-                    .filter(|path| path.is_file());
+                let saved = input()?.text("scriptPath")?.map(|path| seen_from(cwd, path));
+                let saved = saved.filter(|path| path.is_file());
                 let script =
                     input()?.text("script")?.or_else(|| std::fs::read_to_string(saved?).ok());
                 Tool::Agent { in_worktree: script.is_some_and(|script| asks_for_worktree(&script)) }
@@ -285,19 +283,11 @@ fn asks_for_worktree(script: &str) -> bool {
     let sets_it = |after: &str| {
         let value =
             after.strip_prefix(QUOTES).unwrap_or(after).trim_start().strip_prefix([':', '='])?;
-        value
-            .trim_start()
-            .strip_prefix(QUOTES)?
-            .strip_prefix("worktree")?
-            .strip_prefix(QUOTES)
-            .map(drop)
+        let quoted = value.trim_start().strip_prefix(QUOTES)?;
+        quoted.strip_prefix("worktree")?.strip_prefix(QUOTES).map(drop)
     };
-    let code = script
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("//"))
-        .collect::<Vec<_>>()
-        .join("\n");
-    code.split("isolation").skip(1).any(|after| sets_it(after).is_some())
+    let code = Vec::from_iter(script.lines().filter(|line| !line.trim_start().starts_with("//")));
+    code.join("\n").split("isolation").skip(1).any(|after| sets_it(after).is_some())
 }
 
 /// Whether the client's process goes on after a SessionEnd with this reason.

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mopup_base::{paths, store};
+use mopup_base::store;
 use mopup_git as git;
 use serde_json::{Map, Value, json};
 
@@ -80,10 +80,9 @@ fn written_file(fields: &Fields, cwd: &Path, searches: bool) -> Result<PathBuf, 
 
 fn only_file_ending_in(cwd: &Path, end: &str) -> Option<PathBuf> {
     let listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-    let output = git::git(cwd).args(listing).stdout().ok()?;
-    let mut fitting =
-        git::records(&output).map(paths::from_bytes).filter(|path| path.ends_with(end));
-    fitting.next().filter(|_| fitting.next().is_none()).map(|path| cwd.join(path))
+    let mut fitting: Vec<_> = git::listed_paths(git::git(cwd).args(listing)).ok()?;
+    fitting.retain(|path| path.ends_with(end));
+    fitting.pop().filter(|_| fitting.is_empty()).map(|path| cwd.join(path))
 }
 
 fn outcome(fields: &Fields) -> Outcome {

@@ -1,6 +1,7 @@
 //! The five hook executables, and the events that each answers.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(prefix = "mopup-", serialize_all = "kebab-case")]
 pub enum Hook {
     WorktreeGate,
     ClaimPoster,
@@ -19,13 +20,7 @@ impl Hook {
     ];
 
     pub fn executable(self) -> &'static str {
-        match self {
-            Self::WorktreeGate => "mopup-worktree-gate",
-            Self::ClaimPoster => "mopup-claim-poster",
-            Self::CollisionChecker => "mopup-collision-checker",
-            Self::ReaperLauncher => "mopup-reaper-launcher",
-            Self::SessionCleaner => "mopup-session-cleaner",
-        }
+        self.into()
     }
 
     /// The events that it answers. It ignores all others.

@@ -1,7 +1,6 @@
 //! Reads one JSON value from a stream without waiting for its end or holding its bulk.
 
-use std::io;
-use std::io::{BufReader, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 
 use mopup_base::text;
 use serde::de::DeserializeSeed;

@@ -1,12 +1,14 @@
 //! The agent programs whose sessions mopup keeps, and what sets them apart.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::adapter::Adapter;
 use super::{codex, gemini};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Product {
     #[default]
     Claude,
@@ -22,12 +24,7 @@ impl Product {
 
     /// As `--client` and `--json` spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-            Self::Run => "run",
-        }
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -1,7 +1,6 @@
 //! A hook's answer, and how the client wants it printed.
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -126,17 +125,11 @@ impl Reply {
     pub(crate) fn print_adapted(self, adapter: &Adapter, event: &Event) -> ExitCode {
         let (mut answer, mut specific) = (Map::new(), Map::new());
         if let (Some(denial), Kind::PreToolUse(_)) = (self.denial(), &event.kind) {
-            (adapter.deny)(
-                &mut answer,
-                &mut specific,
-                &signed(std::slice::from_ref(&denial.message)),
-            );
+            let reason = signed(std::slice::from_ref(&denial.message));
+            (adapter.deny)(&mut answer, &mut specific, &reason);
         }
-        let answered = adapter
-            .events
-            .iter()
-            .find(|(_, ours)| *ours == event.name && !adapter.unanswered.contains(ours));
-        if let Some((theirs, _)) = answered {
+        let known = adapter.events.iter().find(|(_, ours)| *ours == event.name);
+        if let Some((theirs, _)) = known.filter(|(_, ours)| !adapter.unanswered.contains(ours)) {
             print_answer(answer, specific, theirs, &self.for_model, &self.for_user);
         }
         ExitCode::SUCCESS

@@ -8,18 +8,17 @@ mod seen;
 pub mod shards;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 pub use link::{Followed, Link};
+use mopup_base::program::Program;
 use mopup_base::text::{clean, quote, quote_path, shell_word};
 use mopup_base::time::{Timestamp, rough};
 pub(crate) use seen::Seen;
 use serde::{Deserialize, Serialize};
 
 use crate::claims::Hold;
-use crate::ledger::Tags;
 pub use crate::released::in_remote::*;
-use crate::{Context, Error, background};
+use crate::{Context, background};
 
 pub const REMOTE: &str = "remote";
 
@@ -33,16 +32,10 @@ pub fn is_on(context: &Context) -> bool {
 
 /// Starts the keeper, unless it is running or there is no server.
 pub fn wake(context: &Context) {
-    if !is_on(context) {
-        return;
+    let is_free = || context.store().try_lock(KEEPER_LOCK).map(|lock| lock.is_some());
+    if is_on(context) && context.or_warn(is_free()) == Some(true) {
+        context.or_warn(background::untagged(context, &["keep-board"]).and_then(Program::detach));
     }
-    let started = match context.store().lock(KEEPER_LOCK, Duration::ZERO).map(drop) {
-        Err(Error::Locked(_)) => return,
-        free => free
-            .and_then(|()| background::mopup(context))
-            .and_then(|keeper| keeper.without_env(Tags::VARIABLES).arg("keep-board").detach()),
-    };
-    context.or_warn(started);
 }
 
 /// Where the copy lies for the repository that has this key on this machine.

@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::fs::{self, Metadata};
 use std::io;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use mopup_base::text::{quote_path, size};
-use mopup_base::walk;
 use mopup_base::walk::Deadline;
+use mopup_base::{paths, walk};
 
 use super::{Import, StoredPath};
-use crate::{Error, IoResultExt, Result};
+use crate::{IoResultExt, Result, bail};
 
 /// The most that a hook saves in one rescue.
 const SIZE_LIMIT_BYTES: u64 = 100_000_000;
@@ -28,21 +27,12 @@ pub(super) struct OnDisk<'a> {
 
 impl<'a> OnDisk<'a> {
     pub fn new(root: &'a Path, until: Deadline) -> Self {
-        Self {
-            root,
-            until,
-            names: BTreeSet::new(),
-            empty_folders: Vec::new(),
-            permissions: Vec::new(),
-            bytes: 0,
-            may_lack_files: false,
-        }
+        let (names, empty_folders, permissions) = Default::default();
+        Self { root, until, names, empty_folders, permissions, bytes: 0, may_lack_files: false }
     }
 
     pub fn add(&mut self, file: &Path) -> Result<()> {
-        let is_behind_link =
-            file.ancestors().skip(1).any(|above| self.root.join(above).is_symlink());
-        if is_behind_link {
+        if paths::is_behind_link(self.root, file) {
             self.may_lack_files = true;
             return Ok(());
         }
@@ -52,11 +42,7 @@ impl<'a> OnDisk<'a> {
                 Ok((found, entry)) => {
                     self.note(entry.path().strip_prefix(self.root).unwrap_or(file), &found)?
                 }
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-                {
-                    self.may_lack_files = true
-                }
+                Err(error) if paths::is_absent(&error) => self.may_lack_files = true,
                 Err(error) => return Err(error).cannot("read", &self.root.join(file)),
             }
         }
@@ -77,11 +63,11 @@ impl<'a> OnDisk<'a> {
             self.empty_folders.extend(found.is_dir().then(|| file.to_owned()));
         }
         if self.bytes > SIZE_LIMIT_BYTES {
-            return Err(Error::Failed(format!(
+            bail!(
                 "with {} the files exceed {}, the size limit of a rescue",
                 quote_path(file),
                 size(SIZE_LIMIT_BYTES)
-            )));
+            );
         }
         Ok(())
     }

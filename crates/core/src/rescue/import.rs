@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use mopup_base::{paths, text};
-use mopup_git as git;
-use mopup_git::{Checkout, c_quoted, in_checkout, in_repository};
+use mopup_git::{self as git, Checkout, c_quoted, in_checkout, in_repository};
 
 use super::Rescue;
 use crate::Result;
@@ -28,15 +27,11 @@ pub struct StagedFile {
 }
 
 pub fn staged_files(checkout: &Checkout, deadline: Duration) -> Result<Vec<StagedFile>> {
-    let options = ["--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--diff-filter=AMT"];
-    let output = in_checkout(checkout).arg("diff").args(options).deadline(deadline).stdout()?;
-    let records: Vec<_> = git::records(&output).collect();
-    let staged = |pair: &[&[u8]]| {
-        let fields: Vec<_> = pair[0].to_str().ok()?.split(' ').collect();
-        let (mode, object) = ((*fields.get(1)?).to_owned(), (*fields.get(3)?).to_owned());
-        Some(StagedFile { path: paths::from_bytes(pair[1]), mode, object })
-    };
-    Ok(records.chunks_exact(2).filter_map(staged).collect())
+    let git = in_checkout(checkout).deadline(deadline);
+    let staged = git::differences(git, &["diff", "--cached", "--diff-filter=AMT"])?.into_iter();
+    Ok(staged
+        .map(|it| StagedFile { path: it.path, mode: it.new.mode, object: it.new.id })
+        .collect())
 }
 
 /// The tree of a rescue's commit.
@@ -84,8 +79,7 @@ impl Import {
             .args(["fast-import", "--quiet", "--force", "--done"])
             .stdin(stream)
             .deadline(deadline)
-            .stdout()
-            .map(drop)
+            .succeed()
     }
 
     fn into_commit(self, rescue: &Rescue, parents: &[String]) -> Vec<u8> {

@@ -10,17 +10,17 @@ mod save;
 
 use std::path::{Path, PathBuf};
 
-pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
-use mopup_base::paths::lossless;
-use mopup_base::store::{Lock, Slot, Stored};
+use mopup_base::paths::{self, lossless};
+use mopup_base::store::{self, Lock, Slot, Stored};
 use mopup_base::time::Timestamp;
-use mopup_base::{paths, store};
 use mopup_git::Head;
-pub use save::save;
-pub(crate) use save::{save_stash, save_worktree};
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Result};
+
+pub use import::{FILES, Import, STAGED, StagedFile, path_in_checkout, staged_files};
+pub(crate) use save::Saving;
+pub use save::save;
 
 const ID_LENGTH: usize = 8;
 
@@ -135,17 +135,8 @@ impl Rescue {
             store::key(&parts)[..ID_LENGTH].to_owned()
         };
         let id = (0..).map(id).find(|id| !Self::slot(context, id).exists()).unwrap_or_default();
-        let (reason, origin) = (reason.to_owned(), origin.to_owned());
-        Self {
-            id,
-            at,
-            reason,
-            session: None,
-            origin,
-            digest: String::new(),
-            saved,
-            due_since: None,
-        }
+        let (reason, origin, digest) = (reason.to_owned(), origin.to_owned(), String::new());
+        Self { id, at, reason, session: None, origin, digest, saved, due_since: None }
     }
 
     pub(crate) fn slot<'a>(context: &'a Context, id: &str) -> Slot<'a, Self> {

@@ -6,16 +6,13 @@ use std::time::Duration;
 
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{count, quote_path};
-use mopup_base::time::Timestamp;
 use mopup_base::walk::Deadline;
 use mopup_base::{paths, store};
-use mopup_git as git;
-use mopup_git::{Checkout, Head, in_checkout, in_repository};
+use mopup_git::{self as git, Checkout, Head, in_checkout, in_repository};
 
 use super::disk::OnDisk;
 use super::{ID_LENGTH, Import, Rescue, Saved, SavedFiles, StoredPath, staged_files};
-use crate::worktrees::{self, irreplaceable_files};
-use crate::{Context, Error, Result};
+use crate::{Context, Result, failure, worktrees};
 
 const DEADLINE: Duration = Duration::from_secs(15);
 
@@ -28,44 +25,11 @@ pub fn save(
     reason: &str,
     session: Option<&str>,
 ) -> Result<Option<Rescue>> {
-    if files.is_empty() {
-        return Ok(None);
-    }
-    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
-    let (saved, import) = saving.gather(files)?;
-    (saved.count > 0).then(|| saving.keep_files(saved, import)).transpose()
+    Saving::new(context, checkout, reason, session).files(files)
 }
 
-/// Saves what would be lost with a worktree and its branch: its irreplaceable files, and its tip
-/// unless another branch, a tag or a remote has that.
-pub(crate) fn save_worktree(
-    context: &Context,
-    checkout: &Checkout,
-    reason: &str,
-    session: Option<&str>,
-) -> Result<Option<Rescue>> {
-    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
-    let (saved, import) = saving.gather(&irreplaceable_files(context, checkout)?)?;
-    let is_worth_saving = saved.count > 0 || saving.has_own_commits(&saved.head)?;
-    is_worth_saving.then(|| saving.keep_files(saved, import)).transpose()
-}
-
-/// Saves the stash entry `commit`. `None` if there is no such commit.
-pub(crate) fn save_stash(
-    context: &Context,
-    checkout: &Checkout,
-    commit: &str,
-    reason: &str,
-    session: Option<&str>,
-) -> Result<Option<Rescue>> {
-    let saving = Saving { context, checkout, reason, session, until: Deadline::after(DEADLINE) };
-    let Some(commit) = git::commit_of(&checkout.root, commit)? else { return Ok(None) };
-    let digest = store::key(&[&worktrees::key(&checkout.common_dir), &commit]);
-    let saved = Saved::Stash { repository: checkout.common_dir.clone(), commit: commit.clone() };
-    saving.keep(saved, "a stash entry", digest, Import::default(), Some(commit)).map(Some)
-}
-
-struct Saving<'a> {
+/// One rescue in the making.
+pub(crate) struct Saving<'a> {
     context: &'a Context,
     checkout: &'a Checkout,
     reason: &'a str,
@@ -73,7 +37,39 @@ struct Saving<'a> {
     until: Deadline,
 }
 
-impl Saving<'_> {
+impl<'a> Saving<'a> {
+    pub fn new(
+        context: &'a Context,
+        from: &'a Checkout,
+        why: &'a str,
+        by: Option<&'a str>,
+    ) -> Self {
+        Self { context, checkout: from, reason: why, session: by, until: Deadline::after(DEADLINE) }
+    }
+
+    pub fn files(&self, files: &[PathBuf]) -> Result<Option<Rescue>> {
+        let found = (!files.is_empty()).then(|| self.gather(files)).transpose()?;
+        let found = found.filter(|(saved, _)| saved.count > 0);
+        found.map(|(saved, import)| self.keep_files(saved, import)).transpose()
+    }
+
+    /// Saves what would be lost with a worktree and its branch: its irreplaceable `files`, and its
+    /// tip unless another branch, a tag or a remote has that.
+    pub fn worktree(&self, files: &[PathBuf]) -> Result<Option<Rescue>> {
+        let (saved, import) = self.gather(files)?;
+        let is_worth_saving = saved.count > 0 || self.has_own_commits(&saved.head)?;
+        is_worth_saving.then(|| self.keep_files(saved, import)).transpose()
+    }
+
+    /// Saves the stash entry `commit`. `None` if there is no such commit.
+    pub fn stash(&self, commit: &str) -> Result<Option<Rescue>> {
+        let Some(commit) = git::commit_of(&self.checkout.root, commit)? else { return Ok(None) };
+        let repository = self.checkout.common_dir.clone();
+        let digest = store::key(&[&worktrees::key(&repository), &commit]);
+        let saved = Saved::Stash { repository, commit: commit.clone() };
+        self.keep(saved, "a stash entry", digest, Import::default(), Some(commit)).map(Some)
+    }
+
     fn time_left(&self) -> Result<Duration> {
         self.until.left(&self.checkout.root)
     }
@@ -82,9 +78,7 @@ impl Saving<'_> {
         let wanted = files.iter().map(|file| inside(file)).collect::<Result<BTreeSet<_>>>()?;
         let is_wanted = |path: &Path| path.ancestors().any(|above| wanted.contains(above));
         let mut found = OnDisk::new(&self.checkout.root, self.until);
-        for file in wanted.iter().filter(|file| !file.parent().is_some_and(is_wanted)) {
-            found.add(file)?;
-        }
+        paths::outermost(&wanted).try_for_each(|file| found.add(file))?;
         let mut import = found.read()?;
         let head = self.checkout.head()?;
         let mut deleted = match &head.commit {
@@ -115,8 +109,7 @@ impl Saving<'_> {
 
     fn deleted_since(&self, head: &str) -> Result<Vec<PathBuf>> {
         let ask = ["diff-index", "-z", "--name-only", "--diff-filter=D", head, "--"];
-        let output = in_checkout(self.checkout).args(ask).deadline(self.time_left()?).stdout()?;
-        Ok(git::records(&output).map(paths::from_bytes).collect())
+        git::listed_paths(in_checkout(self.checkout).args(ask).deadline(self.time_left()?))
     }
 
     fn has_own_commits(&self, head: &Head) -> Result<bool> {
@@ -149,24 +142,16 @@ impl Saving<'_> {
         let short = &digest[..ID_LENGTH];
         let known = Rescue::slot(context, short).load()?;
         let is_repeat = known.as_ref().is_some_and(|known| known.digest == digest);
-        let rescue = Rescue {
-            id: if is_repeat || known.is_none() { short } else { &digest }.to_owned(),
-            at: Timestamp::now(),
-            reason: reason.to_owned(),
-            session: self.session.map(str::to_owned),
-            origin: checkout.root.clone(),
-            digest: digest.clone(),
-            saved,
-            due_since: None,
-        };
+        let mut rescue = Rescue::new(context, &checkout.root, reason, saved);
+        rescue.id = if is_repeat || known.is_none() { short } else { &digest }.to_owned();
+        (rescue.session, rescue.digest) = (self.session.map(str::to_owned), digest);
         let is_saved = is_repeat && checkout.commit_at(&rescue.git_ref())?.is_some();
         let deadline = self.time_left()?;
         rescue.keep(context, || match is_saved {
             true => Ok(()),
             false => import.commit(&checkout.common_dir, &rescue, parent.as_slice(), deadline),
         })?;
-        let mut entry = Entry::of(Logged::Rescued, format!("saved {what}: {reason}"));
-        entry.session.clone_from(&rescue.session);
+        let entry = Entry::of(Logged::Rescued, format!("saved {what}: {reason}")).by(self.session);
         context.log(entry.with("rescue", &rescue.id).with_path("path", &checkout.root));
         Ok(rescue)
     }
@@ -175,7 +160,7 @@ impl Saving<'_> {
 fn inside(file: &Path) -> Result<PathBuf> {
     let name = |part| match part {
         Component::Normal(name) => Ok(name),
-        _ => Err(Error::Failed(format!("{} is not inside the checkout", quote_path(file)))),
+        _ => Err(failure!("{} is not inside the checkout", quote_path(file))),
     };
     file.components().filter(|part| *part != Component::CurDir).map(name).collect()
 }

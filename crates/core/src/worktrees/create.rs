@@ -7,13 +7,12 @@ use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, MINUTE, Timestamp};
 use mopup_base::{Problem, paths};
-use mopup_git::{Checkout, commit_of, git};
+use mopup_git::{Checkout, commit_of, git, is_ancestor};
 
 use super::{Registration, USUAL_PLACE, include};
 use crate::claude::settings::ClientSettings;
-use crate::ledger::Tags;
 use crate::protocol::{Event, Writer};
-use crate::{Context, Error, Result, background};
+use crate::{Context, Error, Result, background, failure};
 
 const LONGEST_NAME_CHARS: usize = 64;
 
@@ -56,7 +55,7 @@ pub fn make(
     }
     let made = open().filter(|made| made.is_linked() && !root.is_symlink()).ok_or_else(|| {
         let place = quote_path(&root);
-        Error::Failed(format!("{place} is in the way and is no worktree; choose another name"))
+        failure!("{place} is in the way and is no worktree; choose another name")
     })?;
     let tip = made.head()?.commit;
     context.or_warn(Registration::update(context, &made, |record| {
@@ -68,8 +67,8 @@ pub fn make(
     drop(lock);
     if is_new {
         context.or_warn(include::copy_listed(&main.root, &root));
-        let mut entry = Entry::of(Logged::WorktreeMade, format!("made {}", quote_path(&root)));
-        entry.session = owner.map(|owner| owner.session.clone());
+        let entry = Entry::of(Logged::WorktreeMade, format!("made {}", quote_path(&root)))
+            .by(owner.map(|owner| owner.session.clone()));
         context.log(entry.with_path("path", &root));
     }
     Ok(made)
@@ -104,11 +103,11 @@ fn add(
         Base::Newest => newest_base(from)?,
     };
     let start = start.or(from.head()?.commit).ok_or_else(|| {
-        Error::Failed("the repository has no commit yet; commit first, then make a worktree".into())
+        failure!("the repository has no commit yet; commit first, then make a worktree")
     })?;
     // The client resets a branch of that name. Here it keeps any commits of its own.
     let has_own_commits = match from.commit_at(&format!("refs/heads/{branch}"))? {
-        Some(tip) => !is_ancestor(from, &tip, &start)?,
+        Some(tip) => !is_ancestor(&from.common_dir, &tip, &start)?,
         None => false,
     };
     let add = git(&from.root).args(["worktree", "add", "--quiet"]).deadline(9 * MINUTE);
@@ -116,7 +115,7 @@ fn add(
         true => add.arg(root).arg(branch),
         false => add.args(["--no-track", "-B", branch]).arg(root).arg(start),
     };
-    add.stdout().map(drop)
+    add.succeed()
 }
 
 /// Where the client would wait for a fetch, this goes by the last one, and starts another for next time.
@@ -127,16 +126,11 @@ fn client_base(context: &Context, from: &Checkout, main: &Checkout) -> Result<Op
     }
     let Some(default) = from.default_branch()? else { return Ok(None) };
     let upstream = format!("refs/remotes/origin/{default}");
-    let fetched = fs::metadata(from.common_dir.join("FETCH_HEAD")).and_then(|file| file.modified());
-    let is_fresh = fetched.is_ok_and(|at| Timestamp::from(at).is_within(DAY));
+    let fetched = paths::modified(from.common_dir.join("FETCH_HEAD"));
+    let is_fresh = fetched.is_some_and(|at| Timestamp::from(at).is_within(DAY));
     if !is_fresh || from.commit_at(&upstream)?.is_none() {
-        context.or_warn(background::mopup(context).and_then(|mopup| {
-            mopup
-                .without_env(Tags::VARIABLES)
-                .args(["worktree", "fetch", "--"])
-                .arg(&main.root)
-                .detach()
-        }));
+        let fetch = background::untagged(context, &["worktree", "fetch", "--"]);
+        context.or_warn(fetch.and_then(|fetch| fetch.arg(&main.root).detach()));
     }
     from.commit_at(&upstream)
 }
@@ -157,11 +151,9 @@ fn newest_base(from: &Checkout) -> Result<Option<String>> {
         upstream => upstream,
     };
     Ok(match (local, remote) {
-        (Some(local), Some(remote)) if is_ancestor(from, &local, &remote)? => Some(remote),
+        (Some(local), Some(remote)) if is_ancestor(&from.common_dir, &local, &remote)? => {
+            Some(remote)
+        }
         (local, remote) => local.or(remote),
     })
-}
-
-fn is_ancestor(checkout: &Checkout, older: &str, newer: &str) -> Result<bool> {
-    mopup_git::is_ancestor(&checkout.common_dir, older, newer)
 }

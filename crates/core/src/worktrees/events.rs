@@ -7,13 +7,12 @@ use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::text::quote_path;
 use mopup_base::time::{MINUTE, Timestamp};
-use mopup_git as git;
-use mopup_git::Checkout;
+use mopup_git::{self as git, Checkout};
 
 use super::{KnownRepository, Registration, USUAL_PLACE, born, survey};
 use crate::ledger::{Party, calling_client};
 use crate::protocol::{Event, Kind, Reply, Tool, Writer};
-use crate::{Context, Error, Result, background, processes};
+use crate::{Context, Error, Result, background, failure, processes};
 
 /// How long after a command's end its PostToolUse may arrive.
 const HOOK_LAG: Duration = Duration::from_secs(20);
@@ -62,7 +61,7 @@ pub fn remove(context: &Context, event: &Event, path: &Path) -> Result<()> {
     match said.strip_prefix("mopup: ") {
         _ if output.succeeded() => Ok(()),
         Some(reason) => Err(Error::Failed(reason.to_owned())),
-        None => Err(Error::Failed(format!("kept {}: {}", quote_path(path), output.complaint()))),
+        None => Err(failure!("kept {}: {}", quote_path(path), output.complaint())),
     }
 }
 
@@ -81,7 +80,7 @@ fn enter(context: &Context, checkout: &Checkout, writer: &Writer) -> Result<()> 
 
 /// The client names an isolated subagent's worktree after it, or after its workflow.
 fn is_made_for(checkout: &Checkout, writer: &Writer) -> bool {
-    let name = checkout.root.file_name().unwrap_or_default().to_string_lossy();
+    let name = paths::name(&checkout.root);
     let is_its_name = |id: &String| name == format!("agent-{id}") || name.starts_with("wf_");
     checkout.is_linked() && writer.agent.as_ref().is_some_and(is_its_name)
 }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::pattern::Pattern;
 use mopup_base::time::MINUTE;
 use mopup_base::{paths, store};
-use mopup_git as git;
-use mopup_git::git;
+use mopup_git::{self as git, git};
 
 use crate::{IoResultExt, Result};
 
@@ -31,7 +30,7 @@ pub(super) fn copy_listed(main: &Path, worktree: &Path) -> Result<()> {
     closed.retain(|path| main.join(path).is_dir() && !is_named(path));
     let mut files = ignored_by(main, &[&format!("--exclude-from={LIST}")])?;
     files.retain(|file| !closed.iter().any(|folder| file.starts_with(folder)));
-    files.retain(|file| fs::symlink_metadata(main.join(file)).is_ok_and(|found| found.is_file()));
+    files.retain(|file| paths::regular_file(main.join(file)).is_some());
     for file in git::ignored(main, &files)? {
         let copy = worktree.join(&file);
         // The new checkout may have a file of its own there, or a link that leads out of it.
@@ -46,5 +45,5 @@ pub(super) fn copy_listed(main: &Path, worktree: &Path) -> Result<()> {
 
 fn ignored_by(root: &Path, rules: &[&str]) -> Result<Vec<PathBuf>> {
     let list = git(root).args(["ls-files", "-z", "--others", "--ignored"]).args(rules);
-    Ok(git::records(&list.deadline(MINUTE).stdout()?).map(paths::from_bytes).collect())
+    git::listed_paths(list.deadline(MINUTE))
 }

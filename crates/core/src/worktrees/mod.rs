@@ -30,14 +30,11 @@ pub fn lock_repository(context: &Context, common_dir: &Path, deadline: Duration)
     context.store().lock(&format!("repository-{}", &key(common_dir)[..2]), deadline)
 }
 
-/// The files that would be lost with the folder of `checkout`. A nested repository is given as its
-/// folder.
+/// The files that would be lost with the folder of `checkout`, sorted. A nested repository is
+/// given as its folder.
 pub(crate) fn irreplaceable_files(context: &Context, checkout: &Checkout) -> Result<Vec<PathBuf>> {
-    let found = mopup_git::Contents::within(
-        Duration::from_secs(10),
-        context,
-        checkout,
-        checkout.main().as_ref(),
-    )?;
+    let main = checkout.main();
+    let found =
+        mopup_git::Contents::within(Duration::from_secs(10), context, checkout, main.as_ref())?;
     Ok(found.irreplaceable().cloned().collect::<BTreeSet<_>>().into_iter().collect())
 }

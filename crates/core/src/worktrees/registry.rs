@@ -21,13 +21,9 @@ pub struct KnownRepository {
     /// When something last happened that the survey should show.
     pub changed: Timestamp,
 }
-mopup_base::stored!(KnownRepository, in "repositories", version 1);
+listed!(KnownRepository, in "repositories", version 1);
 
 impl KnownRepository {
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
-    }
-
     /// Adds the repository to those that `--all` and automatic passes cover.
     pub fn remember(context: &Context, common_dir: &Path) -> Result<()> {
         match Self::slot(context, common_dir).exists() {
@@ -69,17 +65,12 @@ pub struct Registration {
     /// Its session has ended under `sweep.land_on_end`.
     pub awaits_landing: bool,
 }
-mopup_base::stored!(Registration, in "worktrees", version 1);
+listed!(Registration, in "worktrees", version 1);
 
 impl Registration {
     pub fn load(context: &Context, checkout: &Checkout) -> Result<Option<Self>> {
         let found = Self::slot(context, &checkout.git_dir).load()?;
         Ok(found.filter(Self::is_current))
-    }
-
-    /// Those of worktrees that are gone are among them: see [`is_current`](Self::is_current).
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
     }
 
     /// Registers `checkout` if need be, and changes its record.
@@ -134,9 +125,9 @@ impl Registration {
 
 /// When a worktree or clone was made, going by files that git writes once.
 pub fn born(git_dir: &Path) -> Option<Timestamp> {
-    let written = |name| fs::metadata(git_dir.join(name)).and_then(|found| found.modified());
-    let created = |_| fs::metadata(git_dir).and_then(|found| found.created());
-    written("commondir").or_else(created).or_else(|_| written("description")).ok().map(Into::into)
+    let written = |name| paths::modified(git_dir.join(name));
+    let created = || fs::metadata(git_dir).ok()?.created().ok();
+    written("commondir").or_else(created).or_else(|| written("description")).map(Into::into)
 }
 
 /// Names a git folder in mopup's state.

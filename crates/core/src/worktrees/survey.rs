@@ -35,7 +35,7 @@ pub struct Survey {
     /// Tips that a merged pull request contains, and its number.
     pub pull_requests: BTreeMap<String, u64>,
 }
-mopup_base::stored!(Survey, in "surveys", version 1);
+listed!(Survey, in "surveys", version 1);
 
 /// Work that is on neither the default branch nor a remote, and that no live session is at.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,10 +73,6 @@ struct Told {
 mopup_base::stored!(Told, in "stranded-told", version 1);
 
 impl Survey {
-    pub fn all(context: &Context) -> Result<Vec<Self>> {
-        context.store().all()
-    }
-
     pub fn load(context: &Context, common_dir: &Path) -> Result<Option<Self>> {
         context.store().slot(&key(common_dir)).load()
     }
@@ -104,8 +100,7 @@ pub(super) fn take_news(context: &Context, checkout: &Checkout) -> Result<Option
         return Ok(None);
     }
     let slot = context.store().slot(&key(&checkout.common_dir));
-    let is_news = slot.update(|told: &mut Option<Told>| {
-        let topics = &mut told.get_or_insert_default().topics;
+    let is_news = slot.change(|Told { topics }| {
         let known = topics.len();
         stranded.sort_by_cached_key(|work| topics.contains(&work.topic()));
         let fresh = stranded.iter().map(Stranded::topic).filter(|topic| !topics.contains(topic));

@@ -7,7 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_base::{paths, store};
+use mopup_base::{Result, paths, store};
+
 pub use refs::Head;
 
 /// Where a repository keeps its own settings for mopup.
@@ -59,6 +60,11 @@ impl Checkout {
         Some(Self { root: root.to_owned(), git_dir, common_dir })
     }
 
+    /// A git folder taken as a checkout, to read its refs where its working folder may be gone.
+    pub fn of_git_dir(git_dir: &Path, common_dir: &Path) -> Self {
+        Self { root: git_dir.into(), git_dir: git_dir.into(), common_dir: common_dir.into() }
+    }
+
     pub fn is_linked(&self) -> bool {
         self.git_dir != self.common_dir
     }
@@ -79,10 +85,7 @@ impl Checkout {
         }
         if self.is_bare() {
             let default = self.default_branch().ok()??;
-            return self
-                .linked()
-                .into_iter()
-                .find(|linked| linked.branch().ok().flatten().as_ref() == Some(&default));
+            return self.linked().into_iter().find(|linked| linked.is_on(&default));
         }
         if !self.is_linked() {
             return Some(self.clone());
@@ -99,7 +102,7 @@ impl Checkout {
         let open = |record: PathBuf| {
             Self::at(&folder_of(&record)?).filter(|linked| linked.git_dir == record)
         };
-        store::entries(&self.common_dir.join("worktrees"))
+        worktree_records(&self.common_dir)
             .unwrap_or_default()
             .into_iter()
             .filter_map(open)
@@ -125,6 +128,11 @@ impl Checkout {
         let outermost = self.outermost();
         outermost.main().unwrap_or(outermost).root.join(REPOSITORY_FILE)
     }
+}
+
+/// The git folders of a repository's linked worktrees, whether or not those are within reach.
+pub fn worktree_records(common_dir: &Path) -> Result<Vec<PathBuf>> {
+    store::folders(&common_dir.join("worktrees"))
 }
 
 /// Where git's record of a linked worktree says that its folder is.

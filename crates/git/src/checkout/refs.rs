@@ -22,16 +22,17 @@ pub struct Head {
 impl Checkout {
     /// The branch that is checked out, without `refs/heads/`.
     pub fn branch(&self) -> Result<Option<String>> {
-        Ok(self
-            .target_of("HEAD")?
-            .and_then(|target| target.strip_prefix("refs/heads/").map(str::to_owned)))
+        Ok(self.target_of("HEAD")?.and_then(|it| Some(it.strip_prefix("refs/heads/")?.into())))
+    }
+
+    /// False too if that cannot be told.
+    pub fn is_on(&self, branch: &str) -> bool {
+        matches!(self.branch(), Ok(Some(own)) if own == branch)
     }
 
     pub fn head(&self) -> Result<Head> {
         let branch = self.branch()?;
-        let name = branch
-            .as_ref()
-            .map_or_else(|| "HEAD".to_owned(), |branch| format!("refs/heads/{branch}"));
+        let name = branch.as_ref().map_or("HEAD".into(), |branch| format!("refs/heads/{branch}"));
         Ok(Head { commit: self.commit_at(&name)?, branch })
     }
 
@@ -62,11 +63,7 @@ impl Checkout {
 
     /// The first branch that the repository's own HEAD was on and that still exists.
     fn first_branch(&self) -> Result<Option<String>> {
-        let own = Self {
-            root: self.common_dir.clone(),
-            git_dir: self.common_dir.clone(),
-            ..self.clone()
-        };
+        let own = Self::of_git_dir(&self.common_dir, &self.common_dir);
         let log = match self.uses_reftable() {
             true => {
                 let newest_first =
@@ -99,9 +96,7 @@ impl Checkout {
     fn target_of(&self, name: &str) -> Result<Option<String>> {
         if self.uses_reftable() {
             let output = git(&self.root).args(["symbolic-ref", "--quiet", name]).output()?;
-            return Ok(output
-                .succeeded()
-                .then(|| output.stdout.trim_ascii().to_str_lossy().into_owned()));
+            return Ok(output.answer());
         }
         Ok(self.read_loose(name).and_then(|line| line.strip_prefix("ref: ").map(str::to_owned)))
     }

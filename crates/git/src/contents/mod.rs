@@ -4,25 +4,25 @@ mod caches;
 mod index;
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, io};
 
 use bstr::ByteSlice;
 use caches::is_cache;
-pub use caches::may_be_handmade;
 use mopup_base::pattern::Pattern;
 use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
 use mopup_base::walk::Deadline;
-use mopup_base::{Error, IoResultExt, Result, paths, store, text};
+use mopup_base::{IoResultExt, Result, bail, failure, paths, store, text};
 
 use crate::aimed::in_checkout;
 use crate::checkout::Checkout;
 use crate::runner::{EVERYTHING, c_quoted, records};
 use crate::status::{Change, scan};
+
+pub use caches::may_be_handmade;
 
 const DEADLINE: Duration = MINUTE.saturating_mul(10);
 
@@ -143,7 +143,7 @@ impl<'a> Scan<'a> {
             ["--untracked-files=normal", "--ignored=traditional", "--ignore-submodules=dirty"];
         let (changes, output) = scan(status, &options, EVERYTHING)?;
         if output.stderr.contains_str("could not open directory") {
-            return Err(Error::Failed(format!("git cannot see all of it: {}", output.complaint())));
+            bail!("git cannot see all of it: {}", output.complaint());
         }
         let mut untracked = Vec::new();
         for Change { path, code } in changes {
@@ -157,9 +157,7 @@ impl<'a> Scan<'a> {
         for path in untracked {
             self.add_loose(&path, false)?;
         }
-        let is_outermost =
-            |path: &&PathBuf| !path.ancestors().skip(1).any(|above| self.ignored.contains(above));
-        for path in self.ignored.iter().filter(is_outermost).cloned().collect::<Vec<_>>() {
+        for path in Vec::from_iter(paths::outermost(&self.ignored).cloned()) {
             self.add_loose(&path, true)?;
         }
         Ok(())
@@ -241,8 +239,8 @@ impl<'a> Scan<'a> {
         if files.is_empty() {
             return Ok(());
         }
-        let names: String = files.iter().map(|(name, _)| c_quoted(name) + "\n").collect();
-        let hash = self.git()?.args(["hash-object", "--stdin-paths"]).stdin(names);
+        let names = files.iter().map(|(name, _)| c_quoted(name));
+        let hash = self.git()?.args(["hash-object", "--stdin-paths"]).stdin_lines(names);
         for ((name, object), actual) in files.into_iter().zip(hash.text()?.lines()) {
             if object != actual.as_bytes() {
                 self.found.hidden.push(paths::from_bytes(name));
@@ -260,7 +258,7 @@ impl<'a> Scan<'a> {
         let Some(submodule) = Checkout::at(&path) else { return self.add_loose(relative, false) };
         let original = self.original.as_ref().map(|original| original.join(relative));
         let inner = Scan::run(&submodule, original, self.caches, self.until).map_err(|error| {
-            Error::Failed(format!("in the submodule {}: {error}", text::quote_path(relative)))
+            failure!("in the submodule {}: {error}", text::quote_path(relative))
         })?;
         self.found.absorb(relative, inner);
         Ok(())

@@ -1,11 +1,12 @@
 //! What a process has open.
 
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 
@@ -32,16 +33,8 @@ impl Descriptor {
         match kind {
             "socket" => Some(End::Socket(inode)),
             "pipe" => {
-                // The link's own mode shows how the descriptor was opened.
-                let mode = fs::symlink_metadata(format!("/proc/{pid}/fd/{}", self.number))
-                    .ok()?
-                    .permissions()
-                    .mode();
-                Some(if mode & 0o200 == 0 {
-                    End::PipeReader(inode)
-                } else {
-                    End::PipeWriter(inode)
-                })
+                let is_reader = mode_of(pid, self.number)? & 0o200 == 0;
+                Some(if is_reader { End::PipeReader(inode) } else { End::PipeWriter(inode) })
             }
             _ => None,
         }
@@ -70,29 +63,17 @@ pub(super) fn open_files(pid: u32) -> Option<Vec<PathBuf>> {
 
 pub(super) fn mapped_files(pid: u32) -> Option<Vec<PathBuf>> {
     let maps = read(pid, "maps")?;
-    let mut paths: Vec<&[u8]> = maps
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| Some(&line[line.iter().position(|&byte| byte == b'/')?..]))
-        .collect();
+    let paths = maps.split_str("\n").filter_map(|line| Some(&line[line.find_byte(b'/')?..]));
+    let mut paths: Vec<_> = paths.collect();
     paths.dedup();
-    Some(
-        paths
-            .into_iter()
-            .map(|path| without_deleted_mark(OsStr::from_bytes(&with_newlines(path)).into()))
-            .collect(),
-    )
+    // `maps` spells a newline in a path as `\012`.
+    let unescaped = |path: &[u8]| OsString::from_vec(path.replace(r"\012", "\n")).into();
+    Some(paths.into_iter().map(unescaped).map(without_deleted_mark).collect())
 }
 
-/// `maps` spells a newline in a path as `\012`.
-fn with_newlines(mut escaped: &[u8]) -> Vec<u8> {
-    let mut path = Vec::with_capacity(escaped.len());
-    while let [first, rest @ ..] = escaped {
-        let (byte, rest) =
-            escaped.strip_prefix(br"\012").map_or((*first, rest), |rest| (b'\n', rest));
-        path.push(byte);
-        escaped = rest;
-    }
-    path
+/// The link's own mode shows how the descriptor was opened.
+fn mode_of(pid: u32, number: u32) -> Option<u32> {
+    Some(fs::symlink_metadata(format!("/proc/{pid}/fd/{number}")).ok()?.permissions().mode())
 }
 
 /// For a process with no controlling terminal. A pseudo-terminal's node is unlinked when its window closes.
@@ -115,10 +96,7 @@ pub(super) fn are_from_nohup(pid: u32) -> bool {
     let leads_to = |number: &str, name: &str| {
         super::read_link(pid, number).is_some_and(|target| target.ends_with(name))
     };
-    let is_write_only = || {
-        fs::symlink_metadata(format!("/proc/{pid}/fd/0"))
-            .is_ok_and(|link| link.permissions().mode() & 0o600 == 0o200)
-    };
+    let is_write_only = || mode_of(pid, 0).is_some_and(|mode| mode & 0o600 == 0o200);
     leads_to("fd/1", "nohup.out") || (leads_to("fd/0", "/dev/null") && is_write_only())
 }
 

@@ -121,11 +121,5 @@ impl Machine {
 }
 
 fn ends(pid: u32) -> Option<Vec<(u32, End)>> {
-    let descriptors = descriptors::list(pid)?;
-    Some(
-        descriptors
-            .iter()
-            .filter_map(|descriptor| Some((descriptor.number, descriptor.end(pid)?)))
-            .collect(),
-    )
+    Some(descriptors::list(pid)?.iter().filter_map(|it| Some((it.number, it.end(pid)?))).collect())
 }

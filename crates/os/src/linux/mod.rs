@@ -6,6 +6,7 @@ mod links;
 mod sockets;
 mod stat;
 
+use bstr::ByteSlice;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -55,12 +56,7 @@ impl Backend for Linux {
         let block = read_from_memory(pid, "cmdline")?;
         // A program that sets its title pads the rest with NULs.
         let end = block.iter().rposition(|&byte| byte != 0)?;
-        Some(
-            block[..=end]
-                .split(|&byte| byte == 0)
-                .map(|word| String::from_utf8_lossy(word).into_owned())
-                .collect(),
-        )
+        Some(block[..=end].split_str("\0").map(|word| word.to_str_lossy().into_owned()).collect())
     }
 
     fn cwd(&self, pid: u32) -> Option<PathBuf> {
@@ -191,12 +187,8 @@ fn pids() -> io::Result<Vec<u32>> {
 fn read(pid: u32, file: &str) -> Option<Vec<u8>> {
     let mut content = Vec::with_capacity(8192);
     // `take` hides the file from `read_to_end`, which would ask for a size that /proc does not give.
-    fs::File::open(format!("/proc/{pid}/{file}"))
-        .ok()?
-        .take(u64::MAX)
-        .read_to_end(&mut content)
-        .ok()?;
-    Some(content)
+    let file = fs::File::open(format!("/proc/{pid}/{file}")).ok()?;
+    file.take(u64::MAX).read_to_end(&mut content).ok().map(|_| content)
 }
 
 /// For the files that the kernel copies out of a process's memory, where a short read is the end.

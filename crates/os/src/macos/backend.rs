@@ -214,7 +214,7 @@ fn described(row: Row) -> Process {
     }
 }
 
-#[allow(clippy::disallowed_methods, reason = "core's runner is built on this crate")]
+#[allow(clippy::disallowed_methods, reason = "base's runner is built on this crate")]
 fn launchctl_list() -> Option<String> {
     let mut command = Command::new("/bin/launchctl");
     command.arg("list").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());

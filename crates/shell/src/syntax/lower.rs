@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use shuck_ast as ast;
 use shuck_ast::{
-    BinaryOp, BuiltinCommand, Command, CompoundCommand, ConditionalBinaryOp, ConditionalExpr,
+    self as ast, BinaryOp, BuiltinCommand, Command, CompoundCommand, ConditionalBinaryOp,
+    ConditionalExpr,
 };
 
 use super::word::{heredoc, whole};

@@ -9,7 +9,7 @@ use mopup_core::config::Settings;
 use mopup_core::ledger::Session;
 use mopup_core::ledger::identity::{AgentKind, How, Identity};
 use mopup_core::{Context, Result};
-use mopup_os::{Answer, Process, ProcessId, Table};
+use mopup_os::{Process, ProcessId, Table};
 
 use super::team::Team;
 use super::{Handle, Life, Parent, Reason, Roster, Row};
@@ -81,9 +81,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn has_died(&self, client: Option<&ProcessId>, parent: &Parent) -> bool {
-        client.map_or(parent.life == Life::Dead, |client| {
-            self.context.system.is_alive(client) == Answer::No
-        })
+        client.map_or(parent.life == Life::Dead, |client| self.context.system.is_dead(client))
     }
 
     fn add_process(&self, row: &mut Row, process: &Process) {

@@ -77,7 +77,7 @@ impl Gatherer<'_> {
         };
         let Some(process) = self.table.find(&teammate.process) else {
             row.ended = teammate.ended.as_ref().map(|end| end.at);
-            if row.ended.is_none() && context.system.is_alive(&teammate.process) != Answer::No {
+            if row.ended.is_none() && !context.system.is_dead(&teammate.process) {
                 row.reason = Reason::Unknown("its process cannot be seen".to_owned());
             }
             return row;

@@ -1,5 +1,6 @@
 //! Background commands, each matched to the shell that runs it.
 
+use mopup_base::paths;
 use mopup_base::time::Timestamp;
 use mopup_core::agents::{Crew, Task};
 use mopup_core::ledger::identity::How;
@@ -23,6 +24,7 @@ impl<'a> Gatherer<'a> {
             crews.iter().flat_map(|crew| &crew.tasks).any(|task| task.ended.is_none());
         let shells = if has_running { self.shells() } else { Vec::new() };
         for crew in crews {
+            let empty = Crew { tasks: Vec::new(), agents: Vec::new(), ..crew.clone() };
             for task in &crew.tasks {
                 let client = crew.client.as_ref();
                 let parent = self.parent(&task.launched_by.session, client);
@@ -42,12 +44,7 @@ impl<'a> Gatherer<'a> {
                     }
                     _ => Reason::Ended(How::Finished),
                 };
-                let alone = Crew {
-                    client: crew.client.clone(),
-                    session: crew.session.clone(),
-                    tasks: vec![task.clone()],
-                    agents: Vec::new(),
-                };
+                let alone = Crew { tasks: vec![task.clone()], ..empty.clone() };
                 let mut row = Row {
                     launched_by: task.launched_by.agent.clone(),
                     started: Some(task.started),
@@ -78,8 +75,7 @@ impl<'a> Gatherer<'a> {
             let files = system.open_files(process.pid).unwrap_or_default();
             let output = files.iter().find_map(|file| {
                 let id = file.file_name()?.to_str()?.strip_suffix(".output")?.to_owned();
-                let written = file.metadata().and_then(|file| file.modified());
-                Some((id, written.ok().map(Timestamp::of_file)))
+                Some((id, paths::modified(file).map(Timestamp::of_file)))
             });
             let client = Tags::read(system, process.pid).and_then(|tags| tags.client);
             Some(Shell { process, script: own, client: client.or(Some(process.ppid)), output })

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use mopup_base::paths;
 use mopup_base::time::{MINUTE, Timestamp};
 use mopup_os::{Answer, Process, RunState, System, Table};
 
@@ -23,12 +24,10 @@ struct Sample {
 pub fn watch(system: &System, table: &Table, tops: &[u32]) -> HashMap<u32, Answer> {
     let watched = tops.iter().flat_map(|&top| table.subtree(top));
     let sample = |seen: &Process| {
-        let process = system
-            .process(seen.pid)
-            .map(|found| found.filter(|process| process.start == seen.start));
-        process.map(|found| {
-            found.map(|process| Sample { process, written: system.bytes_written(seen.pid) })
-        })
+        let written = system.bytes_written(seen.pid);
+        system
+            .current(&table.id(seen))
+            .map(|found| found.map(|process| Sample { process, written }))
     };
     let first: Vec<_> = watched.map(|seen| (seen, sample(seen))).collect();
     std::thread::sleep(WATCH_FOR);
@@ -59,8 +58,9 @@ fn has_worked(system: &System, before: &Sample, after: &Sample) -> Answer {
 fn has_fresh_file(system: &System, process: &Process) -> bool {
     let since = RECENTLY.min(process.age.saturating_sub(START_UP));
     let files = system.open_files(process.pid).unwrap_or_default();
-    let mut written = files
+    files
         .iter()
-        .filter_map(|path| path.metadata().ok().filter(|file| file.is_file())?.modified().ok());
-    written.any(|time| Timestamp::from(time).elapsed() < since)
+        .filter(|file| file.is_file())
+        .filter_map(paths::modified)
+        .any(|time| Timestamp::from(time).elapsed() < since)
 }

@@ -12,7 +12,7 @@ use mopup_core::config::process_kind::Kind;
 use mopup_core::processes::{Intent, keep};
 use mopup_core::protocol::Product;
 use mopup_core::{Context, Result};
-use mopup_os::{Answer, Process, ProcessId, System};
+use mopup_os::{Process, ProcessId, System};
 pub(super) use owners::Owners;
 pub(crate) use owners::{HEIR_WAIT, claude_dir_of};
 pub(super) use sessions::Clients;
@@ -38,11 +38,7 @@ pub(super) fn gather(
     let facts = Facts {
         now: Timestamp::now(),
         own_pid: system.own_pid(),
-        marked: keep::marked(context)?
-            .iter()
-            .filter_map(|id| table.find(id))
-            .map(|process| process.pid)
-            .collect(),
+        marked: keep::marked_in(context, &table)?,
         unfinished: unfinished::survivors(context, &table)?,
         sessions: clients.sessions,
         owners,
@@ -81,7 +77,7 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn read_commands(&mut self, pids: impl IntoIterator<Item = u32>) {
+    fn read_commands(&mut self, pids: BTreeSet<u32>) {
         for pid in pids {
             if !self.facts.commands.contains_key(&pid)
                 && let Some(command) =
@@ -98,9 +94,7 @@ impl Gatherer<'_> {
 
     fn choose_roots(&mut self) {
         // Whether a process is an orphan depends on what its parent is.
-        self.read_commands(
-            self.facts.table.iter().map(|process| process.ppid).collect::<BTreeSet<_>>(),
-        );
+        self.read_commands(self.facts.table.iter().map(|process| process.ppid).collect());
         let table = &self.facts.table;
         let mut roots = mopup_os::spread(table.as_slice(), |process| {
             self.is_root(process).then_some(process.pid)
@@ -140,22 +134,16 @@ impl Gatherer<'_> {
         match self.focus {
             Focus::Leftovers => false,
             Focus::Client(pid) => client == Some(pid),
-            Focus::Process(pid) => {
-                pid == root || self.facts.table.ancestors(pid).any(|above| above.pid == root)
-            }
+            Focus::Process(pid) => self.facts.table.lineage(pid).any(|it| it == root),
             Focus::Everything => true,
         }
     }
 
     fn has_signature(&self, process: &Process) -> bool {
+        let mut children = self.facts.table.children(process.pid);
         self.command(process).is_some_and(|command| {
             command.kind.is_some_and(|kind| !kind.is_guarded())
-                || (command.is_wrapper
-                    && self
-                        .facts
-                        .table
-                        .children(process.pid)
-                        .any(|child| self.has_signature(child)))
+                || (command.is_wrapper && children.any(|child| self.has_signature(child)))
         })
     }
 
@@ -167,23 +155,20 @@ impl Gatherer<'_> {
             Focus::Leftovers | Focus::Client(_) => BTreeSet::new(),
         };
         for &root in &self.facts.roots {
-            examined.extend(table.descendants(root).iter().map(|below| below.pid).chain([root]));
+            examined.extend(table.subtree(root).iter().map(|below| below.pid));
             if self.facts.sessions.contains_key(&root) {
                 let is_wrapper = |pid: &u32| self.facts.only_wraps(*pid);
-                examined
-                    .extend(table.ancestors(root).map(|above| above.pid).take_while(is_wrapper));
+                examined.extend(table.lineage(root).skip(1).take_while(is_wrapper));
             }
         }
-        self.read_commands(examined.iter().copied());
+        self.read_commands(examined.clone());
         let mut links = self.system.links(&Vec::from_iter(examined.iter().copied()));
-        self.read_commands(
-            links.values().flat_map(|links| links.clients.clone()).collect::<Vec<_>>(),
-        );
+        self.read_commands(links.values().flat_map(|links| links.clients.clone()).collect());
         for pid in examined {
             let Some(process) = self.facts.table.get(pid) else { continue };
             let details = Details { links: links.remove(&pid), ..self.details(pid) };
             // Asked last, so that it vouches for all that was read under this pid.
-            if self.system.is_alive(&self.facts.table.id(process)) != Answer::No {
+            if !self.system.is_dead(&self.facts.table.id(process)) {
                 self.facts.details.insert(pid, details);
             }
         }
@@ -191,9 +176,8 @@ impl Gatherer<'_> {
 
     fn details(&self, pid: u32) -> Details {
         let system = self.system;
-        let env = system
-            .env(pid, &["VSCODE_PID", "VSCODE_IPC_HOOK_CLI", "TERM_PROGRAM"])
-            .unwrap_or_default();
+        let env = system.env(pid, &["VSCODE_PID", "VSCODE_IPC_HOOK_CLI", "TERM_PROGRAM"]);
+        let mut env = env.iter().flatten();
         let mut above = self.facts.table.ancestors(pid);
         Details {
             same_user: system.is_same_user(pid),
@@ -205,9 +189,7 @@ impl Gatherer<'_> {
             links: None,
             intent: None,
             looks_nohup: system.looks_nohup(pid),
-            is_from_vs_code: env
-                .iter()
-                .any(|(name, value)| name != "TERM_PROGRAM" || value == "vscode")
+            is_from_vs_code: env.any(|(name, value)| name != "TERM_PROGRAM" || value == "vscode")
                 || above.any(|above| self.facts.kind(above.pid) == Some(Kind::Editor)),
             is_cwd_deleted: system.is_cwd_deleted(pid),
         }

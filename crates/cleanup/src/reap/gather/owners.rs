@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mopup_base::time::MINUTE;
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::Context;
 use mopup_core::ledger::{Client, Source, Tags, is_tool_shell};
 use mopup_core::processes::{Intent, Record, Role};
@@ -26,6 +26,7 @@ pub struct Owners<'a> {
     known: Vec<Known<'a>>,
 }
 
+#[derive(Default)]
 struct Known<'a> {
     pid: u32,
     id: Option<ProcessId>,
@@ -48,30 +49,25 @@ impl Intents {
 
     pub fn of(&self, owner: usize, process: &Process, argv: &[String]) -> Option<Intent> {
         let record = self.0[owner].as_ref()?;
-        let pinned = record
-            .descendants
-            .iter()
-            .find(|known| (known.pid, known.start) == (process.pid, process.start));
-        pinned.and_then(|known| known.intent).max(record.intent(process.start, argv))
+        let pinned = record.place_of(process.pid, process.start);
+        pinned.and_then(|at| record.descendants[at].intent).max(record.intent(process.start, argv))
     }
 }
 
 impl<'a> Owners<'a> {
     pub fn new(context: &'a Context, table: &'a Table, clients: &'a Clients) -> Self {
-        let in_ledger =
-            clients.ledger.iter().filter(|client| client.process.domain == table.domain()).map(
-                |client| {
-                    let record = context.or_warn(Record::load(context, &client.process));
-                    let is_obscure = record.is_none();
-                    Known {
-                        ledger: Some(client),
-                        record: record.flatten(),
-                        is_obscure,
-                        ..Known::new(client.process.pid, Some(client.process.clone()))
-                    }
-                },
-            );
-        Self { context, table, clients, known: in_ledger.collect() }
+        let known = |client: &'a Client| {
+            let record = context.or_warn(Record::load(context, &client.process));
+            let new = Known::new(client.process.pid, Some(client.process.clone()));
+            Known {
+                ledger: Some(client),
+                is_obscure: record.is_none(),
+                record: record.flatten(),
+                ..new
+            }
+        };
+        let here = clients.ledger.iter().filter(|client| client.process.domain == table.domain());
+        Self { context, table, clients, known: here.map(known).collect() }
     }
 
     pub fn attribute_all(&mut self) -> HashMap<u32, Attribution> {
@@ -83,10 +79,8 @@ impl<'a> Owners<'a> {
         for owner in by_age {
             for known in self.known[owner].record.iter().flat_map(|record| &record.descendants) {
                 if table.get(known.pid).is_some_and(|process| process.start == known.start) {
-                    attributions.insert(
-                        known.pid,
-                        Attribution { owner, role: known.role, is_recorded: true },
-                    );
+                    let attribution = Attribution { owner, role: known.role, is_recorded: true };
+                    attributions.insert(known.pid, attribution);
                 }
             }
         }
@@ -124,17 +118,10 @@ impl<'a> Owners<'a> {
 
     fn role_by_tags(&self, source: Source, process: &Process) -> Role {
         let leads_session = [0, process.pid].contains(&process.session);
+        let argv = || self.context.system.argv(process.pid).unwrap_or_default();
         match source {
             Source::McpServer => Role::HelperChild,
-            _ if leads_session
-                && self
-                    .context
-                    .system
-                    .argv(process.pid)
-                    .is_some_and(|argv| is_tool_shell(&argv)) =>
-            {
-                Role::ToolShell
-            }
+            _ if leads_session && is_tool_shell(&argv()) => Role::ToolShell,
             _ => Role::Job,
         }
     }
@@ -188,10 +175,8 @@ impl<'a> Owners<'a> {
         let is_it = |known: &Known| {
             known.id.as_ref().is_some_and(|id| (id.pid, id.start) == (client.pid, client.start))
         };
-        self.known
-            .iter()
-            .position(is_it)
-            .unwrap_or_else(|| self.add(Known::new(client.pid, Some(self.table.id(client)))))
+        let known = self.known.iter().position(is_it);
+        known.unwrap_or_else(|| self.add(Known::new(client.pid, Some(self.table.id(client)))))
     }
 
     /// A client that the scan did not show and the ledger does not have.
@@ -230,17 +215,14 @@ impl<'a> Owners<'a> {
     fn describe(&self, known: &Known) -> Owner {
         let life = self.life(known);
         let live = self.clients.sessions.get(&known.pid).filter(|_| life == Life::Alive);
-        let last_session = known
-            .ledger
-            .and_then(|client| client.sessions.last())
-            .or(known.tagged_sessions.first());
+        let last_session = known.ledger.and_then(|client| client.sessions.last());
         Owner {
             pid: known.pid,
             id: known.id.clone(),
             life,
             product: known.ledger.map(|client| client.product).unwrap_or_default(),
             name: live.and_then(|session| session.status.as_ref()?.name.clone()),
-            session_id: last_session.cloned(),
+            session_id: last_session.or(known.tagged_sessions.first()).cloned(),
             process_session: known.record.as_ref().and_then(|record| record.process_session),
         }
     }
@@ -251,7 +233,7 @@ impl<'a> Owners<'a> {
             Some(id) => self.context.system.is_alive(id),
             None => Answer::No,
         };
-        let exited = known.ledger.and_then(|client| client.exited.as_ref()).map(|ending| ending.at);
+
         match answer {
             Answer::Yes => Life::Alive,
             // Only Claude Code hands a session on to another process.
@@ -265,7 +247,9 @@ impl<'a> Owners<'a> {
                 let mut background = self.clients.background.iter().chain(&others);
                 match background.find(|session| self.is_heir(session, known)) {
                     Some(heir) => Life::Succeeded(heir.pid),
-                    None if exited.is_some_and(|at| at.is_within(HEIR_WAIT)) => Life::JustEnded,
+                    None if known.exited().is_some_and(|at| at.is_within(HEIR_WAIT)) => {
+                        Life::JustEnded
+                    }
                     None => Life::Dead,
                 }
             }
@@ -274,11 +258,8 @@ impl<'a> Owners<'a> {
     }
 
     fn is_heir(&self, session: &Background, of: &Known) -> bool {
-        let exited = of.ledger.and_then(|client| client.exited.as_ref()).map(|ending| ending.at);
-        let began_around_exit = exited.is_some_and(|exit| {
-            session
-                .started_at
-                .is_none_or(|start| start.since(exit).max(exit.since(start)) <= HEIR_WINDOW)
+        let began_around_exit = of.exited().is_some_and(|exit| {
+            session.started_at.is_none_or(|at| at.since(exit).max(exit.since(at)) <= HEIR_WINDOW)
         });
         let was_moved_from_it = session.moved_from.as_ref().is_some_and(|source| match of.ledger {
             Some(client) => client.sessions.contains(source) || of.tagged_sessions.contains(source),
@@ -302,19 +283,15 @@ pub fn claude_dir_of(system: &System, pid: u32) -> Option<PathBuf> {
 }
 
 impl Known<'_> {
+    fn exited(&self) -> Option<Timestamp> {
+        Some(self.ledger?.exited.as_ref()?.at)
+    }
+
     fn is_claude(&self) -> bool {
         self.ledger.is_none_or(|client| client.product.is_claude())
     }
 
     fn new(pid: u32, id: Option<ProcessId>) -> Self {
-        Self {
-            pid,
-            id,
-            ledger: None,
-            record: None,
-            is_obscure: false,
-            tagged_sessions: BTreeSet::new(),
-            other_claude_dir: None,
-        }
+        Self { pid, id, ..Self::default() }
     }
 }

@@ -42,19 +42,15 @@ impl Clients {
                 None => unreadable.push(slot.path),
             }
         }
-        let claude_dirs = ledger
-            .iter()
-            .map(|client| client.claude_dir.clone())
-            .chain([context.dirs.claude.clone()]);
-        let mut clients = Self { claude_dirs: claude_dirs.collect(), ledger, ..Self::default() };
+        let claude_dirs = ledger.iter().map(|client| client.claude_dir.clone()).collect();
+        let mut clients = Self { claude_dirs, ledger, ..Self::default() };
+        clients.claude_dirs.insert(context.dirs.claude.clone());
         for client in clients.ledger.iter().filter(|client| table.find(&client.process).is_some()) {
             let id = client.sessions.last().cloned();
-            let cwd = id
-                .as_ref()
-                .and_then(|id| ledger::Session::load(context, id).ok()?)
-                .map(|session| session.cwd);
+            let cwd =
+                id.as_ref().and_then(|id| Some(ledger::Session::load(context, id).ok()??.cwd));
             let lost_recorded_parent =
-                client.parent.as_ref().is_some_and(|id| context.system.is_alive(id) == Answer::No);
+                client.parent.as_ref().is_some_and(|id| context.system.is_dead(id));
             let session = Session {
                 id,
                 cwd,
@@ -74,7 +70,7 @@ impl Clients {
             session.launched_this_pass = own_client == Some(pid) || launched_by.contains(&id);
             // A record that cannot be read may have listed scheduled tasks.
             session.has_crons |=
-                !unreadable.is_empty() && unreadable.contains(&Client::path(context, &id));
+                !unreadable.is_empty() && unreadable.contains(&Client::slot(context, &id).path);
         }
         Ok(clients)
     }
@@ -102,21 +98,17 @@ impl Clients {
             let Some(status) = Status::read_unchecked(claude_dir, pid) else {
                 // The file is rewritten in place, so a live client's may be caught torn.
                 let mut live = self.ledger.iter().filter(|it| table.find(&it.process).is_some());
-                self.background.extend(live.find(|client| client.process.pid == pid).map(
-                    |client| Background {
-                        pid,
-                        started_at: Some(client.first_seen),
-                        moved_from: None,
-                    },
-                ));
+                let started_at = live.find(|it| it.process.pid == pid).map(|it| it.first_seen);
+                self.background.extend(started_at.map(|_| Background {
+                    pid,
+                    started_at,
+                    moved_from: None,
+                }));
                 continue;
             };
             let process = table.get(pid);
-            let id = ProcessId {
-                pid,
-                start: process.map_or(0, |process| process.start),
-                domain: table.domain().to_owned(),
-            };
+            let start = process.map_or(0, |process| process.start);
+            let id = ProcessId { pid, start, domain: table.domain().to_owned() };
             let is_its = status.is_of(&context.system, &id);
             if process.is_some() && is_its != Answer::No && status.is_background() {
                 let moved_from = status.job_id.as_ref().and_then(|job| moved_from(claude_dir, job));
@@ -148,8 +140,6 @@ fn moved_from(claude_dir: &Path, job: &str) -> Option<String> {
     struct Job {
         moved_from_session_id: Option<String>,
     }
-    let bytes =
-        std::fs::read(claude_dir.join("jobs").join(Path::new(job).file_name()?).join("state.json"))
-            .ok()?;
-    serde_json::from_slice::<Job>(&bytes).ok()?.moved_from_session_id
+    let file = claude_dir.join("jobs").join(Path::new(job).file_name()?).join("state.json");
+    serde_json::from_slice::<Job>(&std::fs::read(file).ok()?).ok()?.moved_from_session_id
 }

@@ -15,10 +15,8 @@ impl Judge<'_> {
         let facts = self.facts;
         let root = facts.table.get(case.root)?;
         let owner = facts.owner_of(root.pid);
-        let named = self
-            .kind_of_tree(root.pid)
-            .map(|(_, pid)| pid)
-            .unwrap_or_else(|| self.first_job(root.pid));
+        let named = self.kind_of_tree(root.pid).map_or_else(|| self.first_job(root.pid), |it| it.1);
+        let own_session = facts.sessions.get(&root.pid).and_then(|session| session.id.clone());
         let is_routine = matches!(
             case.reason,
             Reason::OutOfScope
@@ -40,11 +38,7 @@ impl Judge<'_> {
             age: root.age,
             members: case.members.iter().map(|&pid| self.member(pid)).collect(),
             evidence: self.evidence(root, owner),
-            session: facts
-                .sessions
-                .get(&root.pid)
-                .and_then(|session| session.id.clone())
-                .or_else(|| owner?.session_id.clone()),
+            session: own_session.or_else(|| owner?.session_id.clone()),
             resume: self.resume(root.pid),
             is_leftover: case.reason.verdict() != Verdict::Keep || (is_suspect && !is_routine),
             reason: case.reason,
@@ -54,12 +48,8 @@ impl Judge<'_> {
     /// A tree is named after the job that its shells and wrappers run.
     fn first_job(&self, pid: u32) -> u32 {
         let is_wrapper = self.facts.commands.get(&pid).is_some_and(|command| command.is_wrapper);
-        self.facts
-            .table
-            .children(pid)
-            .next()
-            .filter(|_| is_wrapper)
-            .map_or(pid, |child| self.first_job(child.pid))
+        let child = self.facts.table.children(pid).next();
+        child.filter(|_| is_wrapper).map_or(pid, |child| self.first_job(child.pid))
     }
 
     fn member(&self, pid: u32) -> Member {
@@ -82,10 +72,9 @@ impl Judge<'_> {
         let facts = self.facts;
         let mut lines = Vec::new();
         if let Some(attribution) = facts.attributions.get(&root.pid) {
-            let source = if attribution.is_recorded {
-                "the ledger shows"
-            } else {
-                "the tags in its environment show"
+            let source = match attribution.is_recorded {
+                true => "the ledger shows",
+                false => "the tags in its environment show",
             };
             let role = match attribution.role {
                 Role::Helper => "a helper",
@@ -93,10 +82,8 @@ impl Judge<'_> {
                 Role::ToolShell => "a tool shell",
                 Role::Job => "a job",
             };
-            lines.push(format!(
-                "{source} it to be {role} of client {}",
-                facts.owners[attribution.owner].pid
-            ));
+            let pid = facts.owners[attribution.owner].pid;
+            lines.push(format!("{source} it to be {role} of client {pid}"));
         }
         lines.push(match owner.map(|owner| (owner.pid, name_of(owner).alive)) {
             Some((pid, Answer::Yes)) => format!("client {pid} is alive"),

@@ -23,7 +23,7 @@ pub fn check_not_held(
     is_protected: impl Fn(u32) -> bool,
 ) -> Guard {
     let below = || table.subtree(top).into_iter().map(|process| process.pid);
-    if below().chain(table.ancestors(top).map(|process| process.pid)).any(is_marked) {
+    if below().chain(table.lineage(top)).any(is_marked) {
         return Err(Reason::Marked);
     }
     if below().any(is_protected) { Err(Reason::Protected) } else { Ok(()) }
@@ -77,10 +77,9 @@ impl Judge<'_> {
     }
 
     pub(super) fn check_not_under(&self, pid: u32, is_keeper: impl Fn(u32, Kind) -> bool) -> Guard {
-        let mut ancestors = self.facts.table.ancestors(pid).map(|above| above.pid);
-        match ancestors
-            .find(|&above| self.facts.kind(above).is_some_and(|kind| is_keeper(above, kind)))
-        {
+        let keeps =
+            |&above: &u32| self.facts.kind(above).is_some_and(|kind| is_keeper(above, kind));
+        match self.facts.table.lineage(pid).skip(1).find(keeps) {
             Some(pid) => Err(Reason::Under { label: self.facts.label(pid), pid }),
             None => Ok(()),
         }
@@ -99,7 +98,7 @@ impl Judge<'_> {
     /// Keeps a tree that a process which `stays` is connected to.
     pub(super) fn check_not_in_use(&self, case: &Case, stays: &dyn Fn(u32) -> bool) -> Guard {
         let facts = self.facts;
-        let is_below = |pid: u32| facts.table.ancestors(pid).any(|above| above.pid == case.root);
+        let is_below = |pid: u32| facts.table.is_below(pid, case.root);
         // A browser's sandboxed parts and its crash reporter are connected to it, and go when it goes.
         let is_part = |pid: u32| {
             let is_sandboxed =

@@ -69,16 +69,10 @@ pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Find
         }
     }
     while judge.spare_one_in_use(&mut cases) {}
-    for process in bystanders
-        .iter()
-        .filter(|pid| !judge.placed.contains(pid))
-        .filter_map(|&pid| facts.table.get(pid))
-    {
-        cases.push(Case {
-            root: process.pid,
-            reason: judge.why_not_a_suspect(process),
-            members: vec![process.pid],
-        });
+    let unplaced = bystanders.iter().filter(|pid| !judge.placed.contains(pid));
+    for process in unplaced.filter_map(|&pid| facts.table.get(pid)) {
+        let reason = judge.why_not_a_suspect(process);
+        cases.push(Case { root: process.pid, reason, members: vec![process.pid] });
     }
     let mut findings: Vec<Finding> =
         cases.into_iter().filter_map(|case| judge.describe(case)).collect();
@@ -90,9 +84,8 @@ pub fn judge(facts: &Facts, settings: &Settings, bystanders: &[u32]) -> Vec<Find
 
 impl<'a> Judge<'a> {
     fn new(facts: &'a Facts, settings: &'a Settings, cancellation: Option<Cancellation>) -> Self {
-        let above = facts.table.ancestors(facts.own_pid).map(|above| above.pid);
-        let (own_ancestry, roots) =
-            (above.chain([facts.own_pid]).collect(), facts.roots.iter().copied().collect());
+        let own_ancestry = facts.table.lineage(facts.own_pid).collect();
+        let roots = facts.roots.iter().copied().collect();
         Self { facts, settings, roots, own_ancestry, placed: HashSet::new(), cancellation }
     }
 

@@ -13,11 +13,8 @@ impl Judge<'_> {
         if !facts.is_orphan(root) {
             return Err(Reason::LiveParent { pid: root.ppid });
         }
-        let kind = self
-            .kind_of_tree(root.pid)
-            .map(|(kind, _)| kind)
-            .filter(|&kind| kind != Kind::DevServer);
-        let kind = kind.ok_or(Reason::NoSignature)?;
+        let found = self.kind_of_tree(root.pid).filter(|&(kind, _)| kind != Kind::DevServer);
+        let (kind, _) = found.ok_or(Reason::NoSignature)?;
         let details = &facts.details[&root.pid];
         match details.terminal {
             Terminal::Foreground | Terminal::Attached => return Err(Reason::InTerminal),

@@ -150,11 +150,10 @@ impl Judge<'_> {
         is_stdio_server: bool,
         tree: &Tree,
     ) -> Guard {
-        let dependants = tree
-            .spared
-            .iter()
-            .filter(|(_, reason)| matches!(reason, Reason::OtherNamespace | Reason::OtherUser))
-            .flat_map(|&(top, _)| self.branch(top));
+        let is_foreign =
+            |reason: &Reason| matches!(reason, Reason::OtherNamespace | Reason::OtherUser);
+        let foreign = tree.spared.iter().filter(|(_, reason)| is_foreign(reason));
+        let dependants = foreign.flat_map(|&(top, _)| self.branch(top));
         let all = tree.members.iter().copied().chain(dependants);
         self.check_not_working(all.filter(|&pid| !self.is_recognised(root, is_stdio_server, pid)))
     }
@@ -164,16 +163,12 @@ impl Judge<'_> {
         let is_known = |kind: Kind| kind.is_helper() || kind == Kind::DevServer;
         let mut above = self.facts.table.ancestors(pid).take_while(|above| above.pid != root.ppid);
         let is_root_or_wrapped = above.all(|above| self.facts.only_wraps(above.pid));
-        let is_part = |process| {
-            self.is_at_or_below(root, process, |kind| {
-                matches!(kind, Kind::Browser | Kind::DevServer)
-            })
-        };
+        let has_parts = |kind| matches!(kind, Kind::Browser | Kind::DevServer);
         (is_stdio_server && is_root_or_wrapped && self.has_closed_stdin(pid))
             || self.kind_of_tree(pid).is_some_and(|(kind, _)| {
                 is_known(kind) || (kind == Kind::Build && self.has_ports(pid))
             })
-            || self.facts.table.get(pid).is_some_and(is_part)
+            || self.is_at_or_below(root, pid, has_parts)
     }
 
     /// An older process that stays and carries the same tags: a multiplexer, say, or a `nohup` job.
@@ -188,9 +183,7 @@ impl Judge<'_> {
             stays && process.start <= root.start && process.pid != root.pid
         };
         let kin = facts.attributions.iter().filter(|(_, other)| other.owner == attribution.owner);
-        kin.filter_map(|(&pid, _)| facts.table.get(pid))
-            .filter(could_be_source)
-            .map(|process| process.pid)
-            .min()
+        let kin = kin.filter_map(|(&pid, _)| facts.table.get(pid));
+        kin.filter(could_be_source).map(|process| process.pid).min()
     }
 }

@@ -18,10 +18,8 @@ pub fn has_lost_window(
         Terminal::None => true,
         Terminal::Background => {
             // In a container, the shell that a person types in may itself be the first process.
-            let is_shell_job = facts
-                .table
-                .parent(client.pid)
-                .is_some_and(|parent| parent.session == client.session);
+            let parent = facts.table.parent(client.pid);
+            let is_shell_job = parent.is_some_and(|parent| parent.session == client.session);
             let has_lost_parent =
                 session.lost_recorded_parent || (facts.is_orphan(client) && !is_shell_job);
             has_lost_parent && client.state != RunState::Stopped
@@ -96,6 +94,6 @@ impl Judge<'_> {
                 && facts.table.children(*pid).count() == 1
                 && *pid != 1
         };
-        facts.table.ancestors(client.pid).map(|above| above.pid).take_while(is_wrapper)
+        facts.table.lineage(client.pid).skip(1).take_while(is_wrapper)
     }
 }

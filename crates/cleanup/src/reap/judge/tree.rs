@@ -49,7 +49,7 @@ impl Judge<'_> {
         self.check_may_be_signalled(pid)?;
         let is_browser_part =
             matches!(facts.kind(pid), None | Some(Kind::Application | Kind::Companion))
-                && self.is_at_or_below(root, member, |kind| kind == Kind::Browser);
+                && self.is_at_or_below(root, pid, |kind| kind == Kind::Browser);
         // A person who cancels a command means the headless agent that it runs too.
         let may_be_agent = self.cancellation.is_some_and(Cancellation::is_by_name);
         if !is_browser_part {
@@ -69,7 +69,7 @@ impl Judge<'_> {
         // Pre-install, `setsid job` shows only in the session that it leads. Browsers are always started so.
         let has_left = member.session == pid
             && attribution.map_or(self.cancellation.is_some(), |it| it.role == Role::Job)
-            && !self.is_at_or_below(root, member, Kind::is_helper);
+            && !self.is_at_or_below(root, pid, Kind::is_helper);
         let details = &facts.details[&pid];
         let is_job = attribution.is_none_or(|attribution| attribution.role == Role::Job);
         let is_nohup = is_job && details.looks_nohup && !facts.details[&root.pid].looks_nohup;
@@ -93,17 +93,15 @@ impl Judge<'_> {
         }
     }
 
-    /// Whether `member`, or a process above it as far up as `root`, is of such a kind.
+    /// Whether `pid`, or a process above it as far up as `root`, is of such a kind.
     pub(super) fn is_at_or_below(
         &self,
         root: &Process,
-        member: &Process,
-        is_such: impl Fn(Kind) -> bool,
+        pid: u32,
+        is_such: fn(Kind) -> bool,
     ) -> bool {
-        let line = [member].into_iter().chain(self.facts.table.ancestors(member.pid));
-        line.take_while(|process| process.pid != root.ppid)
-            .filter_map(|process| self.facts.kind(process.pid))
-            .any(is_such)
+        let line = self.facts.table.lineage(pid).take_while(|&above| above != root.ppid);
+        line.filter_map(|above| self.facts.kind(above)).any(is_such)
     }
 
     /// What a tree is. Only a wrapper takes its kind from below: a script that starts a browser is no browser.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use mopup_base::program::Program;
 use mopup_base::{paths, store};
-use mopup_core::{Error, Result};
+use mopup_core::{Result, bail};
 use mopup_git as git;
 
 use crate::sweep::Repository;
@@ -31,10 +31,9 @@ pub(super) struct Outline {
 }
 
 fn diff_tree(repository: &Repository, changes: &[Change]) -> Program {
-    let pairs: String =
-        changes.iter().map(|change| format!("{} {}\n", change.to, change.from)).collect();
+    let pairs = changes.iter().map(|change| format!("{} {}", change.to, change.from));
     let options = ["--stdin", "--always", "-r", "--no-renames", "--ignore-submodules=none"];
-    repository.git().arg("diff-tree").args(options).stdin(pairs)
+    repository.git().arg("diff-tree").args(options).stdin_lines(pairs)
 }
 
 fn is_commit_id(line: &[u8]) -> bool {
@@ -58,7 +57,7 @@ pub(super) fn outlines<'a>(
         }
     }
     if sections.len() != changes.len() {
-        return Err(Error::Failed("git could not compare some of the commits".into()));
+        bail!("git could not compare some of the commits");
     }
     let outline = |section: &[&[u8]]| Outline {
         paths: section.iter().skip(1).step_by(2).map(|name| paths::from_bytes(name)).collect(),

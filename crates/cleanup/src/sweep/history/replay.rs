@@ -138,12 +138,10 @@ impl<'a> Matcher<'a> {
 
     fn twin(&self, branch: &Branch, change: &Change<'a>, taken: &[&str]) -> Option<&'a str> {
         let is_same = |other: &Change<'a>| {
-            self.outlines[other].exact == self.outlines[change].exact
-                || (self
-                    .patches
-                    .get(change)
-                    .is_some_and(|own| self.patches.get(other) == Some(own))
-                    && are_parallel(self.repository, *change, *other, &self.outlines[change].paths))
+            let (own, patch) = (&self.outlines[change], self.patches.get(change));
+            let has_same_patch = patch.is_some() && self.patches.get(other) == patch;
+            self.outlines[other].exact == own.exact
+                || (has_same_patch && are_parallel(self.repository, *change, *other, &own.paths))
         };
         let mut candidates = self.candidates(branch, change).into_iter();
         candidates.find(|other| !taken.contains(&other.to) && is_same(other)).map(|twin| twin.to)

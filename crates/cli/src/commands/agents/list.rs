@@ -62,7 +62,7 @@ pub(super) fn table(rows: &[&Row]) {
         used().map(|(_, cell)| cell(row).map_or("-".to_owned(), |text| cut(&text, 60))).collect()
     };
     let header: Vec<&str> = used().map(|(title, _)| *title).collect();
-    output::table(&header, &rows.iter().map(cells).collect::<Vec<_>>());
+    output::table(&header, rows.iter().map(cells));
 }
 
 fn state(row: &Row) -> String {

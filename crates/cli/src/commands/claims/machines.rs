@@ -24,9 +24,8 @@ impl Serialize for Machines {
 
 impl Machines {
     /// `None` without `board.url`.
-    pub fn look(context: &Context) -> Result<Option<Self>> {
-        let cwd = crate::here::current_dir().unwrap_or_else(|_| context.dirs.home.clone());
-        Ok(mopup_board::look(context, &cwd)?.map(Self))
+    pub fn fetch(context: &Context) -> Result<Option<Self>> {
+        Ok(mopup_board::look(context, &crate::here::or_home(context))?.map(Self))
     }
 
     /// A line for each machine, up to `most` in a repository.

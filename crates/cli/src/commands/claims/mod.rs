@@ -2,11 +2,13 @@
 
 pub mod machines;
 
+use std::path::PathBuf;
+
 use machines::Machines;
 use mopup_base::paths;
 use mopup_base::text::{clean, count};
 use mopup_base::time::{Timestamp, rough};
-use mopup_core::claims::{Hold, Posted};
+use mopup_core::claims::{Hold, Mark, Posted};
 use mopup_core::{Context, Result, claims};
 use serde_json::{Value, json};
 
@@ -24,30 +26,27 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
-    let mut board = claims::all(context)?;
-    board.retain(|Posted { claim, party, .. }| {
+    let mut posted = claims::all(context)?;
+    posted.retain(|Posted { claim, party, .. }| {
         party.standing.is_live() && (!claim.has_expired() || claim.live_holds().next().is_some())
     });
-    board.sort_by(|one, other| {
-        (&one.claim.root, one.claim.since).cmp(&(&other.claim.root, other.claim.since))
-    });
-    let others = context.or_warn(Machines::look(context)).flatten();
+    posted.sort_by_key(|it| (it.claim.root.clone(), it.claim.since));
+    let others = context.or_warn(Machines::fetch(context)).flatten();
     if args.json {
-        let mut report = json!({"claims": board.iter().map(to_json).collect::<Vec<_>>()});
+        let mut report = json!({"claims": posted.iter().map(to_json).collect::<Vec<_>>()});
         if let Some(view) = &others {
             report["machines"] = json!(view);
         }
         return output::json(&report);
     }
-    if board.is_empty() {
+    if posted.is_empty() {
         say!("Nobody has a claim{}.", if others.is_some() { " on this machine" } else { "" });
     }
-    for in_checkout in board.chunk_by(|one, other| one.claim.root == other.claim.root) {
+    for in_checkout in posted.chunk_by(|one, other| one.claim.root == other.claim.root) {
         let root = &in_checkout[0].claim.root;
-        let title = if root.as_os_str().is_empty() {
-            "Outside any repository".into()
-        } else {
-            output::short_path(context, root)
+        let title = match root.as_os_str().is_empty() {
+            true => "Outside any repository".into(),
+            false => output::short_path(context, root),
         };
         say!("{}", console::style(title).bold());
         in_checkout.iter().for_each(print);
@@ -62,16 +61,11 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
 fn print(Posted { claim, party, .. }: &Posted) {
     say!("  {}, since {}", party.label(), claim.since.ago());
     claim.live_holds().for_each(print_hold);
-    let files = claim.files.latest_first().into_iter().filter(|_| !claim.has_expired()).map(
-        |(path, mark)| {
-            (
-                clean(&path.to_string_lossy()),
-                if mark.inferred { "changed" } else { "written" },
-                mark.at,
-            )
-        },
-    );
-    print_files(files.collect());
+    let row = |(path, mark): (PathBuf, Mark)| {
+        (clean(&path.to_string_lossy()), if mark.inferred { "changed" } else { "written" }, mark.at)
+    };
+    let files = claim.files.latest_first().into_iter().filter(|_| !claim.has_expired());
+    print_files(files.map(row).collect());
 }
 
 pub fn print_hold(hold: &Hold) {

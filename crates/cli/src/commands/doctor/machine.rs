@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use mopup_base::store::LOCK_DEADLINE;
 use mopup_base::text::{quote_path, shell_word, size};
+use mopup_core::Context;
 use mopup_core::health::{Fault, Place};
-use mopup_core::ledger::{Party, Session};
-use mopup_core::{Context, ledger};
-use mopup_install::schedule;
-use mopup_install::schedule::{Mode, Status};
+use mopup_core::ledger::{self, Party, Session};
+use mopup_install::schedule::{self, Mode, Status};
 use serde::{Deserialize, Serialize};
 
 use super::Section;

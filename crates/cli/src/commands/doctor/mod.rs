@@ -16,7 +16,7 @@ use mopup_base::time::{DAY, MINUTE, Timestamp, rough};
 use mopup_cleanup::repair;
 use mopup_core::health::{Checkup, Fault, Place};
 use mopup_core::protocol::Product;
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Result};
 use mopup_git::Checkout;
 pub(super) use registration::Registrations;
 use serde_json::json;
@@ -161,13 +161,9 @@ fn repository(context: &Context, checkout: &Checkout, objects_trusted_for: Durat
 /// Nobody reads this process's output, so its own failures go to the journal.
 pub fn checkup(context: &Context) {
     let run = || -> Result<()> {
-        let store = context.store();
-        let place_in_line = match store.lock("checkup-waiting", Duration::ZERO) {
-            Err(Error::Locked(_)) => return Ok(()),
-            lock => lock?,
+        let Some(_running) = context.store().lock_in_line("checkup", 30 * MINUTE)? else {
+            return Ok(());
         };
-        let _running = store.lock("checkup", 30 * MINUTE)?;
-        drop(place_in_line);
         let mut examined = Vec::new();
         for place in repair::places_due(context)? {
             let has_git = !place.setup_faults(context).iter().any(|fault| fault.code == "no-git");

@@ -28,10 +28,8 @@ pub fn clients(context: &Context) -> Vec<Section> {
 pub fn trials(context: &Context, has_git: bool) -> Vec<Section> {
     let section = |product: Product| {
         let programs = |hook| other_clients::programs(context, product, hook);
-        let mut all = Hook::ALL
-            .into_iter()
-            .flat_map(|hook| programs(hook).into_iter().map(move |it| (hook, it)))
-            .peekable();
+        let with_hook = |hook| programs(hook).into_iter().map(move |it| (hook, it));
+        let mut all = Hook::ALL.into_iter().flat_map(with_hook).peekable();
         all.peek()?;
         let mut section = match has_git {
             true => trial::run(product.name(), product, programs),

@@ -64,10 +64,8 @@ impl Registrations {
     /// A file that cannot be read registers nothing, and is a fault of its own.
     pub fn find(context: &Context, project: &Path) -> Self {
         let mut entries = Vec::new();
-        for file in claude::settings::files(&context.dirs.claude, Some(project))
-            .into_iter()
-            .filter(|file| file.is_file())
-        {
+        let files = claude::settings::files(&context.dirs.claude, Some(project));
+        for file in files.into_iter().filter(|file| file.is_file()) {
             let found = mopup_install::registrations(&file).unwrap_or_default();
             entries.extend(found.into_iter().map(|found| Entry {
                 file: Some(file.clone()),
@@ -180,11 +178,8 @@ impl Registrations {
                 None if entry.file.is_none() => {
                     let problem =
                         format!("the plugin needs {}, which is not on PATH", entry.program);
-                    section.faults.push(Fault::new(
-                        "hook-missing",
-                        problem,
-                        "install mopup's executables",
-                    ));
+                    let cure = "install mopup's executables";
+                    section.faults.push(Fault::new("hook-missing", problem, cure));
                 }
                 _ => {}
             }

@@ -1,11 +1,13 @@
-//! Runs the registered guards against a scratch board, to see them deny what they must.
+//! Runs the registered guards in a scratch repository, to see them deny what they must.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mopup_base::program::{Output, Program};
+use mopup_base::store::Stored;
 use mopup_base::text::quote_path;
 use mopup_base::{env, paths};
+use mopup_core::claims::Claim;
 use mopup_core::health::Fault;
 use mopup_core::protocol::{CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, Hook, Product};
 use mopup_core::{IoResultExt, Result};
@@ -22,11 +24,8 @@ pub fn run(
     programs: impl Fn(Hook) -> BTreeSet<PathBuf>,
 ) -> Section {
     let mut section = Section::new(name, "", Vec::new());
-    let (posters, checkers, gates) = (
-        programs(Hook::ClaimPoster),
-        programs(Hook::CollisionChecker),
-        programs(Hook::WorktreeGate),
-    );
+    let [posters, checkers, gates] =
+        [Hook::ClaimPoster, Hook::CollisionChecker, Hook::WorktreeGate].map(programs);
     let pairs =
         posters.iter().flat_map(|poster| checkers.iter().map(move |checker| (poster, checker)));
     let trials = pairs.map(|(poster, checker)| Scratch::new(product)?.collision(poster, checker));
@@ -43,7 +42,7 @@ pub fn run(
     }
     if section.notes.is_empty() {
         section.summary =
-            "a collision and a forbidden worktree were denied on a scratch board".into();
+            "a collision and a forbidden worktree were denied in a scratch repository".into();
     }
     section
 }
@@ -66,15 +65,15 @@ impl Scratch {
         std::fs::write(&file, "A\n").cannot("write", &file)?;
         let write = json!({"file_path": file.to_string_lossy(), "content": "B\n"});
         let patch = "*** Begin Patch\n*** Add File: shared.txt\n+B\n*** End Patch\n";
-        let (tool, input) = match self.product {
+        let call = match self.product {
             Product::Codex => ("apply_patch", json!({"command": patch})),
             Product::Gemini => ("write_file", write),
             Product::Claude | Product::Run => ("Write", write),
         };
-        let posted = self.send(poster, "A", "PostToolUse", tool, &input);
+        let posted = self.send(poster, "PostToolUse", &call);
         let has_posted = posted.as_ref().is_ok_and(Output::succeeded)
-            && self.folder.path().join("state").join(mopup_core::claims::BOARD).is_dir();
-        let answer = self.send(checker, "B", "PreToolUse", tool, &input);
+            && self.folder.path().join("state").join(Claim::FOLDER).is_dir();
+        let answer = self.send(checker, "PreToolUse", &call);
         Ok(match has_posted {
             true => self.failure(checker, "did not deny a write to a neighbour's file", &answer),
             false => {
@@ -85,24 +84,19 @@ impl Scratch {
 
     fn forbidden_worktree(&self, gate: &Path) -> Result<Option<Fault>> {
         let command = json!({"command": "git worktree add ../trial"});
-        let (tool, input) = match self.product {
+        let call = match self.product {
             Product::Codex => ("Bash", command),
             Product::Gemini => ("run_shell_command", command),
             Product::Claude | Product::Run => ("EnterWorktree", json!({"name": "trial"})),
         };
-        let answer = self.send(gate, "B", "PreToolUse", tool, &input);
+        let answer = self.send(gate, "PreToolUse", &call);
         Ok(self.failure(gate, "did not deny a worktree under the policy one-folder", &answer))
     }
 
     /// As a payload piped in by hand, with none of the user's settings and none of their state.
-    fn send(
-        &self,
-        hook: &Path,
-        session: &str,
-        event: &str,
-        tool: &str,
-        input: &Value,
-    ) -> Result<Output> {
+    fn send(&self, hook: &Path, event: &str, (tool, input): &(&str, Value)) -> Result<Output> {
+        // One session has written the file, and another is about to.
+        let session = if event == "PostToolUse" { "A" } else { "B" };
         let event = match (self.product, event) {
             (Product::Gemini, "PreToolUse") => "BeforeTool",
             (Product::Gemini, "PostToolUse") => "AfterTool",

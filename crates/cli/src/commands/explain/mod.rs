@@ -163,17 +163,13 @@ fn local_claimants(posted: &Posted, touches: &[(Touch, Effect)], file: &File) ->
     let mut inside = claim.files.latest_first();
     inside.retain(|(path, _)| path.starts_with(&file.relative) && *path != file.relative);
     if let Some((_, latest)) = inside.first().filter(|_| is_live && !claim.has_expired()) {
-        found.push(claimant(
-            (How::WroteInside, wrote_inside(inside.len(), latest.at)),
-            latest.at,
-            Effect::Passes,
-        ));
+        found.push(claimant(wrote_inside(inside.len(), latest.at), latest.at, Effect::Passes));
     }
     found
 }
 
-fn wrote_inside(files: usize, latest: Timestamp) -> String {
-    format!("wrote {} in it, the last {}", count(files, "file"), latest.ago())
+fn wrote_inside(files: usize, latest: Timestamp) -> (How, String) {
+    (How::WroteInside, format!("wrote {} in it, the last {}", count(files, "file"), latest.ago()))
 }
 
 fn describe(hold: &Hold) -> (How, String) {
@@ -216,8 +212,6 @@ fn remote_claimants(Presence { who, files, holds, .. }: &Presence, file: &File) 
     });
     let folder = if key.is_empty() { String::new() } else { format!("{key}/") };
     let inside: Vec<_> = files.iter().filter(|it| fold(&it.path).starts_with(&folder)).collect();
-    let inside = inside.first().map(|latest| {
-        claimant((How::WroteInside, wrote_inside(inside.len(), latest.at)), latest.at)
-    });
+    let inside = inside.first().map(|it| claimant(wrote_inside(inside.len(), it.at), it.at));
     held.map(|hold| claimant(describe(hold), hold.since)).chain(written).chain(inside).collect()
 }

@@ -3,13 +3,12 @@
 use mopup_base::Problem;
 use mopup_base::text::size;
 use mopup_base::time::rough;
-use mopup_cleanup::reap;
-use mopup_cleanup::reap::{Focus, Verdict};
+use mopup_cleanup::reap::{self, Focus, Verdict};
 use mopup_core::{Context, Result};
 use serde::Serialize;
 
-use crate::trees::Tree;
-use crate::{output, trees};
+use crate::output;
+use crate::trees::{self, Tree};
 
 /// Shows the verdict on a process, the guard or rule that decided it, and the evidence.
 pub fn explain_pid(context: &Context, pid: u32, json: bool) -> Result<()> {
@@ -49,7 +48,7 @@ pub fn explain_pid(context: &Context, pid: u32, json: bool) -> Result<()> {
         let memory = member.memory_bytes.map_or("?".to_owned(), size);
         vec![member.pid.to_string(), member.what.clone(), memory, trees::ports(&member.ports)]
     });
-    output::table(&["PID", "WHAT", "MEMORY", "PORTS"], &rows.collect::<Vec<_>>());
+    output::table(&["PID", "WHAT", "MEMORY", "PORTS"], rows);
     if finding.verdict() != Verdict::Keep {
         say!("\nTo spare it: mopup keep {pid}");
     }

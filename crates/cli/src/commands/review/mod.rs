@@ -3,8 +3,7 @@
 mod card;
 mod dialogue;
 
-use std::io;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::Duration;
@@ -12,15 +11,13 @@ use std::time::Duration;
 use card::Card;
 use mopup_base::text::{clean, quote};
 use mopup_base::time::{parse_duration, rough};
-use mopup_cleanup::review;
-use mopup_cleanup::review::{Item, Subject};
+use mopup_cleanup::review::{self, Item, Subject};
 use mopup_cleanup::sweep::{Ask, Plan, Repository};
-use mopup_core::{Context, Error, Result};
+use mopup_core::{Context, Error, Result, failure};
 use serde_json::json;
 
 use super::sweep::everywhere;
-use super::worktree;
-use super::worktree::land;
+use super::worktree::{self, land};
 use crate::here::current_dir;
 use crate::output;
 use crate::progress::Bar;
@@ -60,7 +57,8 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 enum Choice {
     Land,
     Abandon,
@@ -71,13 +69,7 @@ enum Choice {
 
 impl Choice {
     fn word(self) -> &'static str {
-        match self {
-            Self::Land => "land",
-            Self::Abandon => "abandon",
-            Self::Keep => "keep",
-            Self::Snooze => "snooze",
-            Self::Diff => "diff",
-        }
+        self.into()
     }
 }
 
@@ -99,10 +91,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let (mut entries, is_whole) = gather(context, args, answer.is_none())?;
     if let Some((choice, id)) = answer {
         let entry = entries.iter().find(|entry| entry.item.id == *id).ok_or_else(|| {
-            Error::Failed(format!(
-                "nothing with the id {} is in doubt; `mopup review` lists what is",
-                quote(id)
-            ))
+            failure!("nothing with the id {} is in doubt; `mopup review` lists what is", quote(id))
         })?;
         return entry.answer(context, choice, args.span).map(|()| ExitCode::SUCCESS);
     }
@@ -112,10 +101,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             entries.iter().take(PAGE).map(|entry| Card::of(context, entry)).collect();
         output::json(&json!({"waiting": entries.len(), "items": cards}))?;
     } else if entries.is_empty() {
-        say!(
-            "Nothing {}waits for a decision.",
-            if is_whole { "" } else { "that could be looked at " }
-        );
+        let limit = if is_whole { "" } else { "that could be looked at " };
+        say!("Nothing {limit}waits for a decision.");
     } else if io::stdin().is_terminal() && io::stdout().is_terminal() {
         dialogue::run(context, &entries, args.span)?;
     } else {
@@ -143,17 +130,14 @@ fn gather(context: &Context, args: &Args, asks_github: bool) -> Result<(Vec<Entr
         let plan = Plan::make(context, Repository::open(context, common_dir)?, ask, &bar)?;
         context.or_warn(plan.store_survey(context));
         let (items, repository) = (review::items_in(context, &plan)?, Rc::new(plan.repository));
-        Ok(items
-            .into_iter()
-            .map(|item| Entry { item, repository: Some(repository.clone()) })
-            .collect())
+        let entry = |item| Entry { item, repository: Some(repository.clone()) };
+        Ok(items.into_iter().map(entry).collect())
     };
     let mut parts: Vec<Result<Vec<Entry>>> = common_dirs.iter().map(in_repository).collect();
     if !args.here {
-        let entry = |item| Entry { item, repository: None };
-        parts.push(
-            review::process_items(context).map(|items| items.into_iter().map(entry).collect()),
-        );
+        let (items, entry) =
+            (review::process_items(context), |item| Entry { item, repository: None });
+        parts.push(items.map(|items| items.into_iter().map(entry).collect()));
     }
     let is_whole = parts.iter().all(Result::is_ok);
     Ok((parts.into_iter().filter_map(|part| context.or_warn(part)).flatten().collect(), is_whole))
@@ -164,13 +148,9 @@ impl Entry {
         let is_work = matches!(self.item.subject, Subject::Work(_));
         let can_land = self.item.commits > 0
             && self.repository.as_ref().is_some_and(|repository| !repository.is_clone);
-        let all = [
-            can_land.then_some(Choice::Land),
-            self.item.can_abandon.then_some(Choice::Abandon),
-            Some(Choice::Keep),
-            Some(Choice::Snooze),
-        ];
-        all.into_iter().chain([is_work.then_some(Choice::Diff)]).flatten().collect()
+        let all = [Choice::Land, Choice::Abandon, Choice::Keep, Choice::Snooze, Choice::Diff];
+        let offered = [can_land, self.item.can_abandon, true, true, is_work];
+        all.into_iter().zip(offered).filter_map(|(it, is_on)| is_on.then_some(it)).collect()
     }
 
     fn answer(&self, context: &Context, choice: Choice, span: Duration) -> Result<()> {
@@ -199,10 +179,9 @@ impl Entry {
             }
             (Choice::Diff, Subject::Work(work), Some(repository)) => {
                 card::print_diff(&review::diff(repository, work)?);
-                let others = review::Summary::of(context, repository, work)?.other_files;
-                others
-                    .iter()
-                    .for_each(|file| say!("only there: {}", clean(&file.to_string_lossy())));
+                for file in review::Summary::of(context, repository, work)?.other_files {
+                    say!("only there: {}", clean(&file.to_string_lossy()));
+                }
                 return Ok(());
             }
             _ => {
@@ -211,9 +190,7 @@ impl Entry {
                 )));
             }
         }
-        self.repository.iter().for_each(|repository| {
-            mopup_cleanup::review::refresh_survey(context, &repository.common_dir)
-        });
+        self.repository.iter().for_each(|it| review::refresh_survey(context, &it.common_dir));
         Ok(())
     }
 }

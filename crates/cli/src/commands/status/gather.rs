@@ -5,18 +5,16 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use mopup_base::paths;
-use mopup_base::paths::lossless;
+use mopup_base::paths::{self, lossless};
 use mopup_base::time::Timestamp;
-use mopup_cleanup::reap;
-use mopup_cleanup::reap::{Focus, Household, Plan, Verdict};
-use mopup_core::claims::Posted;
+use mopup_cleanup::reap::{self, Focus, Household, Plan, Verdict};
+use mopup_core::claims::{self, Posted};
 use mopup_core::config::process_kind::Kind;
 use mopup_core::health::{Fault, Place, without_repeats};
-use mopup_core::ledger::Party;
+use mopup_core::ledger::{self, Party};
 use mopup_core::protocol::Product;
 use mopup_core::worktrees::{Stranded, Survey};
-use mopup_core::{Context, Result, claims, ledger};
+use mopup_core::{Context, Result};
 use mopup_git::Checkout;
 use serde::Serialize;
 
@@ -99,14 +97,12 @@ impl Report {
     /// A part that cannot be read becomes a fault, and the rest is shown.
     pub fn gather(context: &Context) -> Self {
         let mut faults = Vec::new();
-        let live = or_fault(ledger::live_sessions(context), "the sessions", &mut faults)
-            .unwrap_or_default();
-        let board = or_fault(claims::all(context), "the claims", &mut faults).unwrap_or_default();
-        let surveys =
-            or_fault(Survey::all(context), "the worktrees", &mut faults).unwrap_or_default();
-        let machines = or_fault(Machines::look(context), "other machines", &mut faults).flatten();
+        let live = or_fault(ledger::live_sessions(context), "the sessions", &mut faults);
+        let posted = or_fault(claims::all(context), "the claims", &mut faults);
+        let surveys = or_fault(Survey::all(context), "the worktrees", &mut faults);
+        let machines = or_fault(Machines::fetch(context), "other machines", &mut faults);
         let plan = reap::plan(context, context.settings(), Focus::Leftovers, &[]);
-        let plan = or_fault(plan, "the processes", &mut faults);
+        let plan = or_fault(plan.map(Some), "the processes", &mut faults);
 
         // Sessions that share a client share its memory, which is counted once.
         let mut counted = BTreeSet::new();
@@ -117,17 +113,12 @@ impl Report {
         };
         let households: Vec<_> = live.iter().map(&mut household).collect();
         let describe = |(party, household): (_, &Option<_>)| {
-            session(context, party, household.as_ref(), &board)
+            session(context, party, household.as_ref(), &posted)
         };
         let mut sessions: Vec<_> = live.iter().zip(&households).map(describe).collect();
-        sessions.sort_by_key(|session| {
-            (session.state, Reverse(session.memory_bytes), session.name.clone())
-        });
+        sessions.sort_by_key(|it| (it.state, Reverse(it.memory_bytes), it.name.clone()));
 
-        let here = Place::of(
-            context,
-            &crate::here::current_dir().unwrap_or_else(|_| context.dirs.home.clone()),
-        );
+        let here = Place::of(context, &crate::here::or_home(context));
         let mut places = vec![here.clone()];
         for place in live.iter().map(|party| Place::of(context, &party.session.cwd)) {
             places.extend((!places.contains(&place)).then_some(place));
@@ -154,11 +145,10 @@ impl Report {
     }
 }
 
-fn or_fault<T>(read: Result<T>, what: &str, faults: &mut Vec<Fault>) -> Option<T> {
-    let fault = |error| {
-        Fault::new("unreadable", format!("{what} are unknown: {error}"), "run `mopup doctor`")
-    };
-    read.map_err(|error| faults.push(fault(error))).ok()
+fn or_fault<T: Default>(read: Result<T>, what: &str, faults: &mut Vec<Fault>) -> T {
+    let problem = read.as_ref().err().map(|error| format!("{what} are unknown: {error}"));
+    faults.extend(problem.map(|problem| Fault::new("unreadable", problem, "run `mopup doctor`")));
+    read.unwrap_or_default()
 }
 
 /// A session that is open in two clients.
@@ -175,7 +165,7 @@ fn session(
     context: &Context,
     party: &Party,
     household: Option<&Household>,
-    board: &[Posted],
+    posted: &[Posted],
 ) -> Session {
     let status = party.session.status(context);
     let said = match status.as_ref().and_then(|status| status.status.as_deref()) {
@@ -186,25 +176,21 @@ fn session(
     };
     let since =
         status.and_then(|status| status.status_updated_at).unwrap_or(party.session.last_event);
-    let own = board.iter().filter(|posted| posted.claim.writer.session == party.session.id);
+    let own = posted.iter().filter(|posted| posted.claim.writer.session == party.session.id);
     let files = own.flat_map(|Posted { claim, .. }| {
         let written = claim.files.keys().filter(|_| !claim.has_expired()).map(str::to_owned);
         written.chain(claim.live_holds().map(ToString::to_string)).map(|name| (&claim.root, name))
     });
     let folder = paths::resolve(&party.session.cwd);
+    let is_windowless = household.is_some_and(|it| it.has_lost_window);
     Session {
         id: party.session.id.clone(),
         name: party.name.clone().unwrap_or_else(|| party.handle()),
         client: party.session.product,
         pid: party.session.clients.last().map(|client| client.pid),
-        branch: Checkout::containing_resolved(&folder)
-            .and_then(|checkout| checkout.branch().ok()?),
+        branch: Checkout::containing_resolved(&folder).and_then(|it| it.branch().ok()?),
         folder,
-        state: if household.is_some_and(|it| it.has_lost_window) {
-            State::Windowless
-        } else {
-            said
-        },
+        state: if is_windowless { State::Windowless } else { said },
         idle_secs: (said != State::Busy).then(|| since.elapsed().as_secs()),
         processes: household.map(|household| household.processes),
         memory_bytes: household.and_then(|household| household.memory_bytes),
@@ -224,13 +210,8 @@ fn helpers<'a>(households: impl Iterator<Item = &'a Household>) -> Vec<Helpers> 
         let mut programs: Vec<_> = by_program.keys().map(|name| (*name).to_owned()).collect();
         programs.sort_by_key(|name| Reverse(by_program[name.as_str()]));
         let largest_pid = all.iter().max_by_key(|helper| helper.memory_bytes)?.pid;
-        Some(Helpers {
-            kind,
-            count: all.len(),
-            memory_bytes: by_program.values().sum(),
-            programs,
-            largest_pid,
-        })
+        let memory_bytes = by_program.values().sum();
+        Some(Helpers { kind, count: all.len(), memory_bytes, programs, largest_pid })
     };
     let mut kinds: Vec<_> = by_kind.into_iter().filter_map(sum_up).collect();
     kinds.sort_by_key(|helpers| Reverse(helpers.memory_bytes));
@@ -260,12 +241,9 @@ fn repositories(surveys: Vec<Survey>, places: &[Place]) -> Vec<Repository> {
     }
     for checkout in places.iter().flat_map(|place| &place.checkouts) {
         all.entry(checkout.common_dir.clone()).or_insert_with(|| {
-            let root =
-                checkout.main().map_or_else(|| checkout.common_dir.clone(), |main| main.root);
-            repository(
-                Survey { root, worktrees: checkout.linked().len(), ..Survey::default() },
-                None,
-            )
+            let root = checkout.main().map_or(checkout.common_dir.clone(), |main| main.root);
+            let worktrees = checkout.linked().len();
+            repository(Survey { root, worktrees, ..Survey::default() }, None)
         });
     }
     let mut all: Vec<_> = all.into_values().collect();

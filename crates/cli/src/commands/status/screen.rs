@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use console::{Alignment, StyledObject, pad_str, style};
+use mopup_base::paths;
 use mopup_base::text::{clean, count, cut, quote, shell_word, size};
 use mopup_base::time::rough;
 use mopup_core::Context;
@@ -28,11 +29,8 @@ struct Limits {
 pub fn lines(context: &Context, report: &Report, rows: Option<usize>) -> Vec<String> {
     let screen = Screen { context, report };
     let Some(rows) = rows else {
-        return screen.lines(Limits {
-            sessions: usize::MAX,
-            others: usize::MAX,
-            faults: usize::MAX,
-        });
+        const ALL: usize = usize::MAX;
+        return screen.lines(Limits { sessions: ALL, others: ALL, faults: ALL });
     };
     let mut limits = Limits { sessions: report.sessions.len(), others: 6, faults: 3 };
     loop {
@@ -94,17 +92,14 @@ impl Screen<'_> {
             (number > 0).then(|| format!("{number} {}", state_name(state)))
         };
         let states = [State::Busy, State::Waiting, State::Idle, State::Windowless, State::Unknown];
-        format!(
-            "{}: {}",
-            style(title).bold(),
-            states.into_iter().filter_map(of_state).collect::<Vec<_>>().join(", ")
-        )
+        let states: Vec<_> = states.into_iter().filter_map(of_state).collect();
+        format!("{}: {}", style(title).bold(), states.join(", "))
     }
 
     fn session(&self, session: &Session) -> Vec<String> {
         let mut folder = short_path(self.context, &session.folder);
         if folder.chars().count() > LONGEST_FOLDER {
-            let name = session.folder.file_name().unwrap_or_default().to_string_lossy();
+            let name = paths::name(&session.folder);
             folder = format!("…{}{}", std::path::MAIN_SEPARATOR, cut(&name, 40));
         }
         let name = match session.client {
@@ -175,32 +170,22 @@ impl Screen<'_> {
     fn tasks(&self) -> Vec<String> {
         let Report { abandoned, likely, repositories, helpers, sessions, .. } = self.report;
         let mut tasks = Vec::new();
-        let some = |trees: &Option<Trees>| trees.filter(|it| it.trees > 0);
-        if let Some(Trees { trees, memory_bytes }) = some(abandoned) {
-            let what = format!(
-                "free {} in {}",
-                size(memory_bytes),
-                count(trees, "abandoned process tree")
-            );
-            tasks.push(task(&what, "mopup reap --yes"));
+        for (trees, verb, noun, command) in [
+            (abandoned, "free", "abandoned process tree", "mopup reap --yes"),
+            (likely, "check", "likely abandoned tree", "mopup review"),
+        ] {
+            if let Some(Trees { trees: trees @ 1.., memory_bytes }) = *trees {
+                tasks.push(task(
+                    &format!("{verb} {} in {}", size(memory_bytes), count(trees, noun)),
+                    command,
+                ));
+            }
         }
-        if let Some(Trees { trees, memory_bytes }) = some(likely) {
-            let what = format!(
-                "check {} in {}",
-                size(memory_bytes),
-                count(trees, "likely abandoned tree")
-            );
-            tasks.push(task(&what, "mopup review"));
-        }
-        if let Some(pid) =
-            sessions.iter().find(|it| it.state == State::Windowless).and_then(|it| it.pid)
-        {
-            let number =
-                sessions.iter().filter(|session| session.state == State::Windowless).count();
-            tasks.push(task(
-                &format!("{} without a window", count(number, "session")),
-                &format!("mopup explain {pid}"),
-            ));
+        let windowless: Vec<_> =
+            sessions.iter().filter(|it| it.state == State::Windowless).collect();
+        if let Some(pid) = windowless.first().and_then(|session| session.pid) {
+            let what = format!("{} without a window", count(windowless.len(), "session"));
+            tasks.push(task(&what, &format!("mopup explain {pid}")));
         }
         if let Some(heavy) = helpers.first().filter(|helpers| self.is_heavy(helpers)) {
             let what =

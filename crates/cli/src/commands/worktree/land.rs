@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use mopup_base::text::{count, quote};
-use mopup_cleanup::land;
-use mopup_cleanup::land::Landed;
+use mopup_cleanup::land::{self, Landed};
+use mopup_cleanup::review::refresh_survey;
 use mopup_cleanup::sweep::{Ask, Plan, Repository, Work};
 use mopup_core::{Context, Result};
 
@@ -28,17 +28,11 @@ pub struct Args {
 pub fn run(context: &Context, here: &Path, args: &Args) -> Result<ExitCode> {
     let found: Vec<Result<(Repository, Work)>> = match args.all {
         true => {
-            let plan =
-                Plan::make(context, Repository::containing(context, here)?, Ask::All, &Bar::new())?;
-            land::candidates(&plan)
-                .into_iter()
-                .map(|work| Ok((plan.repository.clone(), work)))
-                .collect()
+            let repository = Repository::containing(context, here)?;
+            let plan = Plan::make(context, repository.clone(), Ask::All, &Bar::new())?;
+            land::candidates(&plan).into_iter().map(|it| Ok((repository.clone(), it))).collect()
         }
-        false => or_current(&args.names)
-            .into_iter()
-            .map(|name| Work::find(context, here, name))
-            .collect(),
+        false => or_current(&args.names).map(|name| Work::find(context, here, name)).collect(),
     };
     if found.is_empty() {
         say!("No worktree waits to be landed.");
@@ -54,9 +48,7 @@ pub fn run(context: &Context, here: &Path, args: &Args) -> Result<ExitCode> {
     });
     unpushed.iter().for_each(tell_of_base);
     repositories.dedup();
-    repositories
-        .iter()
-        .for_each(|common_dir| mopup_cleanup::review::refresh_survey(context, common_dir));
+    repositories.iter().for_each(|common_dir| refresh_survey(context, common_dir));
     Ok(code)
 }
 

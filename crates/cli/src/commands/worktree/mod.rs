@@ -8,12 +8,11 @@ use std::process::ExitCode;
 
 use clap::Subcommand;
 use mopup_base::text::{quote, quote_path};
-use mopup_cleanup::sweep;
-use mopup_cleanup::sweep::{Ask, Examined, Repository, Verdict, Work};
+use mopup_cleanup::sweep::{self, Ask, Examined, Repository, Verdict, Work};
 use mopup_core::config::Policy;
 use mopup_core::protocol::Writer;
-use mopup_core::worktrees::Base;
-use mopup_core::{Context, Error, Result, ledger, worktrees};
+use mopup_core::worktrees::{self, Base};
+use mopup_core::{Context, Result, bail, ledger};
 
 use crate::here::current_dir;
 use crate::output::each;
@@ -96,11 +95,8 @@ impl Command {
 }
 
 /// The names, or else `None` for the worktree that the command runs in.
-pub fn or_current(names: &[PathBuf]) -> Vec<Option<&Path>> {
-    match names {
-        [] => vec![None],
-        names => names.iter().map(|name| Some(name.as_path())).collect(),
-    }
+pub fn or_current(names: &[PathBuf]) -> impl Iterator<Item = Option<&Path>> {
+    names.iter().map(|name| Some(name.as_path())).chain(names.is_empty().then_some(None))
 }
 
 /// The session whose shell this is.
@@ -111,10 +107,9 @@ fn calling_session(context: &Context) -> Option<Writer> {
 fn new(context: &Context, name: &str) -> Result<()> {
     let checkout = crate::here::require_checkout()?;
     if context.settings_in(&checkout).policy == Policy::OneFolder {
-        return Err(Error::Failed(
+        bail!(
             "this repository's policy is one-folder: work in this checkout, on files of your own"
-                .into(),
-        ));
+        );
     }
     let made =
         worktrees::make(context, &checkout, name, Base::Newest, calling_session(context).as_ref())?;
@@ -127,7 +122,7 @@ fn finish(context: &Context, here: &Path, name: Option<&Path>) -> Result<()> {
     let (repository, work) = Work::find(context, here, name)?;
     let label = quote(work.name());
     let Work::Folder(mut folder) = work else {
-        return Err(Error::Failed(format!("the branch {label} has no worktree")));
+        bail!("the branch {label} has no worktree");
     };
     folder.mark_finished(context)?;
     match Examined::alone(context, &repository, &folder, None, Ask::None, None)?.verdict {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
 use mopup_base::text::shell_word;
-use mopup_git as git;
-use mopup_git::{Checkout, EVERYTHING};
+use mopup_git::{self as git, Checkout, EVERYTHING};
 use mopup_shell::{Git, GitOp, Step};
 
 use super::git_plan::{Hit, Plan, Planner, can_discard};
@@ -17,25 +16,21 @@ use crate::collisions::facts::{Facts, Harm, Stake, Threat};
 use crate::commands::Command;
 use crate::config::Policy;
 use crate::ledger::Party;
-use crate::protocol::Event;
 use crate::{Context, Result};
 
 const MOST_SUGGESTED: usize = 20;
 
-pub fn gather(context: &Context, event: &Event, me: &Party, command: &Command, facts: &mut Facts) {
+pub fn gather(command: &Command, me: &Party, facts: &mut Facts) {
+    let Command { context, event, .. } = command;
     let takes_from_stash =
         command.git_operations().any(|(_, git)| matches!(git.op, GitOp::StashTake { .. }));
     let discards = command.git_operations().any(|(_, git)| can_discard(&git.op));
     let (mut scenes, mut stash) = (Vec::<Scene>::new(), Stash::default());
     for (checkout, git) in command.git_operations() {
-        let index = scenes
-            .iter()
-            .position(|scene| scene.planner.checkout == checkout)
-            .unwrap_or_else(|| {
-                scenes.push(Scene::new(context, &event.cwd, me, checkout));
-                scenes.len() - 1
-            });
-        let scene = &mut scenes[index];
+        let scene = match scenes.iter().position(|scene| scene.planner.checkout == checkout) {
+            Some(known) => &mut scenes[known],
+            None => scenes.push_mut(Scene::new(context, &event.cwd, me, checkout)),
+        };
         let matters_alone = match &git.op {
             GitOp::StashPush { .. } => takes_from_stash,
             GitOp::Add { .. } => discards,
@@ -53,11 +48,8 @@ pub fn gather(context: &Context, event: &Event, me: &Party, command: &Command, f
             }
             Plan::default()
         });
-        facts.losses.add_files(
-            &scene.planner.checkout,
-            &at_risk,
-            matches!(git.op, GitOp::Clean { .. }),
-        );
+        let are_untracked = matches!(git.op, GitOp::Clean { .. });
+        facts.losses.add_files(&scene.planner.checkout, &at_risk, are_untracked);
         let certain = hits.iter().filter(|hit| hit.is_certain);
         let mut threats: Vec<_> = certain.map(|hit| scene.threat(&git.op, hit)).collect();
         threats.push(scene.moved_head(git));
@@ -119,11 +111,9 @@ impl<'a> Scene<'a> {
     }
 
     fn has_neighbours_work(&self) -> bool {
-        let has_work =
-            |posted: &Posted| !posted.claim.files.is_empty() || !posted.claim.holds.is_empty();
-        self.claims_here()
-            .iter()
-            .any(|posted| has_work(posted) && posted.party.is_neighbour_of(self.me))
+        self.claims_here().iter().any(|Posted { claim, party, .. }| {
+            !(claim.files.is_empty() && claim.holds.is_empty()) && party.is_neighbour_of(self.me)
+        })
     }
 
     fn stakes(&self, files: &[PathBuf]) -> Result<(Vec<Stake>, BTreeSet<String>)> {
@@ -152,78 +142,58 @@ impl<'a> Scene<'a> {
         };
         let own: Vec<_> = changes.iter().filter(is_own).collect();
         let words = |is_wanted: fn(&git::Change) -> bool| {
-            let words: Vec<_> = own
-                .iter()
-                .filter(|change| is_wanted(change))
-                .map(|change| shell_word(&change.path))
-                .collect();
-            if (1..=MOST_SUGGESTED).contains(&words.len()) {
+            let wanted = own.iter().filter(|change| is_wanted(change));
+            let words: Vec<_> = wanted.map(|change| shell_word(&change.path)).collect();
+            if matches!(words.len(), 1..=MOST_SUGGESTED) {
                 words.join(" ")
             } else {
                 "YOUR_FILES".into()
             }
         };
-        let git = if paths::resolve(self.cwd) == root {
-            "git".into()
-        } else {
-            format!("git -C {}", shell_word(root))
+        let (all, new) = (words(|_| true), words(git::Change::is_untracked));
+        let git = match paths::resolve(self.cwd) == root {
+            true => "git".into(),
+            false => format!("git -C {}", shell_word(root)),
         };
         let has_new = own.iter().any(|change| change.is_untracked());
-        let command = match (harm, op) {
-            (Harm::Stage | Harm::Commit, _) => {
-                let add = if has_new {
-                    format!("{git} add -- {} && ", words(git::Change::is_untracked))
-                } else {
-                    String::new()
-                };
-                format!("{add}{git} commit -m MESSAGE -- {}", words(|_| true))
+        let run = |command: String| format!("To touch only your own files, run `{git} {command}`.");
+        let is_one_folder = self.area.settings(self.context).policy == Policy::OneFolder;
+        Ok(match (harm, op) {
+            (Harm::Stage | Harm::Commit, _) if has_new => {
+                run(format!("add -- {new} && {git} commit -m MESSAGE -- {all}"))
             }
-            (Harm::Stash, GitOp::StashPush { .. }) => format!(
-                "{git} stash push{} -- {}",
-                if has_new { " -u" } else { "" },
-                words(|_| true)
-            ),
-            (Harm::Discard, GitOp::Clean { .. }) => {
-                format!("{git} clean -f -- {}", words(git::Change::is_untracked))
+            (Harm::Stage | Harm::Commit, _) => run(format!("commit -m MESSAGE -- {all}")),
+            (Harm::Stash, GitOp::StashPush { .. }) if has_new => {
+                run(format!("stash push -u -- {all}"))
             }
-            (Harm::Discard, _) => format!(
-                "{git} restore --staged --worktree -- {}",
-                words(|change| !change.is_untracked())
-            ),
+            (Harm::Stash, GitOp::StashPush { .. }) => run(format!("stash push -- {all}")),
+            (Harm::Discard, GitOp::Clean { .. }) => run(format!("clean -f -- {new}")),
+            (Harm::Discard, _) => {
+                run(format!("restore --staged --worktree -- {}", words(|it| !it.is_untracked())))
+            }
             (_, GitOp::Pull { .. }) => {
-                return Ok(format!(
-                    "`{git} pull --no-rebase --no-autostash` leaves their files alone."
-                ));
+                format!("`{git} pull --no-rebase --no-autostash` leaves their files alone.")
             }
-            (Harm::Stash, _) => return Ok("Repeat it with `--no-autostash`.".into()),
+            (Harm::Stash, _) => "Repeat it with `--no-autostash`.".into(),
             (Harm::Abort, _) => {
-                return Ok(
-                    "Finish the operation instead, or wait until they have committed.".into()
-                );
+                "Finish the operation instead, or wait until they have committed.".into()
             }
-            (Harm::MoveBranch, _)
-                if self.area.settings(self.context).policy == Policy::OneFolder =>
-            {
-                return Ok("Stay on this branch until they have committed.".into());
+            (Harm::MoveBranch, _) if is_one_folder => {
+                "Stay on this branch until they have committed.".into()
             }
-            (Harm::MoveBranch, _) => return Ok(
+            (Harm::MoveBranch, _) => {
                 "Wait until they have committed, or get a worktree with `mopup worktree new NAME`."
-                    .into(),
-            ),
-        };
-        Ok(format!("To touch only your own files, run `{command}`."))
+                    .into()
+            }
+        })
     }
 
     fn moved_head(&mut self, git_op: &Git) -> Result<Option<Threat>> {
         self.has_switched |=
             matches!(&git_op.op, GitOp::Checkout(checkout) if checkout.paths.is_absent());
-        let mine = self
-            .claims_here()
-            .iter()
-            .find(|posted| posted.claim.writer == self.me.writer && !posted.claim.has_expired());
-        let Some(then) = mine.and_then(|posted| posted.claim.head.as_ref()) else {
-            return Ok(None);
-        };
+        let mut claims = self.claims_here().iter().map(|posted| &posted.claim);
+        let mine = claims.find(|claim| claim.writer == self.me.writer && !claim.has_expired());
+        let Some(then) = mine.and_then(|claim| claim.head.as_ref()) else { return Ok(None) };
         if self.has_switched || !matches!(git_op.op, GitOp::Commit { .. }) {
             return Ok(None);
         }

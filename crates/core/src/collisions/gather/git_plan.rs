@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_git as git;
-use mopup_git::{Change, Checkout, EVERYTHING, git};
+use mopup_git::{self as git, Change, Checkout, EVERYTHING, git};
 use mopup_shell::{Git, GitOp, Ignored, Pathspecs, ResetMode, StashUse, Step, UNRESOLVED};
 
 use crate::Result;
@@ -86,11 +85,8 @@ impl Planner {
 
     pub fn plan(&mut self, git: &Git) -> Result<Plan> {
         let folder = paths::resolve(&git.place.dir);
-        self.folder = if folder.starts_with(&self.checkout.root) {
-            folder
-        } else {
-            self.checkout.root.clone()
-        };
+        let root = &self.checkout.root;
+        self.folder = if folder.starts_with(root) { folder } else { root.clone() };
         let mut hits = self.hits(&git.op, git.place.private_index)?;
         if let Some(widest) = widest(&git.op) {
             hits.extend(self.hits(&widest, git.place.private_index)?);
@@ -103,12 +99,8 @@ impl Planner {
         };
         hits.iter_mut().for_each(|hit| hit.files.retain(|file| !is_safe(file)));
         hits.retain(|hit| !hit.files.is_empty());
-        for hit in hits
-            .iter()
-            .filter(|hit| hit.is_certain && matches!(hit.harm, Harm::Commit | Harm::Stash))
-        {
-            self.put_away.extend(hit.files.iter().cloned());
-        }
+        let kept = hits.iter().filter(|hit| matches!(hit.harm, Harm::Commit | Harm::Stash));
+        self.put_away.extend(kept.filter(|hit| hit.is_certain).flat_map(|hit| hit.files.clone()));
         Ok(Plan { hits, at_risk })
     }
 
@@ -129,19 +121,14 @@ impl Planner {
                 }
             }
             GitOp::StashPush { untracked, all, staged, paths, .. } => {
-                let is_taken = |change: &Change| {
-                    if *staged {
-                        change.is_staged()
-                    } else {
-                        *untracked || *all || is_tracked(change)
-                    }
+                let is_taken = |change: &Change| match staged {
+                    true => change.is_staged(),
+                    false => *untracked || *all || is_tracked(change),
                 };
                 let mut hits = vec![self.hit(Harm::Stash, paths, is_taken)?];
                 if *all {
-                    hits.push(Hit {
-                        harm: Harm::Stash,
-                        ..self.clean(1, true, Ignored::Only, &[], paths)?
-                    });
+                    let ignored = self.clean(1, true, Ignored::Only, &[], paths)?;
+                    hits.push(Hit { harm: Harm::Stash, ..ignored });
                 }
                 hits
             }
@@ -192,10 +179,8 @@ impl Planner {
             }
             GitOp::Pull { rebase, autostash, ff_only } => {
                 let rebases = rebase.unwrap_or_else(|| self.pulls_with_rebase());
-                let mut hits = self.autostash(
-                    *autostash,
-                    if rebases { "rebase.autoStash" } else { "merge.autoStash" },
-                )?;
+                let setting = if rebases { "rebase.autoStash" } else { "merge.autoStash" };
+                let mut hits = self.autostash(*autostash, setting)?;
                 if rebases && !ff_only {
                     hits.push(self.moving()?);
                 }
@@ -213,8 +198,9 @@ impl Planner {
             }
             GitOp::UpdateRef { name }
                 if name == "HEAD"
-                    || name.strip_prefix("refs/heads/")
-                        == self.checkout.branch()?.as_deref().or(Some("")) =>
+                    || name
+                        .strip_prefix("refs/heads/")
+                        .is_some_and(|it| self.checkout.is_on(it)) =>
             {
                 vec![self.moving()?]
             }
@@ -265,11 +251,8 @@ impl Planner {
         if !checkout.paths.is_absent() {
             return self.overwrite(target, &checkout.paths);
         }
-        let mut hits = if checkout.force {
-            self.overwrite(target.or(Some("HEAD")), &ALL)?
-        } else {
-            Vec::new()
-        };
+        let discarded = checkout.force.then(|| self.overwrite(target.or(Some("HEAD")), &ALL));
+        let mut hits = discarded.transpose()?.unwrap_or_default();
         let branch = self.checkout.branch()?;
         let leaves =
             target.is_some_and(|target| target != "HEAD" && Some(target) != branch.as_deref());
@@ -291,10 +274,9 @@ impl Planner {
             && let Some(commit) = git::commit_of(&self.folder, source)?
         {
             // An untracked file is overwritten without a word if that commit has one by its name.
-            let listing = git(&self.checkout.root)
-                .args(["ls-tree", "-r", "-z", "--name-only", &commit])
-                .stdout()?;
-            let there: BTreeSet<_> = git::records(&listing).map(paths::from_bytes).collect();
+            let list =
+                git(&self.checkout.root).args(["ls-tree", "-r", "-z", "--name-only", &commit]);
+            let there: BTreeSet<_> = git::listed_paths(list)?;
             hits.push(self.hit(Harm::Discard, paths, |change| {
                 change.is_untracked() && there.contains(&change.path)
             })?);
@@ -337,14 +319,9 @@ impl Planner {
             .stdout()?;
         // Any other folder in the listing is a repository, which goes with a second -f.
         let takes_repositories = force == 2 && !spares_folders;
-        let files = git::records(&listing)
-            .filter(|record| takes_repositories || !record.ends_with(b"/"))
-            .map(paths::from_bytes);
-        Ok(Hit {
-            harm: Harm::Discard,
-            files: files.collect(),
-            is_certain: names_known_files(paths),
-        })
+        let files = git::records(&listing).filter(|it| takes_repositories || !it.ends_with(b"/"));
+        let files = files.map(paths::from_bytes).collect();
+        Ok(Hit { harm: Harm::Discard, files, is_certain: names_known_files(paths) })
     }
 
     fn autostash(&self, asked: Option<bool>, setting: &str) -> Result<Vec<Hit>> {
@@ -355,12 +332,8 @@ impl Planner {
     }
 
     fn pulls_with_rebase(&self) -> bool {
-        let own = self
-            .checkout
-            .branch()
-            .ok()
-            .flatten()
-            .and_then(|branch| self.setting(&format!("branch.{branch}.rebase")));
+        let branch = self.checkout.branch().ok().flatten();
+        let own = branch.and_then(|branch| self.setting(&format!("branch.{branch}.rebase")));
         own.or_else(|| self.setting("pull.rebase")).unwrap_or(false)
     }
 
@@ -376,24 +349,16 @@ impl Planner {
     }
 
     fn remember_named(&mut self, paths: &Pathspecs) {
-        let files = paths
-            .specs
-            .iter()
-            .map(|spec| paths::resolve_parent(&self.folder.join(spec)))
-            .filter(|path| path.is_file());
-        let relative: Vec<_> = files
-            .filter_map(|path| path.strip_prefix(&self.checkout.root).ok().map(Path::to_owned))
-            .collect();
-        self.named.extend(relative);
+        for file in paths.specs.iter().map(|spec| paths::resolve_parent(&self.folder.join(spec))) {
+            let relative = file.strip_prefix(&self.checkout.root).ok().filter(|_| file.is_file());
+            self.named.extend(relative.map(Path::to_owned));
+        }
     }
 
     fn hit(&self, harm: Harm, paths: &Pathspecs, is_hit: impl Fn(&Change) -> bool) -> Result<Hit> {
         let (changes, is_certain) = self.changes(paths)?;
-        Ok(Hit {
-            harm,
-            files: changes.into_iter().filter(is_hit).map(|change| change.path).collect(),
-            is_certain,
-        })
+        let files = changes.into_iter().filter(is_hit).map(|change| change.path).collect();
+        Ok(Hit { harm, files, is_certain })
     }
 
     /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.

@@ -10,16 +10,11 @@ use crate::claims::Area;
 use crate::collisions::facts::{Facts, Threat};
 use crate::commands::Command;
 use crate::ledger::Party;
-use crate::protocol::{CLAUDE_PID, Event};
+use crate::protocol::CLAUDE_PID;
 use crate::{Context, Result, ledger};
 
-pub fn gather(
-    context: &Context,
-    event: &Event,
-    me: &Party,
-    command: &Command,
-    facts: &mut Facts,
-) -> Result<()> {
+pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
+    let Command { context, event, .. } = command;
     let kills = command.effects().iter().filter_map(|effect| match effect {
         Effect::Kill(kill) => Some(kill),
         _ => None,
@@ -32,18 +27,14 @@ pub fn gather(
     for kill in kills {
         let mut victims = select(context, &owners.table, &kill.victims);
         if kill.tree {
-            victims.extend(
-                victims.clone().iter().flat_map(|victim| owners.table.descendants(victim.pid)),
-            );
+            victims.extend(victims.clone().iter().flat_map(|it| owners.table.descendants(it.pid)));
         }
         let (mut theirs, mut own) = (BTreeMap::<_, (&Party, Vec<Process>)>::new(), BTreeSet::new());
         for victim in victims {
             match owners.of(victim) {
-                Owner::Other(party) => theirs
-                    .entry(&party.writer)
-                    .or_insert((party, Vec::new()))
-                    .1
-                    .push(victim.clone()),
+                Owner::Other(party) => {
+                    theirs.entry(&party.writer).or_insert((party, vec![])).1.push(victim.clone())
+                }
                 Owner::Caller => _ = own.insert(victim.pid),
                 Owner::Nobody => {}
             }
@@ -73,9 +64,7 @@ fn select<'a>(context: &Context, table: &'a Table, victims: &Victims) -> Vec<&'a
                 .filter(|(_, links)| links.ports.iter().any(|port| (first..=last).contains(&port)));
             // The parent that feeds a server's stdin is among its clients, and has not touched the port.
             let callers = |pid: u32, clients: &[u32]| -> Vec<u32> {
-                let is_caller = |client: &u32| {
-                    !listeners_only && table.ancestors(pid).all(|above| above.pid != *client)
-                };
+                let is_caller = |client: &u32| !listeners_only && !table.is_below(pid, *client);
                 clients.iter().copied().filter(is_caller).collect()
             };
             let pids = listeners
@@ -89,21 +78,15 @@ fn matching<'a>(context: &Context, table: &'a Table, selector: &Selector) -> Vec
     let Some(matches) = selector.matcher().filter(|_| may_be_own_user(&selector.users)) else {
         return Vec::new();
     };
+    let line = |pid| context.system.argv(pid).unwrap_or_default().join(" ");
     let is_picked = |process: &&Process| {
         (selector.parents.is_empty() || selector.parents.contains(&process.ppid))
-            && matches(
-                &process.name,
-                &context.system.argv(process.pid).unwrap_or_default().join(" "),
-            )
+            && matches(&process.name, &line(process.pid))
     };
-    let picked = table.iter().filter(is_picked);
+    let (picked, birth) = (table.iter().filter(is_picked), |it: &&Process| (it.start, it.pid));
     match (selector.newest, selector.oldest) {
-        (true, _) => {
-            picked.max_by_key(|process| (process.start, process.pid)).into_iter().collect()
-        }
-        (_, true) => {
-            picked.min_by_key(|process| (process.start, process.pid)).into_iter().collect()
-        }
+        (true, _) => picked.max_by_key(birth).into_iter().collect(),
+        (_, true) => picked.min_by_key(birth).into_iter().collect(),
         _ => picked.collect(),
     }
 }
@@ -135,20 +118,13 @@ struct Owners<'a> {
 impl<'a> Owners<'a> {
     fn new(context: &'a Context, me: &Party) -> Result<Self> {
         let table = context.system.scan()?;
-        let pids = |party: &Party| {
-            party
-                .session
-                .clients
-                .iter()
-                .filter_map(|client| Some(table.find(client)?.pid))
-                .collect::<Vec<_>>()
-        };
-        let own_clients = pids(me).into_iter().collect();
-        let sessions = ledger::live_sessions(context)?;
-        let others = sessions
-            .iter()
-            .flat_map(|party| pids(party).into_iter().map(|pid| (pid, party.clone())))
-            .collect();
+        let pid = |client| Some(table.find(client)?.pid);
+        let own_clients = me.session.clients.iter().filter_map(pid).collect();
+        let (sessions, mut others) = (ledger::live_sessions(context)?, BTreeMap::new());
+        for party in &sessions {
+            others
+                .extend(party.session.clients.iter().filter_map(pid).map(|it| (it, party.clone())));
+        }
         Ok(Self { context, table, own_clients, others })
     }
 
@@ -156,28 +132,18 @@ impl<'a> Owners<'a> {
         if self.own_clients.contains(&process.pid) || process.pid == self.context.system.own_pid() {
             return Owner::Nobody;
         }
-        let line: Vec<_> = [process]
-            .into_iter()
-            .chain(self.table.ancestors(process.pid))
-            .map(|above| above.pid)
-            .collect();
+
         let is_client = |pid: &u32| self.own_clients.contains(pid) || self.others.contains_key(pid);
         // A job that has left its shell is known only by the tag that it inherited.
         let tagged = || {
-            let client = self
-                .context
-                .system
-                .env(process.pid, &[CLAUDE_PID])?
-                .get(CLAUDE_PID)?
-                .parse()
-                .ok()?;
-            Some(client).filter(|pid| {
+            let env = self.context.system.env(process.pid, &[CLAUDE_PID])?;
+            env.get(CLAUDE_PID)?.parse().ok().filter(|pid| {
                 is_client(pid)
                     && self.table.get(*pid).is_some_and(|client| client.start <= process.start)
             })
         };
         // The nearest client above it decides, but a session may end a client that it started itself.
-        let mut clients = line.into_iter().filter(is_client);
+        let mut clients = self.table.lineage(process.pid).filter(is_client);
         let nearest = clients.next();
         let starter =
             if nearest == Some(process.pid) { clients.next().or_else(tagged) } else { None };

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mopup_git as git;
-use mopup_git::Checkout;
-use mopup_shell::{Effect, How, Reach};
+use mopup_git::{self as git, Checkout};
+use mopup_shell::{How, Reach};
 
 use super::nested::worth_saving;
 use crate::claims::{ClaimFolder, by_area};
@@ -18,18 +17,13 @@ impl Losses {
     pub fn add_files(&mut self, checkout: &Checkout, more: &[PathBuf], are_untracked: bool) {
         // A tracked folder is a submodule, and an untracked one is a repository of its own.
         let more = more.iter().filter(|file| are_untracked || !is_folder(checkout, file)).cloned();
-        self.extend(checkout, more, are_untracked);
+        self.extend(checkout, more.collect(), are_untracked);
     }
 
-    fn extend(
-        &mut self,
-        checkout: &Checkout,
-        more: impl Iterator<Item = PathBuf>,
-        are_untracked: bool,
-    ) {
+    fn extend(&mut self, checkout: &Checkout, more: BTreeSet<PathBuf>, may_be_caches: bool) {
         let known = self.each.iter_mut().find_map(|(place, loss)| match loss {
-            Loss::Files { files, may_be_caches }
-                if place == checkout && *may_be_caches == are_untracked =>
+            Loss::Files { files, may_be_caches: its }
+                if place == checkout && *its == may_be_caches =>
             {
                 Some(files)
             }
@@ -37,10 +31,7 @@ impl Losses {
         });
         match known {
             Some(files) => files.extend(more),
-            None => self.each.push((
-                checkout.clone(),
-                Loss::Files { files: more.collect(), may_be_caches: are_untracked },
-            )),
+            None => self.each.push((checkout.clone(), Loss::Files { files: more, may_be_caches })),
         }
     }
 
@@ -50,23 +41,16 @@ impl Losses {
             matches!(written.how, How::Remove | How::Overwrite)
                 && written.file.path().symlink_metadata().is_ok()
         };
-        let removed: BTreeSet<_> = written
-            .iter()
-            .filter(|written| written.how == How::Remove)
-            .map(|written| written.file.path())
-            .collect();
+        let removed = removed_files(written);
         for (area, mut files) in
             by_area(written.iter().filter(destroys).map(|written| written.file.clone()))
         {
             let Some(checkout) = &area.checkout else { continue };
             let mine = ClaimFolder::of(context, &area).find(&me.writer).ok().flatten();
             files.retain(|file| {
-                let mark = mine
-                    .as_ref()
-                    .and_then(|claim| claim.mark(&file.key))
-                    .filter(|mark| !mark.inferred);
+                let mark = mine.as_ref().and_then(|claim| claim.mark(&file.key));
                 removed.contains(&file.path())
-                    || mark.is_none_or(|mark| file.changed() > Some(mark.at))
+                    || mark.is_none_or(|mark| mark.inferred || file.changed() > Some(mark.at))
             });
             if files.is_empty() {
                 continue;
@@ -75,11 +59,9 @@ impl Losses {
             let keys: BTreeSet<_> = files.into_iter().map(|file| file.key).collect();
             match git::status(&checkout.root, &pathspecs) {
                 Ok(changes) => {
-                    let dirty = changes
-                        .into_iter()
-                        .map(|change| change.path)
-                        .filter(|path| keys.contains(&area.key(path)));
-                    self.add_files(checkout, &dirty.collect::<Vec<_>>(), false);
+                    let mut dirty: Vec<_> = changes.into_iter().map(|change| change.path).collect();
+                    dirty.retain(|path| keys.contains(&area.key(path)));
+                    self.add_files(checkout, &dirty, false);
                 }
                 Err(error) => self.unknown = Some(error),
             }
@@ -88,8 +70,7 @@ impl Losses {
 
     /// Repositories that the command removes, which are saved whole in the checkout around them.
     pub fn add_repositories(&mut self, command: &Command, written: &[Written]) {
-        let files = written.iter().filter(|written| written.how == How::Remove);
-        let mut removed: BTreeSet<_> = files.map(|written| written.file.path()).collect();
+        let mut removed = removed_files(written);
         for (folder, reach) in command.removed_folders() {
             let root = folder.parent().filter(|_| folder.ends_with(".git")).unwrap_or(&folder);
             removed.insert(root.to_owned());
@@ -100,7 +81,7 @@ impl Losses {
                 for (outer, relative) in repositories {
                     let root = outer.root.join(&relative);
                     self.each.retain(|(checkout, _)| checkout.root != root);
-                    self.extend(&outer, [relative].into_iter(), false);
+                    self.extend(&outer, [relative].into(), false);
                 }
             }
             Err(error) => self.unknown = Some(error),
@@ -108,14 +89,15 @@ impl Losses {
     }
 
     pub fn add_removals(&mut self, command: &Command) {
-        let removed = command.effects().iter().filter_map(|effect| match effect {
-            Effect::Git(git) => policy::worktree_to_remove(git),
-            _ => None,
-        });
+        let removed = command.gits().filter_map(policy::worktree_to_remove);
         self.each.extend(removed.map(|worktree| (worktree, Loss::Worktree)));
     }
 }
 
 pub fn is_folder(checkout: &Checkout, path: &Path) -> bool {
     checkout.root.join(path).symlink_metadata().is_ok_and(|found| found.is_dir())
+}
+
+fn removed_files(written: &[Written]) -> BTreeSet<PathBuf> {
+    written.iter().filter(|it| it.how == How::Remove).map(|it| it.file.path()).collect()
 }

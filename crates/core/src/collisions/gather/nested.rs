@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mopup_base::walk;
-use mopup_base::walk::Deadline;
-use mopup_git as git;
-use mopup_git::{Checkout, in_checkout};
+use mopup_base::walk::{self, Deadline};
+use mopup_git::{self as git, Checkout, in_checkout};
 
 use crate::Result;
 

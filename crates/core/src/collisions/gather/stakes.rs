@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_git as git;
-use mopup_git::git;
+use mopup_git::{self as git, git};
 
 use crate::claims::{Area, Mark, Posted};
 use crate::collisions::facts::Stake;
@@ -29,10 +28,8 @@ pub fn stakes(
             (posted.party.is_neighbour_of(me), me.leads(context, &posted.party));
         for file in &files {
             let hold = posted.exclusive_on(&file.key);
-            let mark = posted
-                .claim
-                .mark(&file.key)
-                .filter(|_| hold.is_none() && !file.never_collides(&settings));
+            let counts = |_: &Mark| hold.is_none() && !file.never_collides(&settings);
+            let mark = posted.claim.mark(&file.key).filter(counts);
             let Some(stamp) = hold.map(|hold| hold.since.0).or(mark.map(|mark| mark.stamp)) else {
                 continue;
             };
@@ -75,18 +72,9 @@ impl History<'_> {
     fn has_taken(&mut self, mark: Mark, file: &Path) -> Result<bool> {
         let base = mark.base.map(str::to_owned);
         if !self.committed_since.contains_key(&base) {
-            let question = match mark.base {
-                Some(base) => git(self.root).args([
-                    "diff-tree",
-                    "-r",
-                    "-z",
-                    "--name-only",
-                    "--end-of-options",
-                    base,
-                    "HEAD",
-                ]),
-                None => git(self.root).args(["ls-tree", "-r", "-z", "--name-only", "HEAD"]),
-            };
+            let list = git(self.root).arg(if base.is_some() { "diff-tree" } else { "ls-tree" });
+            let list = list.args(["-r", "-z", "--name-only", "--end-of-options"]);
+            let question = list.args(mark.base).arg("HEAD");
             // With no HEAD, or a base that is gone, nothing is known to be committed.
             let names = git::records(&question.output()?.stdout).map(paths::from_bytes).collect();
             self.committed_since.insert(base.clone(), names);

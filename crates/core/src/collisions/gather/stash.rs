@@ -1,6 +1,8 @@
 //! The stash is shared by all worktrees of a repository, so its entries have owners too.
 
+use mopup_git::stash_entries;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use mopup_shell::{Git, GitOp, StashUse};
@@ -31,23 +33,19 @@ impl Stash {
         {
             return Ok(());
         }
-        if !self.0.contains_key(&checkout.common_dir) {
-            self.0.insert(
-                checkout.common_dir.clone(),
-                mopup_git::stash_entries(&checkout.root)?.into_iter().map(Some).collect(),
-            );
-        }
-        let stack = self.0.entry(checkout.common_dir.clone()).or_default();
+        let stack = match self.0.entry(checkout.common_dir.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(stash_entries(&checkout.root)?.into_iter().map(Some).collect())
+            }
+        };
         let before = stack.clone();
         let (taken, is_lost) = match &git.op {
             GitOp::StashClear => (std::mem::take(stack), true),
             GitOp::StashTake { how, entry } if *how != StashUse::Apply => {
                 let index =
                     entry.as_deref().map_or(Some(0), index_of).filter(|index| *index < stack.len());
-                (
-                    index.map(|index| stack.remove(index)).into_iter().collect(),
-                    *how == StashUse::Drop,
-                )
+                (Vec::from_iter(index.map(|index| stack.remove(index))), *how == StashUse::Drop)
             }
             GitOp::StashPush { .. } if has_changes => {
                 stack.insert(0, None);
@@ -56,9 +54,7 @@ impl Stash {
             _ => (Vec::new(), false),
         };
         let owner = |commit: &String| {
-            claims
-                .iter()
-                .find(|posted| !posted.claim.has_expired() && posted.claim.stashes.contains(commit))
+            claims.iter().find(|it| !it.claim.has_expired() && it.claim.stashes.contains(commit))
         };
         let name = |is_it: &dyn Fn(&String) -> bool| {
             before.iter().flatten().position(is_it).map(|index| format!("stash@{{{index}}}"))
@@ -86,13 +82,7 @@ impl Stash {
 
 /// Reads `2`, `stash@{2}` and `refs/stash@{2}`.
 fn index_of(entry: &str) -> Option<usize> {
-    match entry.trim_start_matches("refs/") {
-        "stash" => Some(0),
-        entry => entry
-            .strip_prefix("stash@{")
-            .and_then(|rest| rest.strip_suffix('}'))
-            .unwrap_or(entry)
-            .parse()
-            .ok(),
-    }
+    let entry = entry.trim_start_matches("refs/");
+    let number = entry.strip_prefix("stash@{").and_then(|rest| rest.strip_suffix('}'));
+    if entry == "stash" { Some(0) } else { number.unwrap_or(entry).parse().ok() }
 }

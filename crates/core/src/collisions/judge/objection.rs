@@ -24,17 +24,11 @@ impl Topic {
 
     /// Notes the warning on the claim. False if it was there already.
     pub fn note_if_news(&self, claim: &mut Claim, me: &Party) -> bool {
-        let is_news = !claim
-            .warned
-            .get(&self.name)
-            .is_some_and(|warning| warning.facts.is_superset(&self.facts));
+        let known = claim.warned.get(&self.name);
+        let is_news = !known.is_some_and(|warning| warning.facts.is_superset(&self.facts));
         if is_news {
-            let warning = Warning {
-                at: Timestamp::now(),
-                turn: me.turn(),
-                facts: self.facts.clone(),
-                repeated: false,
-            };
+            let facts = self.facts.clone();
+            let warning = Warning { at: Timestamp::now(), turn: me.turn(), facts, repeated: false };
             claim.warned.insert(self.name.clone(), warning);
         }
         is_news
@@ -60,10 +54,8 @@ pub fn stops(objection: &Objection, claim: &mut Claim, me: &Party) -> bool {
 pub fn is_first_repeat(objection: &Objection, claim: &mut Claim) -> bool {
     let mut is_first = false;
     for topic in &objection.topics {
-        is_first |= claim
-            .warned
-            .get_mut(&topic.name)
-            .is_some_and(|warning| !std::mem::replace(&mut warning.repeated, true));
+        let warning = claim.warned.get_mut(&topic.name);
+        is_first |= warning.is_some_and(|warning| !std::mem::replace(&mut warning.repeated, true));
     }
     is_first
 }

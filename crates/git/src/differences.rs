@@ -1,16 +1,15 @@
-//! Asks git about a checkout that may be damaged, and changes nothing.
+//! Files as git names them, by mode and object: in raw diffs, and for the index.
 
-use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use mopup_base::paths;
-use mopup_core::Result;
-use mopup_git as git;
-use mopup_git::{Checkout, records};
+use mopup_base::program::Program;
+use mopup_base::{Result, paths};
+
+use crate::runner::{nul_separated, records};
 
 /// One side of a [`Difference`]. Both fields are all zeros where there is no file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Side {
     pub mode: String,
     pub id: String,
@@ -35,15 +34,23 @@ pub struct Difference {
     pub status: char,
 }
 
-/// Runs `diff-files`, `diff-index` or `diff-tree`.
-pub fn differences(
-    checkout: &Checkout,
-    command: &str,
-    args: &[impl AsRef<OsStr>],
-) -> Result<Vec<Difference>> {
+/// Has `git` put `entries`, each a path with its mode and object, into the index.
+pub fn stage<'a>(git: Program, entries: impl Iterator<Item = (&'a Path, &'a Side)>) -> Result<()> {
+    let record = |(path, Side { mode, id }): (&Path, &Side)| {
+        let name = paths::decode(&paths::encode_with_slashes(path));
+        [format!("{mode} {id}\t").into_bytes(), nul_separated([name])].concat()
+    };
+    let input: Vec<_> = entries.flat_map(record).collect();
+    if input.is_empty() {
+        return Ok(());
+    }
+    git.args(["update-index", "-z", "--index-info"]).stdin(input).succeed()
+}
+
+/// Runs `command`: `diff`, `diff-files`, `diff-index` or `diff-tree`, and its arguments.
+pub fn differences(git: Program, command: &[&str]) -> Result<Vec<Difference>> {
     let options = ["--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty"];
-    let output =
-        git::for_a_look(checkout).arg(command).args(options).args(args).arg("--").stdout()?;
+    let output = git.args(&command[..1]).args(options).args(&command[1..]).arg("--").stdout()?;
     let records: Vec<_> = records(&output).collect();
     let read = |[head, path]: &[&[u8]; 2]| {
         let fields: Vec<_> = head.to_str().ok()?.strip_prefix(':')?.split(' ').collect();
