@@ -13,9 +13,8 @@ use mopup_core::{Context, Error, Result, bail};
 
 use crate::copy::LocalCopy;
 use crate::exchange::{self, Exchange};
-use crate::local::{self, Machine};
-use crate::record;
 use crate::view::View;
+use crate::{local, record};
 
 /// Has `take` claim `wanted` on this machine, and then puts that to the server. If another machine
 /// has an exclusive claim in the way, all of it is taken back. If the server cannot say, the claim
@@ -136,10 +135,10 @@ pub fn lift(
             && session.is_none_or(|name| who.session == name || who.name.as_deref() == Some(name))
             && (wanted.is_empty() || wanted.iter().any(overlaps))
     };
-    let (me, mut lifted) = (Machine::load(context)?, Vec::new());
+    let mut lifted = Vec::new();
     for record in copy.others(&lifts).records {
         if let Some(held) = record.held().filter(|held| is_meant(held)) {
-            local::add_lift(context, &me, &key, record)?;
+            local::add_lift(context, &key, record)?;
             lifted.push(held.clone());
         }
     }
@@ -154,7 +153,7 @@ pub fn lift(
 
 /// The other machines in every repository that is followed, and in the one at `cwd`. It asks the
 /// server only if no keeper is doing so.
-pub fn look(context: &Context, cwd: &Path) -> Result<Option<View>> {
+pub fn other_machines(context: &Context, cwd: &Path) -> Result<Option<View>> {
     if !remote::is_on(context) {
         return Ok(None);
     }

@@ -1,10 +1,10 @@
 //! This machine's copy of what the others have in one repository, in memory and on disk.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use mopup_base::store;
-use mopup_base::store::Stored;
+use mopup_base::paths;
+use mopup_base::store::{self, Slot};
 use mopup_base::time::Timestamp;
 use mopup_core::remote::shards::{self, Index, Overview, Shard};
 use mopup_core::{Context, Result, remote};
@@ -43,11 +43,7 @@ type Rendered = (Vec<(Id, u64)>, BTreeMap<String, Shard>);
 impl LocalCopy {
     pub fn load(context: &Context, repository: &str) -> Result<Self> {
         let stored = context.store().slots_in::<Entry>(&records_folder(context, repository))?;
-        let entries = stored
-            .iter()
-            .filter_map(|slot| slot.load_or_warn())
-            .map(|entry| (entry.id, entry))
-            .collect();
+        let entries = stored.iter().filter_map(Slot::load_or_warn).map(|it| (it.id, it)).collect();
         Ok(Self { repository: repository.into(), entries, unsaved: Vec::new(), rendered: None })
     }
 
@@ -69,9 +65,8 @@ impl LocalCopy {
         listed: &BTreeMap<Id, (&str, &str, Field)>,
         skew: Skew,
     ) -> Result<(), Trouble> {
-        self.unsaved.extend(
-            self.entries.extract_if(.., |id, _| !listed.contains_key(id)).map(|(id, _)| id),
-        );
+        let gone = self.entries.extract_if(.., |id, _| !listed.contains_key(id));
+        self.unsaved.extend(gone.map(|(id, _)| id));
         let is_known = |field: &Field| {
             let known = self.entries.get(&field.id);
             known.is_some_and(|known| {
@@ -109,15 +104,10 @@ impl LocalCopy {
     pub fn save(&mut self, context: &Context, own_lifts: &[Record]) -> Result<()> {
         let (store, records) = (context.store(), records_folder(context, &self.repository));
         let others = self.others(own_lifts);
-        let basis: Vec<_> = others
-            .records
-            .iter()
-            .map(|record| (record.id, self.entries[&record.id].revision))
-            .collect();
-        let (old_basis, old_shards) =
-            self.rendered.as_ref().map(|(one, other)| (one, other)).unzip();
-        if old_basis != Some(&basis) || !self.unsaved.is_empty() {
-            let shards = self.write_for_hooks(context, &others, old_shards)?;
+        let revised = |record: &&Record| (record.id, self.entries[&record.id].revision);
+        let (basis, old) = (others.records.iter().map(revised).collect(), self.rendered.as_ref());
+        if old.is_none_or(|old| old.0 != basis) || !self.unsaved.is_empty() {
+            let shards = self.write_for_hooks(context, &others, old.map(|old| &old.1))?;
             self.rendered = Some((basis, shards));
         }
         for id in std::mem::take(&mut self.unsaved) {
@@ -142,33 +132,21 @@ impl LocalCopy {
             match old {
                 Some(old) if old.get(name) == Some(shard) => {}
                 Some(_) => store.slot_at(shards_folder.join(name)).save(shard)?,
-                None => write_if_changed(context, &shards_folder.join(name), shard)?,
+                None => store.slot_at(shards_folder.join(name)).save_if_changed(shard)?,
             }
         }
         for path in store::entries(&shards_folder)? {
-            if !path.file_name().is_some_and(|name| shards.contains_key(&*name.to_string_lossy())) {
+            if !shards.contains_key(&*paths::name(&path)) {
                 store.remove(&path)?;
             }
         }
         let overview = render::overview(others);
-        write_if_changed(context, &Overview::path(context, &self.repository), &overview)?;
-        write_if_changed(context, &Index::path(&folder), &Index::of(shards.values()))?;
+        store.slot_at(Overview::path(context, &self.repository)).save_if_changed(&overview)?;
+        store.slot_at(Index::path(&folder)).save_if_changed(&Index::of(shards.values()))?;
         Ok(shards)
     }
 }
 
 fn records_folder(context: &Context, repository: &str) -> PathBuf {
     remote::folder(context, repository).join("records")
-}
-
-fn write_if_changed<T: Stored + PartialEq>(
-    context: &Context,
-    path: &Path,
-    record: &T,
-) -> Result<()> {
-    let slot = context.store().slot_at::<T>(path.to_owned());
-    match slot.load_strictly() {
-        Ok(Some(stored)) if stored == *record => Ok(()),
-        _ => slot.save(record),
-    }
 }

@@ -86,9 +86,7 @@ impl Exchange {
             let is_used = locals.contains_key(key) || followed.asked.is_within(ASKED_FOR);
             let mut local = locals.remove(key).unwrap_or_default();
             let lifts = local::lifts(context, key)?;
-            local
-                .records
-                .extend(lifts.iter().map(|lift| Own { record: lift.clone(), writer: None }));
+            local.records.extend(lifts.iter().map(|it| Own { record: it.clone(), writer: None }));
             context.or_warn(naming::refresh(followed));
             let mut copy =
                 self.copies.remove(key).map_or_else(|| LocalCopy::load(context, key), Ok)?;

@@ -27,8 +27,11 @@ mod view;
 mod commands;
 mod keeper;
 
-pub use commands::{claim, lift, look, publish};
+mod released;
+
+pub use commands::{claim, lift, other_machines, publish};
 pub use keeper::run_keeper;
+pub use released::*;
 
 pub use crate::presence::Presence;
 pub use crate::record::Written;

@@ -86,11 +86,8 @@ pub fn gather(context: &Context, machine: &Machine) -> Result<BTreeMap<String, L
     Ok(locals)
 }
 
-fn records(
-    machine: &Machine,
-    repository: &str,
-    Posted { claim, party, .. }: &Posted,
-) -> Vec<Record> {
+fn records(machine: &Machine, repository: &str, posted: &Posted) -> Vec<Record> {
+    let Posted { claim, party, .. } = posted;
     let mut who = Who {
         machine: machine.name.clone(),
         session: party.handle(),
@@ -102,11 +99,9 @@ fn records(
         let subject = hash(&[&claim.writer.key(), &paths::encode(&claim.root), detail]);
         machine.id_in(repository, kind, subject)
     };
+    let kind = |hold: &Hold| if hold.exclusive { Kind::Exclusive } else { Kind::Hold };
     let of_hold = |hold: &Hold| Record {
-        id: id(
-            if hold.exclusive { Kind::Exclusive } else { Kind::Hold },
-            &format!("{} {hold}", hold.since.0),
-        ),
+        id: id(kind(hold), &format!("{} {hold}", hold.since.0)),
         expires: hold.expires,
         body: Body::Hold(Held { who: who.clone(), hold: hold.clone() }),
     };
@@ -145,19 +140,14 @@ pub fn lifts(context: &Context, repository: &str) -> Result<Vec<Record>> {
 }
 
 /// A lift lasts as long as the hold would have, so that the holder's machine cannot bring it back.
-pub fn add_lift(
-    context: &Context,
-    machine: &Machine,
-    repository: &str,
-    hold: &Record,
-) -> Result<()> {
+pub fn add_lift(context: &Context, repository: &str, hold: &Record) -> Result<()> {
+    let machine = Machine::load(context)?;
     let lift = Record {
         id: machine.id_in(repository, Kind::Lift, hold.id.subject ^ hold.id.machine),
         expires: hold.expires,
         body: Body::Lift { machine: machine.name.clone(), target: hold.id },
     };
-    lifts_slot(context, repository).update(|lifts| {
-        let Lifts { records } = lifts.get_or_insert_default();
+    lifts_slot(context, repository).change(|Lifts { records }| {
         records.retain(|record| record.id != lift.id && record.expires > Timestamp::now());
         records.push(lift);
     })

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use mopup_base::store::{self, Versioned};
+use mopup_base::store;
 use mopup_base::text::{clean, cut};
 use mopup_base::time::{DAY, Timestamp};
 use mopup_core::claims::Hold;
@@ -24,25 +24,19 @@ const MOST_FILE_BYTES: usize = 28 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(strum::Display, strum::EnumString)]
 pub enum Kind {
+    #[strum(serialize = "x")]
     Exclusive,
+    #[strum(serialize = "l")]
     Lift,
+    #[strum(serialize = "h")]
     Hold,
+    #[strum(serialize = "w")]
     Work,
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Exclusive, Self::Lift, Self::Hold, Self::Work];
-
-    fn letter(self) -> &'static str {
-        match self {
-            Self::Exclusive => "x",
-            Self::Lift => "l",
-            Self::Hold => "h",
-            Self::Work => "w",
-        }
-    }
-
     pub fn largest_bytes(self) -> usize {
         if self == Self::Work { 32 << 10 } else { 4 << 10 }
     }
@@ -75,8 +69,7 @@ pub struct Field {
 impl Field {
     pub fn parse(text: &str) -> Option<Self> {
         let mut parts = text.split('.');
-        let letter = parts.next()?;
-        let kind = Kind::ALL.into_iter().find(|kind| kind.letter() == letter)?;
+        let kind = parts.next()?.parse().ok()?;
         let mut hex = || u64::from_str_radix(parts.next()?, 16).ok();
         let id = Id { kind, machine: hex()?, clone: hex()?, subject: hex()? };
         Some(Self { id, revision: hex()?, expires: Timestamp(parts.next()?.parse().ok()?) })
@@ -86,10 +79,9 @@ impl Field {
 impl fmt::Display for Field {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { id: Id { kind, machine, clone, subject }, revision, expires } = self;
-        let letter = kind.letter();
         write!(
             out,
-            "{letter}.{machine:016x}.{clone:016x}.{subject:016x}.{revision:016x}.{}",
+            "{kind}.{machine:016x}.{clone:016x}.{subject:016x}.{revision:016x}.{}",
             expires.0
         )
     }
@@ -146,12 +138,7 @@ pub struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Envelope<B> {
-    body: B,
-}
-
-#[derive(Deserialize)]
-struct Received {
+struct Envelope {
     version: u32,
     body: Body,
 }
@@ -168,19 +155,20 @@ impl Record {
     pub fn encode(&self, skew: Skew) -> (Field, Vec<u8>) {
         let expires = skew.outward(self.expires.min(Timestamp::now() + LONGEST_LIFE));
         let mut body = self.body.clone();
-        body.times().for_each(|time| *time = skew.outward(*time));
-        let bytes =
-            serde_json::to_vec(&Versioned::as_of(VERSION, &Envelope { body })).unwrap_or_default();
+        body.times().into_iter().for_each(|time| *time = skew.outward(*time));
+        let bytes = serde_json::to_vec(&Envelope { version: VERSION, body }).unwrap_or_default();
         (Field { id: self.id, revision: self.revision(), expires }, bytes)
     }
 
     /// `None` for anything that is malformed, too large, or not what its field says.
     pub fn decode(field: &Field, bytes: &[u8], skew: Skew) -> Option<Self> {
         let bytes = Some(bytes).filter(|bytes| bytes.len() <= field.id.kind.largest_bytes())?;
-        let Received { version, mut body } = serde_json::from_slice(bytes).ok()?;
+        let Envelope { version, mut body } = serde_json::from_slice(bytes).ok()?;
         let now = Timestamp::now();
         let expires = skew.inward(field.expires).min(now + LONGEST_LIFE);
-        body.times().for_each(|time| *time = skew.inward(*time).clamp(Timestamp(0), now));
+        body.times()
+            .into_iter()
+            .for_each(|time| *time = skew.inward(*time).clamp(Timestamp(0), now));
         match (&mut body, field.id.kind) {
             (Body::Work { who, files, .. }, Kind::Work) => {
                 tidy(who);
@@ -200,15 +188,14 @@ impl Record {
 }
 
 impl Body {
-    fn times(&mut self) -> impl Iterator<Item = &mut Timestamp> {
-        let times = match self {
+    fn times(&mut self) -> Vec<&mut Timestamp> {
+        match self {
             Self::Work { since, files, .. } => {
-                files.iter_mut().map(|file| &mut file.at).chain([since]).collect()
+                files.iter_mut().map(|it| &mut it.at).chain([since]).collect()
             }
             Self::Hold(Held { hold, .. }) => vec![&mut hold.since, &mut hold.expires],
             Self::Lift { .. } => Vec::new(),
-        };
-        times.into_iter()
+        }
     }
 }
 

@@ -58,11 +58,7 @@ pub fn overview(others: &Others) -> Overview {
             holds.map(ToString::to_string).collect::<Vec<_>>()
         };
         let doing = Some(doings(&files, &held(false), &held(true))).filter(|text| !text.is_empty());
-        format!(
-            "- {}: {}",
-            presence.who.label(),
-            doing.as_deref().unwrap_or("has written nothing yet")
-        )
+        format!("- {}: {}", presence.who.label(), doing.unwrap_or("has written nothing yet".into()))
     };
     Overview {
         lines: shortened(presences.iter().map(line).collect()),

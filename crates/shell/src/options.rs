@@ -93,11 +93,8 @@ impl<'a> Options<'a> {
     }
 
     pub fn values(&self, names: &str) -> Vec<&Value> {
-        self.given
-            .iter()
-            .filter(|(name, _)| listed(names, name))
-            .filter_map(|(_, value)| value.as_ref())
-            .collect()
+        let named = self.given.iter().filter(|(name, _)| listed(names, name));
+        named.filter_map(|(_, value)| value.as_ref()).collect()
     }
 
     pub fn value(&self, names: &str) -> Option<&Value> {

@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use crate::invocation::Invocations;
 use crate::scope::{Scope, Variable};
+use crate::search::Search;
 use crate::syntax::Parser;
 use crate::value::Value;
-use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, Search, World, Write, paths};
+use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, World, Write, paths};
 
 const MOST_LEVELS: usize = 64;
 /// Of each kind, so that many writes cannot crowd out a git operation.

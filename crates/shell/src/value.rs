@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::{Search, Selector, Subject, Victims};
+use crate::search::Search;
+use crate::{Selector, Subject, Victims};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {

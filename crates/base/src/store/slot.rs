@@ -168,6 +168,17 @@ impl<T: Serialize + DeserializeOwned> Slot<'_, T> {
         self.update(|record| change(record.get_or_insert_default()))
     }
 
+    pub fn save_if_changed(&self, record: &T) -> Result<()>
+    where
+        T: PartialEq,
+    {
+        if matches!(self.load_strictly(), Ok(Some(old)) if old == *record) {
+            Ok(())
+        } else {
+            self.save(record)
+        }
+    }
+
     /// Reads the record and removes it. Where there is none, that costs no lock.
     pub fn take(&self) -> Result<Option<T>> {
         if self.exists() { self.update(Option::take) } else { Ok(None) }

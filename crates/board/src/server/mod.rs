@@ -80,12 +80,9 @@ impl Server {
             Client::open(url)?
         } else {
             let path = home.join(settings.ca_file.strip_prefix("~/").unwrap_or(&settings.ca_file));
-            let pem = std::fs::read(&path).map_err(|error| {
-                Trouble::unreachable(format!(
-                    "cannot read board.ca_file {}: {error}",
-                    quote_path(path)
-                ))
-            })?;
+            let unreadable =
+                |error| format!("cannot read board.ca_file {}: {error}", quote_path(&path));
+            let pem = std::fs::read(&path).map_err(unreadable).map_err(Trouble::unreachable)?;
             Client::build_with_tls(url, TlsCertificates { client_tls: None, root_cert: Some(pem) })?
         };
         let connection = client.get_connection_with_timeout(DEADLINE)?;

@@ -1,8 +1,8 @@
 //! Forgets dead clients once nothing of theirs can still be running.
 
-use mopup_base::paths;
 use std::collections::HashSet;
 
+use mopup_base::paths;
 use mopup_base::store::Stored;
 use mopup_base::time::{DAY, HOUR};
 use mopup_core::ledger::Client;

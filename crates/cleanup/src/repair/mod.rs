@@ -166,7 +166,7 @@ impl Examination {
 /// The locks of every checkout of the repository, and of its refs.
 fn all_locks(checkout: &Checkout) -> Vec<PathBuf> {
     let common = &checkout.common_dir;
-    let mut git_dirs = worktree_records(&common).unwrap_or_default();
+    let mut git_dirs = worktree_records(common).unwrap_or_default();
     git_dirs.push(common.clone());
     let mut found = Vec::new();
     for git_dir in git_dirs {

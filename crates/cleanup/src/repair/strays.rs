@@ -44,7 +44,7 @@ pub fn find(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, Stri
 }
 
 fn is_pid_file(path: &Path) -> bool {
-    paths::has_ending(path, "pid") || path.ends_with(".pid")
+    paths::has_ending(path, "pid") || paths::name(path) == ".pid"
 }
 
 /// `None` unless the socket or pid file is known to be dead.

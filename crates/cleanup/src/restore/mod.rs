@@ -4,7 +4,6 @@
 mod files;
 mod worktree;
 
-use mopup_git::Checkout;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use mopup_base::time::{DAY, Timestamp};
 use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
 use mopup_core::worktrees::KnownRepository;
 use mopup_core::{Context, Error, IoResultExt, Result, bail, failure};
+use mopup_git::Checkout;
 
 use crate::sweep::{self, Repository, branch};
 use crate::{destroy, trees};

@@ -98,7 +98,7 @@ impl Inside {
 }
 
 fn worktrees_of(git_dir: &Path) -> Result<Vec<PathBuf>> {
-    let records = worktree_records(&git_dir)?;
+    let records = worktree_records(git_dir)?;
     Ok(records.into_iter().map(|record| folder_of(&record).unwrap_or(record)).collect())
 }
 

@@ -197,3 +197,28 @@ impl Reason {
         }
     }
 }
+
+#[test]
+fn a_folder_goes_only_when_nothing_keeps_it() {
+    let rows: [(fn(&mut Facts), _); _] = [
+        (|_| {}, "merged"),
+        (|it| it.age = Some(Duration::ZERO), "too-young"),
+        (|it| (it.age, it.is_finished) = (None, true), "merged"),
+        (|it| it.age = None, "unknown"),
+        (|it| it.inside = None, "unknown"),
+        (|it| it.standing = Some(Standing::default()), "unmerged"),
+        (|it| it.operation = Some("a merge"), "in-progress"),
+        (|it| it.user = Some(User::Lock(String::new())), "locked"),
+        (
+            |it| it.inside.iter_mut().for_each(|it| it.contents.precious = vec![".env".into()]),
+            "ignored-files",
+        ),
+    ];
+    for (change, code) in rows {
+        let standing = Some(Standing { cover: Some(Cover::Ancestor), ..Standing::default() });
+        let mut facts = Facts { standing, age: Some(Duration::MAX), ..Facts::default() };
+        facts.inside = Some(Inside::default());
+        change(&mut facts);
+        assert_eq!(judge(&facts, Duration::MAX).code(), code);
+    }
+}

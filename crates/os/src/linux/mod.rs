@@ -6,7 +6,6 @@ mod links;
 mod sockets;
 mod stat;
 
-use bstr::ByteSlice;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -14,6 +13,7 @@ use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
 use rustix::io::Errno;
 use rustix::process::{self as sys, PidfdFlags};
 

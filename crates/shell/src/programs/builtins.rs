@@ -44,11 +44,8 @@ impl Shell<'_> {
             }
             "shift" => {
                 let count = args.first().map_or(Some(1), |count| count.text()?.parse().ok());
-                let old = self
-                    .scope
-                    .parameters
-                    .take()
-                    .filter(|old| self.spend(old.iter().map(cost).sum()));
+                let old = self.scope.parameters.take();
+                let old = old.filter(|old| self.spend(old.iter().map(cost).sum()));
                 self.scope.parameters =
                     old.zip(count).and_then(|(old, count)| old.get(count..).map(Rc::from));
             }
@@ -195,10 +192,8 @@ fn cost(value: &Value) -> usize {
 }
 
 fn echo(args: &[Value]) -> Value {
-    let flags = args
-        .iter()
-        .take_while(|arg| ["-n", "-e", "-ne", "-en", "-E"].contains(&arg.start()))
-        .count();
+    let is_flag = |arg: &&Value| ["-n", "-e", "-ne", "-en", "-E"].contains(&arg.start());
+    let flags = args.iter().take_while(is_flag).count();
     let has = |letter| args[..flags].iter().any(|flag| flag.start().contains(letter));
     let text = Value::joined(&args[flags..]);
     let text = if has('e') {

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use crate::How;
 use crate::options::listed;
-use crate::search::Test;
+use crate::search::{Search, Test};
 use crate::shell::{Shell, cost};
 use crate::value::Value;
 use crate::wildcard::Wildcard;
-use crate::{How, Search};
 
 const MOST_LEVELS: usize = 16;
 

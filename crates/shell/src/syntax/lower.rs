@@ -54,11 +54,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn statement(self, statement: &ast::Stmt) -> Option<Node> {
-        let redirects = statement
-            .redirects
-            .iter()
-            .map(|redirect| self.redirect(redirect))
-            .collect::<Option<_>>()?;
+        let redirects = statement.redirects.iter().map(|redirect| self.redirect(redirect));
+        let redirects = redirects.collect::<Option<_>>()?;
         let mut node = self.deeper()?.command(&statement.command)?.redirected(redirects);
         if statement.negated {
             node = Node::Not(Box::new(node));
@@ -72,11 +69,8 @@ impl<'a> Lowering<'a> {
     fn command(self, command: &Command) -> Option<Node> {
         match command {
             Command::Simple(simple) => {
-                let assigns = simple
-                    .assignments
-                    .iter()
-                    .map(|assign| self.assign(assign))
-                    .collect::<Option<_>>()?;
+                let assigns = simple.assignments.iter().map(|assign| self.assign(assign));
+                let assigns = assigns.collect::<Option<_>>()?;
                 let name = Some(&simple.name).filter(|name| !name.parts.is_empty());
                 let mut words = self.words(name.into_iter().chain(&simple.args))?;
                 words.retain(|word| !word.is_empty());

@@ -25,7 +25,7 @@ impl Serialize for Machines {
 impl Machines {
     /// `None` without `board.url`.
     pub fn fetch(context: &Context) -> Result<Option<Self>> {
-        Ok(mopup_board::look(context, &crate::here::or_home(context))?.map(Self))
+        Ok(mopup_board::other_machines(context, &crate::here::or_home(context))?.map(Self))
     }
 
     /// A line for each machine, up to `most` in a repository.

@@ -182,7 +182,9 @@ fn describe(hold: &Hold) -> (How, String) {
 /// The writers that other machines have in the file's repository.
 fn on_other_machines(context: &Context, file: &File) -> Result<Vec<Presence>> {
     let Some(checkout) = &file.area.checkout else { return Ok(Vec::new()) };
-    let Some(view) = mopup_board::look(context, &checkout.root)? else { return Ok(Vec::new()) };
+    let Some(view) = mopup_board::other_machines(context, &checkout.root)? else {
+        return Ok(Vec::new());
+    };
     if let Some(problem) = view.problem {
         context.warn(format!("{problem}, so other machines may have claims that are not shown"));
     }

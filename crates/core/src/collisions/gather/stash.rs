@@ -1,10 +1,10 @@
 //! The stash is shared by all worktrees of a repository, so its entries have owners too.
 
-use mopup_git::stash_entries;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
+use mopup_git::stash_entries;
 use mopup_shell::{Git, GitOp, StashUse};
 
 use crate::Result;

@@ -1,0 +1,3 @@
+//! The names that releases made public, for code that was written against them.
+
+pub use crate::other_machines as look;
