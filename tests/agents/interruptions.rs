@@ -1,8 +1,6 @@
 //! What happens to a pane teammate between being chosen and leaving.
 
-use std::fs;
-
-use mopup_test_support::{World, wait_until};
+use mopup_test_support::{World, files, wait_until};
 use serde_json::json;
 
 use crate::pause::while_reading;
@@ -24,7 +22,7 @@ fn a_teammate_that_gets_mail_or_a_new_lead_after_it_was_chosen_stays() {
     while_reading(&world, CLEANUP, (&inbox, "[]"), send_mail).ok().says("skipped");
     api.assert_untouched();
 
-    fs::remove_file(&inbox).unwrap();
+    files::remove_file(&inbox).unwrap();
     let resumed = world.session("lead", &world.root).with_client();
     let take_over = || resumed.status_file(json!({}));
     while_reading(&world, CLEANUP, (&inbox, "[]"), take_over).ok().says("skipped");
@@ -98,7 +96,7 @@ fn a_closed_teammate_leaves_no_dead_pane_and_the_journal_says_why_it_went() {
 fn assert_spared_by_a_late(team: &Team, file: &std::path::Path) {
     let (world, api) = (team.world, team.mate("api"));
     let aside = world.root.join("aside");
-    fs::rename(file, &aside).unwrap();
+    files::rename(file, &aside).unwrap();
     api.after_each_key(&format!("text=; cp '{}' '{}'", aside.display(), file.display()));
     team.lead.crash();
     world.set_clock(LATER);

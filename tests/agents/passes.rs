@@ -1,6 +1,6 @@
 //! What happens to pane teammates unasked.
 
-use mopup_test_support::{World, wait_until};
+use mopup_test_support::{World, files, wait_until};
 use serde_json::json;
 
 use crate::code;
@@ -71,7 +71,7 @@ fn a_teammate_that_outlives_a_clean_exit_and_its_team_files_is_closed() {
     let team = Team::new(&world);
     let api = team.mate("api");
     api.stop(json!({}));
-    std::fs::remove_file(team.file("config.json")).unwrap();
+    files::remove_file(team.file("config.json")).unwrap();
     world.set_clock(LATER);
     team.lead.end("prompt_input_exit").ok();
     team.lead.crash();

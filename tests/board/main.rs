@@ -76,8 +76,8 @@ impl Machine {
     fn vanish(&self) {
         wait_until("the keeper runs", || !self.keepers().is_empty());
         wait_until("the keeper is gone", || {
-            let (keepers, system) = (self.keepers(), self.world.system());
-            keepers.iter().for_each(|keeper| _ = system.signal(keeper, mopup_os::Signal::Kill));
+            let keepers = self.keepers();
+            keepers.iter().for_each(|keeper| _ = self.world.signal(keeper, mopup_os::Signal::Kill));
             keepers.is_empty()
         });
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 
-use mopup_test_support::{CHECKER, RunExt, Session, World};
+use mopup_test_support::{CHECKER, RunExt, Session, World, files};
 use serde_json::{Value, json};
 
 use crate::stored::with_stored;
@@ -146,6 +146,6 @@ fn a_lock_that_the_release_holds_is_respected() {
         write().says("another process is holding the lock");
         locks.into_iter().for_each(mopup_test_support::unlock);
         write().never_says("holding the lock");
-        std::fs::remove_file(world.state().join("journal.jsonl")).unwrap();
+        files::remove_file(world.state().join("journal.jsonl")).unwrap();
     });
 }

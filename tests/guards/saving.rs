@@ -1,4 +1,4 @@
-use mopup_test_support::{CHECKER, Repo, RunExt, Session, World, wait_until};
+use mopup_test_support::{CHECKER, Repo, RunExt, Session, World, files, wait_until};
 use serde_json::json;
 
 use crate::{denied_once, permitted, shared};
@@ -278,7 +278,7 @@ fn each_version_of_a_file_gets_a_rescue_and_one_that_lost_its_ref_is_made_again(
 fn a_rescue_holds_only_the_deletions_that_the_command_undoes() {
     let world = World::new();
     let repo = world.repo("app");
-    ["a", "b"].into_iter().for_each(|file| std::fs::remove_file(repo.path(file)).unwrap());
+    ["a", "b"].into_iter().for_each(|file| files::remove_file(repo.path(file)).unwrap());
     world.session("A", &repo).bash("git checkout -- a");
     repo.git(&["checkout", "--", "b"]);
     restore_latest(&repo);

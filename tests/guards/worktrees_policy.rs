@@ -1,4 +1,4 @@
-use mopup_test_support::{Repo, RunExt, Session, World};
+use mopup_test_support::{Repo, RunExt, Session, World, files};
 use serde_json::json;
 
 use crate::{always_denied, permitted};
@@ -60,7 +60,7 @@ fn nested_worktrees_ignored_files_and_new_repositories_pass() {
     for path in [".claude/worktrees/x/a", "target/out", ".env", ".git/info/exclude", "../outside"] {
         a.ask_write(path).silent();
     }
-    std::fs::remove_file(repo.path(".claude/worktrees/x/.git")).unwrap();
+    files::remove_file(repo.path(".claude/worktrees/x/.git")).unwrap();
     a.ask_write(".claude/worktrees/x/a").denied();
 
     let new = world.empty_repo("new", &[]);

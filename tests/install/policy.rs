@@ -1,9 +1,8 @@
 //! A policy, and the client's settings that must change with it.
 
-use std::fs;
 use std::path::Path;
 
-use mopup_test_support::{GATE, RunExt, World};
+use mopup_test_support::{GATE, RunExt, World, files};
 use serde_json::{Value, json};
 
 use crate::{USER_SETTINGS, entries, parsed, rewrite, text, user_settings};
@@ -135,9 +134,9 @@ fn a_broken_or_deleted_project_does_not_stop_uninstall_elsewhere() {
     broken.write(LOCAL, &whole[..40]);
     if cfg!(windows) {
         // As to the recycle bin. Wine will not remove git's read-only files.
-        fs::rename(&deleted, world.root.join("bin")).unwrap();
+        files::rename(&deleted, world.root.join("bin")).unwrap();
     } else {
-        fs::remove_dir_all(&deleted).unwrap();
+        files::remove_dir_all(&deleted).unwrap();
     }
 
     world.mopup(&["uninstall"]).exits(1).says("broken");

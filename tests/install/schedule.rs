@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use mopup_test_support::client::installer;
-use mopup_test_support::{Run, RunExt, World};
+use mopup_test_support::{Run, RunExt, World, files};
 use serde_json::json;
 
 use crate::{text, user_settings};
@@ -87,7 +87,7 @@ fn init_restarts_the_timer_only_when_it_changed_or_stopped() {
     world.config("schedule.every = '15m'");
     assert_eq!(restarts_after_init(), 2);
     assert!(timer().contains("OnUnitActiveSec=900\n"));
-    fs::remove_file(state.join("timer")).unwrap();
+    files::remove_file(state.join("timer")).unwrap();
     assert_eq!(restarts_after_init(), 3);
 }
 
@@ -148,7 +148,7 @@ fn the_cron_line_runs_the_pass_with_its_folders_pinned() {
         .env_remove("CLAUDE_CONFIG_DIR")
         .args(["-c", &command.replace(r"\%", "%")]);
     shell.run().silent();
-    fs::remove_file(folder.join("config.toml")).unwrap();
+    files::remove_file(folder.join("config.toml")).unwrap();
     shell.run().exits(1).says("config.toml").says("missing");
 
     // A file that this process has just written may still be open in a child of another test.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mopup_test_support::{CHECKER, CLEANER, GATE, POSTER, RunExt, World};
+use mopup_test_support::{CHECKER, CLEANER, GATE, POSTER, RunExt, World, files};
 use serde_json::{Value, json};
 
 use crate::{USER_SETTINGS, entries, parsed, rewrite, text, user_settings};
@@ -298,7 +298,7 @@ fn a_file_that_init_made_stays_once_the_user_has_put_something_in_it() {
 fn without_its_record_uninstall_empties_the_file_and_leaves_it() {
     let world = World::new();
     world.mopup(&["init"]).ok();
-    fs::remove_file(world.state().join("install.json")).unwrap();
+    files::remove_file(world.state().join("install.json")).unwrap();
     world.mopup(&["uninstall"]).ok();
     assert_eq!(parsed(user_settings(&world)), json!({}));
 }

@@ -1,6 +1,6 @@
 //! Gemini CLI's recorded payloads.
 
-use mopup_test_support::{CHECKER, CLEANER, POSTER, Run, World};
+use mopup_test_support::{CHECKER, CLEANER, POSTER, Run, World, files};
 use serde_json::json;
 
 use crate::stand_in::StandIn;
@@ -81,7 +81,7 @@ fn a_note_that_it_would_drop_before_a_call_comes_after_it() {
 fn a_fault_is_told_and_stops_nothing_and_never_passes_for_a_choice_of_tools() {
     let world = World::new();
     let gemini = StandIn::start(&world.repo("app"), "gemini", "one");
-    std::fs::remove_dir_all(world.state()).unwrap();
+    files::remove_dir_all(world.state()).unwrap();
     world.write(world.state(), "not a folder");
     let answer = gemini.send(CHECKER, &gemini.recorded("before-tool-write-file")).ok();
     answer.says("could not do its job").never_says("decision");

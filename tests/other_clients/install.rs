@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mopup_test_support::{CHECKER, GATE, HOOKS, POSTER, Run, RunExt, World};
+use mopup_test_support::{CHECKER, GATE, HOOKS, POSTER, Run, RunExt, World, files};
 use serde_json::Value;
 
 const CLIENTS: [(&str, &str, &str); 2] = [
@@ -64,7 +64,7 @@ fn a_comment_added_since_survives_even_if_the_record_is_lost() {
     let path = world.write(world.home.join(CLIENTS[1].1), "{\n  \"a\": 1\n}\n");
     init(&world, "gemini", &[]).ok();
     fs::write(&path, read(&path).replacen("1,", "1, // one, not two", 1)).unwrap();
-    fs::remove_file(world.state().join("install.json")).unwrap();
+    files::remove_file(world.state().join("install.json")).unwrap();
     world.mopup(&["uninstall"]).ok();
     assert_eq!(
         read(&path).split_whitespace().collect::<Vec<_>>().join(" "),
@@ -124,7 +124,7 @@ fn a_hook_under_an_awkward_path_runs_and_a_missing_one_stops_calls_only_when_str
                 .run_with(r#"{"hook_event_name": "x"}"#)
         };
         run().silent();
-        fs::remove_file(folder.join(CHECKER)).unwrap();
+        files::remove_file(folder.join(CHECKER)).unwrap();
         run().exits(code).says(CHECKER);
         // Any later init points every client at the executables that it runs from.
         init(&world, "claude", &[]).ok();

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use mopup_test_support::{Repo, RunExt, World};
+use mopup_test_support::{Repo, RunExt, World, files};
 
 use crate::write_script;
 
@@ -96,7 +96,7 @@ fn existing_hooks_keep_running_and_come_back_as_they_were() {
 
         repo.commit_all("passes both");
         assert!(text == other || repo.read("ran.log").ends_with("/pre-commit\n"));
-        fs::remove_file(repo.path("ran.log")).unwrap();
+        files::remove_file(repo.path("ran.log")).unwrap();
         world.session("api", &repo).write("a", "theirs");
         repo.try_git(&["commit", "-am", "x"]).exits(1).says("api");
         repo.write("veto.log", "");
@@ -123,7 +123,7 @@ fn a_hook_that_renaming_could_break_is_left_alone_and_a_disabled_one_stays_off()
     repo.mopup(&["pre-commit", "--install"]).exits(1).says("Have it run `mopup pre-commit`");
     assert_eq!(repo.read(".git/hooks/pre-commit"), text);
 
-    fs::remove_file(repo.path(".git/hooks/pre-commit")).unwrap();
+    files::remove_file(repo.path(".git/hooks/pre-commit")).unwrap();
     repo.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n");
     repo.mopup(&["pre-commit", "--install"]).ok();
     repo.commit_all("passes");
@@ -182,7 +182,7 @@ fn a_hook_that_is_read_only_or_a_link_is_never_edited() {
     let world = World::new();
     let repo = guarded(&world);
     let (hook, shared) = (repo.path(".git/hooks/pre-commit"), world.root.join("shared"));
-    fs::rename(&hook, &shared).unwrap();
+    files::rename(&hook, &shared).unwrap();
     mopup_os::fs::symlink(&shared, &hook).unwrap();
     repo.mopup(&["pre-commit", "--remove"]).ok();
     assert!(hook.is_symlink() && repo.read(&shared).contains("added by mopup"));
@@ -192,7 +192,7 @@ fn a_hook_that_is_read_only_or_a_link_is_never_edited() {
     (["--install", "--remove"].into_iter()).for_each(|it| _ = repo.mopup(&["pre-commit", it]).ok());
     assert!(hook.is_symlink() && repo.read(&shared) == text);
 
-    fs::rename(&shared, &hook).unwrap();
+    files::rename(&shared, &hook).unwrap();
     mopup_os::fs::set_permission_bits(&hook, 0o555).unwrap();
     repo.mopup(&["pre-commit", "--install"]).exits(1).says("is read-only");
     assert_eq!(repo.read(&hook), text);

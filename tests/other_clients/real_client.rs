@@ -1,7 +1,7 @@
 //! The real Codex and Gemini CLI, beside the real Claude Code.
 
 use mopup_test_support::client::{Call, Claude, Terminal, cue, kill};
-use mopup_test_support::others::{Other, Step};
+use mopup_test_support::other_clients::{Other, Step};
 use mopup_test_support::{World, wait_until};
 use serde_json::Value;
 

@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 
 use mopup_os::Signal;
 use mopup_test_support::client::Terminal;
-use mopup_test_support::{Repo, RunExt, World, wait_until};
+use mopup_test_support::{Repo, RunExt, World, files, wait_until};
 
 use crate::{DEV_SERVER, is_alive, process_in, write_script};
 
@@ -49,10 +49,10 @@ fn a_signal_reaches_the_program_and_its_death_reaches_the_caller() {
         let mut child = start(&repo, &[], script);
         let _input = child.stdin.take();
         let target = world.processes().into_iter().find(|target| target.id.pid == child.id());
-        world.system().signal(&target.unwrap(), Signal::Term).unwrap();
+        assert!(world.signal(&target.unwrap(), Signal::Term));
         let status = child.wait().unwrap();
         assert_eq!((status.code(), status.signal()), outcome);
-        std::fs::remove_file(world.root.join("started")).unwrap();
+        files::remove_file(world.root.join("started")).unwrap();
     }
 }
 

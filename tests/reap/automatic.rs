@@ -4,7 +4,7 @@ use std::fs::File;
 use std::process::Stdio;
 use std::time::{Duration, UNIX_EPOCH};
 
-use mopup_test_support::{LAUNCHER, Run, wait_until};
+use mopup_test_support::{LAUNCHER, Run, files, wait_until};
 use serde_json::json;
 
 use crate::sim::*;
@@ -208,6 +208,6 @@ fn an_old_record_of_processes_goes_only_once_its_client_is_forgotten() {
     sim.world.config("");
     sim.record();
     assert_eq!(records_after(40), 1);
-    std::fs::remove_dir_all(sim.world.state().join("clients")).unwrap();
+    files::remove_dir_all(sim.world.state().join("clients")).unwrap();
     assert_eq!([1, 40].map(records_after), [1, 0]);
 }

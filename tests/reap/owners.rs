@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mopup_test_support::{CLEANER, POSTER, RunExt, wait_until};
+use mopup_test_support::{CLEANER, POSTER, RunExt, files, wait_until};
 use serde_json::json;
 
 use crate::sim::*;
@@ -298,7 +298,7 @@ fn an_heir_is_looked_for_in_the_clients_own_claude_folder() {
         sim.set(&[shell, tool_shell(61), client(40)]);
         sim.status(40, json!({"kind": "bg", "jobId": "j"}));
         sim.world.write("home/.claude/jobs/j/state.json", r#"{"movedFromSessionId": "api"}"#);
-        std::fs::rename(root.join("home/.claude"), root.join(folder)).unwrap();
+        files::rename(root.join("home/.claude"), root.join(folder)).unwrap();
         sim.check(&[(60, "keep:heir"), (61, "keep:heir")]);
         sim.world.write(format!("{folder}/jobs/j/state.json"), "{}");
         sim.check(&[(60, SHELL), (61, SHELL)]);

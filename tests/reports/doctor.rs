@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mopup_test_support::{CHECKER, GATE, HOOKS, POSTER, Repo, World};
+use mopup_test_support::{CHECKER, GATE, HOOKS, POSTER, Repo, World, files};
 use serde_json::{Value, json};
 
 use crate::{faults, hook_settings, install, script};
@@ -138,7 +138,7 @@ fn our_hooks_must_be_registered_once_and_for_every_tool() {
     assert_eq!(faults(&repo), ["registered-twice"]);
     fs::write(&copy, r#"{"enabledPlugins": {"mopup@mopup": true}}"#).unwrap();
     repo.mopup(&["doctor"]).exits(1).says("and by the plugin");
-    fs::remove_file(copy).unwrap();
+    files::remove_file(copy).unwrap();
     edit_user_settings(&world, |settings| {
         settings["hooks"]["PreToolUse"][0]["matcher"] = "Bash".into()
     });
@@ -201,7 +201,7 @@ fn a_projects_program_is_not_run_for_bearing_one_of_our_names() {
     let world = World::new();
     let repo = installed(&world);
     let settings = fs::read_to_string(user_settings(&world)).unwrap();
-    fs::remove_file(user_settings(&world)).unwrap();
+    files::remove_file(user_settings(&world)).unwrap();
     repo.write(
         ".claude/settings.json",
         settings.replace(World::executables().to_str().unwrap(), "./bin"),
@@ -247,7 +247,7 @@ fn a_scheduler_that_does_not_run_the_pass_is_a_fault() {
     world.set_env("MOPUP_SCHEDULER", world.home.join("scheduler/systemctl"));
     world.mopup(&["init"]).ok();
     repo.mopup(&["doctor"]).ok().says("the timer is running");
-    fs::remove_file(world.home.join("scheduler/timer")).unwrap();
+    files::remove_file(world.home.join("scheduler/timer")).unwrap();
     assert_eq!(faults(&repo), ["scheduler"]);
     world.mopup(&["init"]).ok();
     assert_eq!(faults(&repo), NONE);
@@ -265,7 +265,7 @@ fn a_bad_config_an_unwritable_state_folder_and_no_git_are_faults() {
     repo.write(".mopup.toml", "");
     world.set_env("PATH", World::executables());
     assert_eq!(faults(&repo), ["no-git"]);
-    fs::remove_dir_all(world.state()).unwrap();
+    files::remove_dir_all(world.state()).unwrap();
     fs::write(world.state(), "").unwrap();
     assert!(faults(&repo).contains(&"state-unwritable".into()));
 }

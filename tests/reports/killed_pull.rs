@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 
 use mopup_os::Signal;
-use mopup_test_support::{POSTER, Repo, RunExt, Session, World, wait_until};
+use mopup_test_support::{POSTER, Repo, RunExt, Session, World, files, wait_until};
 use serde_json::json;
 
 use crate::{after_the_plan, age, faults, hook_settings, install, script};
@@ -35,7 +35,7 @@ impl<'w> Behind<'w> {
             &format!("#!/bin/sh\n{}exit 2\n", "# a line of the guard\n".repeat(500)),
         );
         ["a", "new", "z"].iter().for_each(|file| _ = origin.write(file, "new\n"));
-        fs::remove_file(origin.path("gone")).unwrap();
+        files::remove_file(origin.path("gone")).unwrap();
         origin.commit_all("change the guard");
         Self { repo: world.folder("app"), origin }
     }
@@ -56,10 +56,10 @@ impl<'w> Behind<'w> {
         let gits = || {
             repo.world.processes().into_iter().filter(|it| it.argv.iter().any(|word| word == "-q"))
         };
-        gits().for_each(|git| _ = repo.world.system().signal(&git, signal));
+        gits().for_each(|git| _ = repo.world.signal(&git, signal));
         assert!(!pull.wait().unwrap().success());
         wait_until("git has gone", || gits().count() == 0);
-        fs::rename(repo.path(".git/blob"), repo.path(blob)).unwrap();
+        files::rename(repo.path(".git/blob"), repo.path(blob)).unwrap();
     }
 
     /// Runs `git pull` with a git hook that kills git.
@@ -67,7 +67,7 @@ impl<'w> Behind<'w> {
         let path = format!(".git/hooks/{hook}");
         script(&self.repo, &path, &format!("#!/bin/sh\n{condition} && kill -9 $PPID\nexit 0\n"));
         assert_ne!(self.repo.try_git(&[&["pull", "-q"], options].concat()).code, Some(0));
-        fs::remove_file(self.repo.path(path)).unwrap();
+        files::remove_file(self.repo.path(path)).unwrap();
     }
 
     fn repair(&self) -> mopup_test_support::Run {
@@ -208,7 +208,7 @@ fn a_pull_that_git_refused_was_not_interrupted() {
     let behind = Behind::new(&world);
     let repo = &behind.repo;
     age(repo.write("a", "new\n"));
-    fs::remove_file(repo.path("z")).unwrap();
+    files::remove_file(repo.path("z")).unwrap();
     repo.try_git(&["pull", "-q"]).exits(1);
     behind.repair().says("Nothing to repair");
     assert!(!behind.has_arrived() && !repo.path("z").exists());
@@ -284,7 +284,7 @@ fn a_link_has_arrived_only_if_it_points_where_the_pull_meant_it_to() {
         link(&behind.origin, "a");
         behind.origin.commit_all("a link");
         behind.kill_pull_in_the_guard(Signal::Kill);
-        fs::remove_file(behind.repo.path("alias")).unwrap();
+        files::remove_file(behind.repo.path("alias")).unwrap();
         link(&behind.repo, target);
         behind.repair();
         assert_eq!(behind.has_arrived(), target == "a");

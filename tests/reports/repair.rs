@@ -5,7 +5,7 @@ use std::os::unix::net::UnixListener;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use mopup_test_support::{Repo, RunExt, World, wait_until};
+use mopup_test_support::{Repo, RunExt, World, files, wait_until};
 use serde_json::{Value, json};
 
 use crate::{after_the_plan, age, faults, install, script};
@@ -78,7 +78,7 @@ fn the_lock_of_a_commit_whose_editor_is_open_stays() {
         };
         git.env("GIT_EDITOR", world.root.join("editor")).args(["commit", "-qa"]);
         let mut commit = git.stdin(Stdio::piped()).spawn().unwrap();
-        wait_until("the editor is open", || fs::remove_file(world.home.join("editing")).is_ok());
+        wait_until("the editor is open", || files::remove_file(world.home.join("editing")).is_ok());
         age(repo.path(".git/index.lock"));
         repo.write("b", "");
 
@@ -182,7 +182,7 @@ fn a_file_whose_blob_is_damaged_is_reported_and_left() {
         repo.commit_all("long");
         let object = object_file(&repo, ":a");
         let start = fs::read(&object).unwrap()[..keep].to_vec();
-        fs::remove_file(&object).and_then(|()| fs::write(&object, start)).unwrap();
+        files::remove_file(&object).and_then(|()| fs::write(&object, start)).unwrap();
         repo.write("a", "");
         assert_eq!(faults(&repo), ["truncated-file", "damaged-objects"]);
         let steps = repo.mopup(&["repair", "--yes", "--json"]).json()["steps"].clone();
@@ -195,7 +195,7 @@ fn a_file_whose_blob_is_damaged_is_reported_and_left() {
 fn a_missing_object_and_a_broken_index_are_faults() {
     let world = World::new();
     let repo = installed(&world);
-    fs::remove_file(object_file(&repo, "HEAD:src")).unwrap();
+    files::remove_file(object_file(&repo, "HEAD:src")).unwrap();
     assert_eq!(faults(&repo), ["damaged-objects"]);
     let other = world.repo("other");
     other.write(".git/index", "");

@@ -1,6 +1,6 @@
 //! What a session is told of faults when it starts.
 
-use mopup_test_support::{LAUNCHER, Session, World};
+use mopup_test_support::{LAUNCHER, Session, World, files};
 use serde_json::json;
 
 use crate::{age, hook_settings, script};
@@ -64,7 +64,7 @@ fn the_detached_checks_cover_our_own_registration_and_the_objects() {
         std::fs::read(world.home.join(".claude/settings.json")).unwrap(),
     );
     let id = repo.git(&["rev-parse", ":b"]);
-    std::fs::remove_file(repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
+    files::remove_file(repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
     assert_eq!(start(&world.session("first", &repo)), "");
     let told = start(&world.session("second", &repo));
     assert!(told.contains("registered twice") && told.contains("damaged objects"), "{told}");

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use mopup_os::Signal;
-use mopup_test_support::{Repo, RunExt, World};
+use mopup_test_support::{Repo, RunExt, World, files};
 
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
@@ -77,7 +77,7 @@ impl<'w> Machine<'w> {
                 let mut filler = fs::File::create(&path).unwrap();
                 while filler.write_all(&[0; 1 << 16]).is_ok() {}
                 pause(rng, 100);
-                fs::remove_file(path).unwrap();
+                files::remove_file(path).unwrap();
                 tally.disk_filled += 1;
             }
             1..3 => {

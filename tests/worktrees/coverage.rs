@@ -1,6 +1,6 @@
 //! The first check: the default branch has the folder's commits, in one form or another.
 
-use mopup_test_support::{Repo, RunExt, World};
+use mopup_test_support::{Repo, RunExt, World, files};
 
 use crate::fixture::{RepoExt, before_git, world};
 
@@ -152,7 +152,7 @@ fn the_upstream_default_branch_counts_but_another_remote_branch_does_not() {
     repo.add_origin();
     repo.tree_with_commit("upstream").git(&["push", "-q", "origin", "HEAD:main"]);
     repo.tree_with_commit("pushed").git(&["push", "-q", "origin", "pushed"]);
-    std::fs::remove_dir_all(world.root.join("origin.git")).unwrap();
+    files::remove_dir_all(world.root.join("origin.git")).unwrap();
     let rows = repo.assert_sweep(&[("upstream", "merged"), ("pushed", "unmerged")]);
     assert_eq!(rows["pushed"]["stranded"], false);
 }
@@ -269,7 +269,7 @@ fn a_change_counts_though_other_commits_cannot_be_read_but_not_if_git_fails_on_i
     let missing = [repo.tip("HEAD:b"), repo.tip("HEAD:lines")];
     repo.sh("echo last | tee b lines; git commit -qam last");
     for id in missing {
-        std::fs::remove_file(repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
+        files::remove_file(repo.path(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
     }
     assert_eq!(repo.sweep(&[])["topic"]["code"], "rebased");
 

@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::sync::LazyLock;
 
 use mopup_os::{Answer, ProcessId, Signal, Target};
-use mopup_test_support::{POSTER, RunExt, World, wait_until};
+use mopup_test_support::{POSTER, RunExt, World, files, wait_until};
 use serde_json::{Value, json};
 
 use crate::sim::{ms_ago, verdict_of};
@@ -20,7 +20,7 @@ static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
     let draft = actor.with_extension(&world.scope);
     let source = world.write("actor.c", include_str!("actor.c"));
     world.command("cc").arg("-w").arg(source).arg("-o").arg(&draft).run().ok();
-    std::fs::rename(draft, &actor).unwrap();
+    files::rename(draft, &actor).unwrap();
     actor
 });
 
@@ -86,10 +86,8 @@ impl Stage {
     }
 
     fn kill(&self, id: &ProcessId) {
-        let system = self.world.system();
-        system
-            .signal(&Target { id: id.clone(), argv: system.argv(id.pid).unwrap() }, Signal::Kill)
-            .unwrap();
+        let target = Target { id: id.clone(), argv: self.world.system().argv(id.pid).unwrap() };
+        assert!(self.world.signal(&target, Signal::Kill));
         wait_until("it is dead", || !self.is_alive(id));
     }
 

@@ -4,7 +4,7 @@ use std::net::TcpStream;
 use std::os::unix::net::UnixListener;
 use std::process::Stdio;
 
-use mopup_test_support::{LAUNCHER, wait_until};
+use mopup_test_support::{LAUNCHER, files, wait_until};
 use serde_json::json;
 
 use super::{AS_SERVER, Stage};
@@ -166,7 +166,7 @@ fn a_dev_server_whose_folder_is_deleted_ends() {
     stage.ready("server");
     stage.kill(&stage.ready("client"));
     stage.check(&[("server", "keep:may-be-work")]);
-    std::fs::remove_dir_all(folder).unwrap();
+    files::remove_dir_all(folder).unwrap();
     stage.check(&[("server", "abandoned:folder-deleted")]);
 }
 

@@ -6,8 +6,9 @@
 
 #[cfg(unix)]
 pub mod client;
+pub mod files;
 #[cfg(unix)]
-pub mod others;
+pub mod other_clients;
 #[cfg(unix)]
 pub mod pause;
 mod repo;

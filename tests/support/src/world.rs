@@ -166,6 +166,11 @@ impl World {
         System::open(None, Some(&self.scope)).unwrap()
     }
 
+    /// Signals a process of this world. `false` if that failed.
+    pub fn signal(&self, target: &Target, signal: Signal) -> bool {
+        self.system().signal(target, signal).is_ok()
+    }
+
     /// The live processes that were started in this world.
     pub fn processes(&self) -> Vec<Target> {
         let system = self.system();
