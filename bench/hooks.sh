@@ -38,8 +38,8 @@ edit() {
   call Edit "\"file_path\":\"$work/$1/src/module0/file1.rs\",\"old_string\":\"a\",\"new_string\":\"b\""
 }
 
-# board REPOSITORY SESSIONS: a new board, where the timed session and each other has written 200 files.
-board() {
+# claims REPOSITORY SESSIONS: a new state folder, where the timed session and each other has written 200 files.
+claims() {
   MOPUP_HOME=$(mktemp -d "$work/home.XXXX")
   export MOPUP_HOME
   mopup init --no-schedule >/dev/null
@@ -78,7 +78,7 @@ timed() {
 }
 
 for size in small large; do
-  board $size 20
+  claims $size 20
   timed "Gate, Edit" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$(edit $size)")"
   timed "Gate, Bash" 1.5 mopup-worktree-gate "$(event timed $size PreToolUse "$bash_call")"
   [[ $size == large ]] || report "Gate, peak memory" "$(peak_mb mopup-worktree-gate <"$work/event.json")" 5 " MB"
@@ -87,11 +87,11 @@ for size in small large; do
   timed "Poster, 20 sessions" 2 mopup-claim-poster "$(event timed $size PostToolUse "$(edit $size)")"
 done
 
-board small 200
+claims small 200
 report "Checker, 200 sessions" "$(ratio mopup-collision-checker "$(event timed small PreToolUse "$(edit small)")")" 4 x
 report "Poster, 200 sessions" "$(ratio mopup-claim-poster "$(event timed small PostToolUse "$(edit small)")")" 4 x
 
-board small 20
+claims small 20
 for guard in worktree-gate collision-checker; do
   found=$(baseline="cc-safety-net hook --claude-code" runs=5 ratio mopup-$guard "$(event timed small PreToolUse "$bash_call")")
   report "cc-safety-net against $guard, Bash" "$(awk "BEGIN { print 1 / $found }")" 25 x "at least"
@@ -113,7 +113,7 @@ for size in small large; do
   for number in $(seq 94); do
     git -C "$work/$size" worktree add -q --no-checkout "$work/trees-$size/$number"
   done
-  board $size 0
+  claims $size 0
   # Two of these start a pass, which would slow the runs after it. With the place in line taken, it leaves at once.
   exec {place}>"$MOPUP_HOME/state/locks/pass-waiting.lock"
   flock "$place"
