@@ -82,9 +82,11 @@ impl Posted {
     /// What a writer that has crashed last did to the file called `key`.
     pub(crate) fn write_before_crash(&self, key: &str) -> Option<Touch<'_>> {
         let Self { claim, party, .. } = self;
+        if party.standing != Standing::Crashed || claim.has_expired() {
+            return None;
+        }
         let under_way = claim.reserved.get(key).filter(|reserved| reserved.turn == party.turn());
-        let last = under_way.map(Touch::from).or(claim.mark(key).map(Touch::from));
-        last.filter(|_| party.standing == Standing::Crashed && !claim.has_expired())
+        under_way.map(Touch::from).or(claim.mark(key).map(Touch::from))
     }
 }
 

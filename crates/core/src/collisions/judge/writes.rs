@@ -17,15 +17,12 @@ pub fn crash_suspects<'a>(
     file: &File,
 ) -> Vec<(&'a Posted, Touch<'a>)> {
     let here = || claims.iter().filter(|other| other.is_here && file.area.checkout.is_some());
-    let mut cut_short: Vec<_> =
+    let cut_short: Vec<_> =
         here().filter_map(|other| Some((other, other.write_before_crash(&file.key)?))).collect();
-    let latest = cut_short.iter().map(|(_, touch)| touch.at).max();
+    let Some(latest) = cut_short.iter().map(|(_, touch)| touch.at).max() else { return cut_short };
     let mut marks =
         here().map(|other| &other.claim).chain([mine]).filter_map(|claim| claim.mark(&file.key));
-    if marks.any(|mark| Some(mark.at) > latest) {
-        cut_short.clear();
-    }
-    cut_short
+    if marks.any(|mark| mark.at > latest) { Vec::new() } else { cut_short }
 }
 
 /// What stands in the way of a write to `file` on this machine: an exclusive hold every time, and
