@@ -5,7 +5,6 @@
 
 mod act;
 mod fast_forward;
-
 mod neighbours;
 mod objects;
 mod schedule;
