@@ -1,6 +1,6 @@
 use std::sync::Barrier;
 
-use mopup_test_support::{CHECKER, POSTER, RunExt, Session, World, files};
+use mopup_test_support::{CHECKER, POSTER, RunExt, Session, World};
 use serde_json::json;
 
 use crate::{MINUTE, shared};
@@ -184,7 +184,7 @@ fn one_file_is_one_file_however_it_is_spelt() {
     let world = World::new();
     let (repo, a, _) = shared(&world);
     a.write("later/new", "x");
-    files::remove_dir_all(repo.path("later")).unwrap();
+    mopup_test_support::files::remove_dir_all(repo.path("later")).unwrap();
     symlink(&repo.root, world.root.join("alias")).unwrap();
     symlink(repo.path("src"), world.root.join("deep")).unwrap();
     symlink("a", repo.path("link")).unwrap();

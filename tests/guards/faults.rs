@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use mopup_test_support::{CHECKER, POSTER, RunExt, World, files};
+use mopup_test_support::{CHECKER, POSTER, RunExt, World};
 
 use crate::shared;
 
@@ -182,7 +182,7 @@ fn a_draft_and_a_claim_that_has_just_gone_are_passed_over_but_not_what_cannot_be
     assert!(draft.exists());
     fs::create_dir(folder.join("folder.json")).unwrap();
     assert!(b.ask_write("b").ok().for_user().contains("folder.json"));
-    files::remove_dir_all(&folder).unwrap();
+    mopup_test_support::files::remove_dir_all(&folder).unwrap();
     world.write(folder, "not a folder");
     repo.mopup(&["explain", "a"]).says("cannot list");
 }
