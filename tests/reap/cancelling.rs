@@ -75,3 +75,26 @@ fn a_cancelled_command_takes_its_headless_agent_along_and_leaves_what_is_not_our
     sim.world.mopup(&["agents", "cancel", "tail"]).ok();
     assert_eq!(sim.signalled(), [60, 61]);
 }
+
+#[test]
+fn a_cancelled_command_leaves_a_session_that_it_opened_unless_that_is_headless() {
+    let sim = with_monitor(&[
+        job(61, "claude -p review").under(60),
+        server(62, "notes-mcp").under(61).env("CLAUDE_CODE_MESSAGING_SOCKET", "/s/61.sock"),
+        job(70, "./renamed-client").under(60),
+        job(80, "make").under(60).env("CLAUDE_PID", 40),
+        client(40),
+    ]);
+    sim.status(61, json!({"entrypoint": "sdk-cli"})).status(70, json!({}));
+    sim.world.mopup(&["agents", "cancel", "tail"]).ok();
+    assert_eq!(sim.signalled(), [60, 61, 62]);
+}
+
+#[test]
+fn a_command_that_survives_its_cancellation_is_reported() {
+    let sim = with_monitor(&[job(61, "make")
+        .under(60)
+        .with("on_term", "ignore")
+        .with("on_kill", "ignore")]);
+    sim.world.mopup(&["agents", "cancel", "tail"]).exits(1).says("61 is still running");
+}

@@ -207,3 +207,47 @@ fn a_job_is_no_helper_for_being_named_after_one() {
     let rows: Vec<Row> = (60..).zip(commands).map(|(pid, command)| job(pid, command)).collect();
     check(&rows, &[60, 61, 62, 63].map(|pid| (pid, STAYS)));
 }
+
+#[test]
+fn a_program_that_a_variable_names_may_be_any_but_only_for_keeping() {
+    let rows = [listening(job(60, "vite"), 5173)];
+    after("$(cat launcher) &", &rows).check(&[(60, STAYS)]);
+    after("nohup $(cat launcher) &", &rows).check(&[(60, OUTLIVES)]);
+}
+
+#[test]
+fn nohup_is_not_crowded_out_by_a_hundred_other_launches() {
+    let command = format!("{} nohup notes-mcp &", "vite & ".repeat(100));
+    after(&command, &[job(60, "notes-mcp")]).check(&[(60, OUTLIVES)]);
+}
+
+#[test]
+fn two_calls_that_overlap_each_keep_their_own_time() {
+    let sim = Sim::new(&[]);
+    let call = |id: &str, command: &str| json!({"tool_name": "Bash", "tool_use_id": id, "tool_input": {"command": command}});
+    let (first, second) = (call("a", "vite --port 1 &"), call("b", "vite --port 2 &"));
+    for (now, hook, event, call) in [
+        (900, CHECKER, "PreToolUse", &first),
+        (950, CHECKER, "PreToolUse", &second),
+        (1000, POSTER, "PostToolUse", &first),
+        (1100, POSTER, "PostToolUse", &second),
+    ] {
+        at(&sim, now, &[]);
+        sim.send(hook, event, call.clone()).passes();
+        sim.world.wait_for_workers();
+    }
+    let vite = |pid, command, start: u64| listening(job(pid, command), 1).with("start", start);
+    sim.set(&[vite(60, "vite --port 2", 1050), vite(61, "vite --port 1", 1150)]);
+    sim.check(&[(60, BACKGROUND), (61, STAYS)]);
+}
+
+#[test]
+fn a_program_that_is_known_to_run_under_another_name_still_fits_its_launch() {
+    for (launch, process) in [
+        ("npx vite &", "npm exec vite"),
+        ("uvx uvicorn &", "uv tool run uvicorn"),
+        ("python3 -m http.server &", "python -m http.server"),
+    ] {
+        after(launch, &[listening(job(60, process), 8000)]).check(&[(60, BACKGROUND)]);
+    }
+}

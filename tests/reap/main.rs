@@ -16,6 +16,7 @@ mod properties;
 mod races;
 #[cfg(target_os = "linux")]
 mod real;
+mod recording;
 mod sessions;
 
 #[cfg(unix)]

@@ -1,10 +1,13 @@
 //! Sessions in real terminals.
 
+use std::fs;
+
 use mopup_os::{ProcessId, Terminal};
 use mopup_test_support::wait_until;
+use serde_json::Value;
 
 use super::Stage;
-use crate::sim::WINDOWLESS;
+use crate::sim::{WINDOWLESS, verdict_of};
 
 /// Runs `command` in a terminal. Returns the process that stands for the window.
 fn open(stage: &Stage, command: &str) -> ProcessId {
@@ -58,4 +61,31 @@ fn a_client_whose_launcher_exited_stays_while_it_can_take_prompts() {
         ("attached", "keep:open-window"),
         ("background", WINDOWLESS),
     ]);
+}
+
+#[test]
+fn a_status_file_counts_only_if_it_is_from_this_machine_and_pid_namespace() {
+    let stage = Stage::new(&["window", "claude"]);
+    open(&stage, "exec ./claude ready=client");
+    let client = stage.ready("client");
+    stage.status(&client, "interactive", "idle");
+    let path = stage.world.home.join(format!(".claude/sessions/{}.json", client.pid));
+    let mut status: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+
+    let machine = fs::read_to_string("/etc/machine-id").unwrap_or_default().trim().to_owned();
+    let namespace = fs::read_link("/proc/self/ns/pid").unwrap().display().to_string();
+    for (domain, counts) in [
+        (format!("linux:{machine}:{namespace}"), true),
+        (format!("linux::{namespace}"), true),
+        // A machine with no id of its own cannot tell itself from another.
+        (format!("linux:another:{namespace}"), machine.is_empty()),
+        (format!("linux:{machine}:pid:[1]"), false),
+        ("darwin".to_owned(), false),
+        ("win32:desk".to_owned(), false),
+    ] {
+        status["pidDomain"] = domain.clone().into();
+        stage.world.write(&path, status.to_string());
+        let report = stage.world.mopup(&["reap", "--all", "--json"]).ok().json();
+        assert_eq!(verdict_of(&report, client.pid) == "keep:open-window", counts, "{domain}");
+    }
 }
