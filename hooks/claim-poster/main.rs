@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use mopup_core::protocol::{Event, Hook, Kind, Reply};
 use mopup_core::{
-    Context, Result, agents, briefing, collisions, health, ledger, mail, policy, processes,
-    worktrees,
+    Context, Result, agents, briefing, collisions, health, history, ledger, mail, policy,
+    processes, worktrees,
 };
 
 fn main() -> ExitCode {
@@ -34,6 +34,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     {
         reply.tell_user(gap);
     }
+    context.or_warn(history::on_event(context, event));
     context.or_warn(health::on_event(context, event, reply));
     context.or_warn(agents::on_event(context, event, &me));
     context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, reply));

@@ -110,3 +110,25 @@ fn an_exclusive_claim_from_an_agents_shell_blocks_others_until_its_client_dies()
         after.results
     );
 }
+
+#[test]
+#[ignore = "needs the Claude Code client and tmux"]
+fn a_session_whose_edit_a_script_wiped_is_told_and_gets_it_back() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    let claude = Claude::with_mopup(&world, &[]);
+    let file = repo.path("a");
+    world.write("wipe.sh", "git checkout -q -- .");
+
+    let api = claude.open(&repo, "api-work", &[]);
+    api.play("edit", [Call::read(&file), Call::write(&file, "a\nwork of api\n")]);
+    let docs = claude.open(&repo, "docs-work", &[]);
+    assert_eq!(docs.play("wipe", [Call::bash("sh ../wipe.sh")]).failures(), [false]);
+    assert_eq!(repo.read("a"), "a\n");
+
+    let told = api.play("next", [Call::bash("make --version; true")]).context;
+    assert_holds(&told, &["docs-work", "removed 1 uncommitted line of yours"]);
+    let command = told.split('`').find(|part| part.starts_with("mopup restore")).unwrap();
+    assert_eq!(api.play("back", [Call::bash(command)]).failures(), [false]);
+    assert_eq!(repo.read("a"), "a\nwork of api\n");
+}

@@ -55,7 +55,7 @@ fn a_reported_change_is_no_surprise_if_it_was_foreseen_or_lies_outside_any_check
     let changed = [repo.write("a", "both"), world.write("outside", "x")];
     call["tool_response"] = json!({"bashEditDiff": {"changedFiles": changed}});
     b.send(POSTER, "PostToolUse", call).silent();
-    a.ask_write("../outside").silent();
+    a.ask_write("../outside").passes().never_says("outside");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_write_is_stopped_once_for_each_write_of_the_neighbour() {
     a.ask_write("a").denied().says(r#"session "B""#);
     a.write("a", "third");
     b.ask_write("a").denied();
-    b.ask_write("a").silent();
+    b.ask_write("a").passes().never_says("stopped");
     assert_eq!((world.journal("denied").len(), world.journal("retried").len()), (3, 3));
     assert_eq!(
         repo.git(&["status", "--porcelain", "--ignored"]),

@@ -125,7 +125,7 @@ fn a_warning_that_cannot_be_written_down_is_no_denial() {
 
 #[cfg(unix)]
 #[test]
-fn state_is_private_and_holds_no_content_or_command() {
+fn state_is_private_and_holds_no_secret_from_an_event() {
     use std::os::unix::fs::PermissionsExt;
 
     use mopup_test_support::{RunExt, Session};
@@ -224,8 +224,9 @@ fn a_hook_that_is_killed_while_it_saves_leaves_no_ref_that_would_never_expire() 
     let world = World::new();
     let repo = world.repo("app");
     repo.write("a", "uncommitted");
+    repo.git(&["stash", "-q"]);
     before_git(&world, "fast-import", r#"PATH=${PATH#*:} git "$@"; kill -9 $PPID; exit"#);
-    assert_eq!(world.session("A", &repo).ask_bash("git reset --hard").code, None);
+    assert_eq!(world.session("A", &repo).ask_bash("git stash drop").code, None);
     let listed = repo.mopup(&["restore", "--json"]).ok().json();
     let id = listed["rescues"][0]["id"].as_str().unwrap();
     assert_eq!(repo.git(&["for-each-ref", "--format=%(refname:lstrip=3)", "refs/mopup"]), id);
@@ -238,8 +239,9 @@ fn a_rescue_that_was_not_saved_is_not_offered() {
         let world = World::new();
         let repo = world.repo("app");
         repo.write("a", "uncommitted");
-        before_git(&world, "fast-import", ending);
-        assert_eq!(world.session("A", &repo).ask_bash("git reset --hard").code, code);
+        repo.git(&["stash", "-q"]);
+        before_git(&world, "pack-objects", ending);
+        assert_eq!(world.session("A", &repo).ask_bash("git stash drop").code, code);
         assert_eq!(
             repo.mopup(&["restore", "--json"]).ok().json()["rescues"],
             serde_json::json!([])

@@ -156,7 +156,7 @@ fn the_clients_own_list_of_changes_is_taken_as_known() {
     b.send(POSTER, "PostToolUse", call).says(r#""a" changed while your command ran"#);
     a.ask_bash("ls").says(r#"session "B""#);
     always_denied(&a, "git checkout -- b");
-    a.ask_write("run.log").silent();
+    a.ask_write("run.log").passes().never_says("run.log");
 }
 
 #[cfg(unix)]

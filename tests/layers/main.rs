@@ -17,6 +17,7 @@ const CRATES: &[&[&str]] = &[
     &["crates/os", "crates/shell"],
     &["crates/base"],
     &["crates/git"],
+    &["crates/history"],
     &["crates/core"],
     &["crates/board", "crates/cleanup", "install"],
     &["crates/cli"],

@@ -58,6 +58,8 @@ fn every_command_that_reports_has_documented_json_with_a_version() {
     let world = World::new();
     let repo = world.repo("app");
     let manual = include_str!("../../docs/json.md");
+    repo.write("a", "changed");
+    let change = &repo.mopup(&["history", "--json"]).ok().json()["changes"][0]["id"];
     let mut tried = 0;
     for (name, help, is_group) in commands(&world, &[]) {
         if help.contains("--json") && !is_group {
@@ -66,7 +68,11 @@ fn every_command_that_reports_has_documented_json_with_a_version() {
         if is_group || ACTIONS.contains(&name.as_str()) {
             continue;
         }
-        let operand = if name == "explain" { " a" } else { "" };
+        let operand = match name.as_str() {
+            "explain" | "blame" | "forget" => " a".to_owned(),
+            "show" | "undo" => format!(" {}", change.as_str().unwrap()),
+            _ => String::new(),
+        };
         let line = format!("{name}{operand} --json");
         let run = repo.mopup(&line.split(' ').collect::<Vec<_>>());
         assert!(run.code != Some(2), "mopup {line}: {run:#?}");

@@ -115,14 +115,10 @@ fn the_guard_that_a_killed_pull_emptied_comes_back_whole() {
     script(repo, ".git/hooks/post-merge", "#!/bin/sh\ntouch hook-ran\n");
     repo.mopup(&["repair", "--yes"]).ok().says("Repaired 3 faults");
     behind.assert_whole(" M b");
+    let saved = repo.mopup(&["restore", "--json"]).ok().json();
     let rescue = &world.journal("rescued")[0]["details"]["rescue"];
-    let saved = repo.git(&[
-        "ls-tree",
-        "-r",
-        "--name-only",
-        &format!("refs/mopup/rescues/{}", rescue.as_str().unwrap()),
-    ]);
-    assert!(saved.contains(GUARD), "{saved}");
+    let saved = saved["rescues"].as_array().unwrap().iter().find(|it| it["id"] == *rescue).unwrap();
+    assert!(saved["files"].as_array().unwrap().contains(&GUARD.into()), "{saved}");
 }
 
 #[test]

@@ -63,9 +63,16 @@ fn script(repo: &Repo, path: &str, content: &str) {
     mopup_os::fs::set_executable(repo.write(path, content), true).unwrap();
 }
 
-/// Has `change` run in the checkout when a repair writes its rescue's ref, which is after its plan.
+/// Has `change` run in the checkout when a repair saves what it replaces, which is after its plan.
 #[cfg(unix)]
 fn after_the_plan(repo: &Repo, change: &str) {
-    let hook = format!("#!/bin/sh\nunset GIT_DIR\ncd '{}'\n{change}\n", repo.root.display());
-    script(repo, ".git/hooks/reference-transaction", &hook);
+    let (world, root) = (repo.world, repo.root.display());
+    let run = format!("case \"$*\" in *--diff-filter=AMT*) (cd '{root}'; {change});; esac");
+    script(
+        &world.folder("bin"),
+        "git",
+        &format!("#!/bin/sh\nPATH=${{PATH#*:}}\n{run}\nexec git \"$@\"\n"),
+    );
+    let path = world.command("printenv").arg("PATH").run().ok().stdout;
+    world.set_env("PATH", format!("{}:{}", world.root.join("bin").display(), path.trim_end()));
 }

@@ -22,6 +22,8 @@ fn a_cheap_check_tells_each_session_once_and_starts_no_git() {
     repo.write(".claude/settings.json", hook_settings("./guard.sh").to_string());
     age(repo.write(".git/refs/heads/main.lock", ""));
     repo.git(&["bisect", "start"]);
+    // Its detached scan would start git.
+    world.config("[history]\nenabled = false");
     script(&world.folder("bin"), "git", "#!/bin/sh\n: >~/git-ran\n");
     world.set_env("PATH", world.root.join("bin"));
 

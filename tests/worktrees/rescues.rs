@@ -47,10 +47,7 @@ fn saving_touches_nothing_needs_no_identity_or_index_lock_and_does_not_pile_up()
     session.ask_bash(DISCARD).passes();
 
     assert!(count > 0 && repo.rescues().len() == count && state() == before);
-    assert_eq!(
-        repo.git(&["for-each-ref", "--format=%(refname:rstrip=1)"]).lines().collect::<Vec<_>>(),
-        vec!["refs/mopup/rescues"; count]
-    );
+    assert_eq!(repo.git(&["for-each-ref"]), "");
     assert_eq!(world.journal("rescued")[0]["session"], "A");
 }
 
@@ -103,11 +100,16 @@ fn newer_work_that_a_clean_filter_hides_is_not_overwritten() {
 }
 
 #[test]
-fn a_rescue_over_the_size_limit_says_so() {
+fn a_file_over_the_size_limit_is_named_and_the_others_are_saved() {
     let world = World::new();
     let repo = world.repo("app");
     std::fs::File::create(repo.path("huge")).unwrap().set_len(101_000_000).unwrap();
-    world.session("A", &repo).ask_bash("git clean -f").denied().says("huge").says("100.0 MB");
+    repo.write("small", "precious");
+    world.session("A", &repo).ask_bash("git clean -f").denied().says("huge").says("20.0 MB");
+    world.session("A", &repo).end_turn();
+    discard(&repo, "git clean -f");
+    repo.mopup(&["restore", text(&repo.rescues()[0]["id"])]).ok();
+    assert_eq!((repo.read("small").as_str(), repo.path("huge").exists()), ("precious", false));
 }
 
 #[test]

@@ -1,14 +1,13 @@
 //! What mopup did and why: one JSON Lines file, rotated by size.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::store::{self, LOCK_DEADLINE, Store, Versioned};
+use crate::store::{self, LOCK_DEADLINE, Store};
 use crate::time::Timestamp;
 use crate::{IoResultExt, Result};
 
@@ -24,9 +23,9 @@ const ROTATE_AT_BYTES: u64 = 4 << 20;
 #[rustfmt::skip]
 pub enum Logged {
     Abandoned, AgentEnded, AgentStarted, AgentsLeft, BadInput, Board, CancelFailed, Cancelled,
-    Cancelling, Claimed, Denied, Ended, Ending, Fault, HeldBack, Kept, Landed, NotLanded, NotSwept,
+    Cancelling, Claimed, Denied, Ended, Ending, Fault, Forgotten, HeldBack, Kept, Landed, LinesLost, NotLanded, NotSwept,
     Overwritten, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
-    Unkept, WorktreeMade, WouldCancel, WouldEnd, WouldLand, WouldSweep,
+    Undone, Unkept, WorktreeMade, WouldCancel, WouldEnd, WouldLand, WouldSweep,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -79,10 +78,7 @@ impl Entry {
 /// Appends `entry`. Where the entry is the way back from a removal, stop if this fails.
 pub fn append(store: Store, entry: &Entry) -> Result<()> {
     let path = store.path(CURRENT);
-    let mut line = serde_json::to_vec(&Versioned::as_of(VERSION, entry))
-        .map_err(io::Error::from)
-        .cannot("encode", &path)?;
-    line.push(b'\n');
+    let line = store::line_of(VERSION, entry).cannot("encode", &path)?;
     let is_full = || fs::metadata(&path).is_ok_and(|found| found.len() >= ROTATE_AT_BYTES);
     if is_full() {
         let _lock = store.lock("journal", LOCK_DEADLINE)?;
@@ -91,9 +87,7 @@ pub fn append(store: Store, entry: &Entry) -> Result<()> {
             fs::rename(&path, store.path(PREVIOUS)).cannot("rotate", &path)?;
         }
     }
-    store::with_folder(&path, || File::options().create(true).append(true).open(&path))
-        .and_then(|mut file| file.write_all(&line))
-        .cannot("append to", &path)
+    store::append_bytes(&path, &line)
 }
 
 /// Every entry, oldest first.
@@ -101,12 +95,7 @@ pub fn read(store: Store) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for name in [PREVIOUS, CURRENT] {
         let bytes = store::read_bytes(&store.path(name))?.unwrap_or_default();
-        entries.extend(bytes.lines().filter_map(parse_line));
+        entries.extend(bytes.lines().filter_map(store::parse_line::<Entry>));
     }
     Ok(entries)
-}
-
-/// A write cut short by a full disk leaves half an entry, and the next one follows on the same line.
-fn parse_line(line: &[u8]) -> Option<Entry> {
-    line.find_iter("{\"version\":").find_map(|start| serde_json::from_slice(&line[start..]).ok())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use walkdir::DirEntry as Entry;
 use walkdir::WalkDir;
 
 use crate::{Problem, Result};

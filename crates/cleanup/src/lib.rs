@@ -10,14 +10,17 @@ mod trees;
 mod destroy;
 
 pub mod reap;
+mod rewrites;
 pub mod sweep;
 
 pub mod agents;
+pub mod forget;
 pub mod land;
 pub mod repair;
 pub mod restore;
 pub mod review;
 pub mod run;
+pub mod undo;
 
 pub mod pass;
 

@@ -7,15 +7,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mopup_base::time::Timestamp;
-use mopup_base::{store, text};
+use mopup_base::{paths, store, text};
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::claims::{Area, ClaimFolder};
-use mopup_core::collisions::compare;
+use mopup_core::history::Watch;
 use mopup_core::ledger::Session;
 use mopup_core::processes::Record;
 use mopup_core::protocol::{Event, Kind, Writer};
 use mopup_core::{Context, Result, background, claims, failure, ledger};
-use mopup_git::Checkout;
 use mopup_os::ProcessId;
 
 use crate::reap;
@@ -51,6 +50,7 @@ impl Run {
             })?;
             ClaimFolder::of(context, &Area::containing(cwd)).renew(&run.writer, |_| {})?;
             manual::claim(context, &run.writer, wanted)?;
+            context.or_warn(run.changes(context).begin(context));
             background::untagged(context, &["run-watcher", "--", &run.writer.session])?.detach()
         };
         set_up().inspect_err(|_| _ = context.or_warn(run.end(context)))?;
@@ -66,7 +66,7 @@ impl Run {
 
     /// Keeps the session up to date until the program has exited, and then ends it.
     pub fn watch(&self, context: &Context) -> Result<()> {
-        let (mut seen_until, mut next_look) = (self.session.started, Instant::now());
+        let (changes, mut next_look) = (self.changes(context), Instant::now());
         let held_from = Timestamp::now();
         while !context.system.is_dead(&self.client) {
             if Instant::now() >= next_look {
@@ -74,14 +74,13 @@ impl Run {
                 context.or_warn(self.note(context, "PostToolBatch", Kind::PostToolBatch));
                 context.or_warn(self.renew(context, held_from));
                 context.or_warn(reap::record_descendants(context, Some(&self.client)));
-                self.claim_changes(context, &mut seen_until);
+                changes.look(context);
                 next_look = Instant::now() + SHORTEST_REST.max(began.elapsed() * REST_PER_LOOK);
             }
             std::thread::sleep(POLL);
         }
         self.end(context)?;
-        self.claim_changes(context, &mut seen_until);
-        Ok(())
+        changes.finish(context)
     }
 
     fn end(&self, context: &Context) -> Result<()> {
@@ -112,9 +111,12 @@ impl Run {
         Ok(())
     }
 
-    fn claim_changes(&self, context: &Context, seen_until: &mut Timestamp) {
-        let Some(checkout) = Checkout::containing(&self.session.cwd) else { return };
-        let compared = compare::at_once(context, &self.writer, &checkout, *seen_until);
-        *seen_until = context.or_warn(compared).unwrap_or(*seen_until);
+    fn changes(&self, context: &Context) -> Watch {
+        Watch::of_program(
+            context,
+            &self.writer,
+            &paths::resolve(&self.session.cwd),
+            self.session.started,
+        )
     }
 }

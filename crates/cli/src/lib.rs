@@ -6,6 +6,7 @@ mod output;
 mod period;
 mod progress;
 
+mod lookback;
 mod prose;
 mod setup;
 mod trees;

@@ -1,4 +1,4 @@
-//! `--since` and `--until`, for the commands that read the journal.
+//! `--since` and `--until`, for the commands that read the journal or the history.
 
 use chrono::{DateTime, Local, NaiveDateTime};
 use mopup_base::time::{Timestamp, parse_duration};
@@ -20,7 +20,7 @@ impl Period {
 }
 
 /// A duration before now, or a date and time, which is local unless it names its zone.
-fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
+pub fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
     let text = text.trim();
     if let Ok(span) = parse_duration(text.trim_end_matches(" ago")) {
         return Ok(Timestamp::now() - span);

@@ -13,11 +13,12 @@ use mopup_os::{Answer, ProcessId};
 use crate::agents::{Crew, Teammate};
 use crate::claims::Claim;
 use crate::collisions::Pending;
-use crate::collisions::compare::Request;
+use crate::history::{self, Request, Unreported};
 use crate::ledger::identity::Ending;
 use crate::ledger::{Agent, Party, Session};
 use crate::mail::{Mailbox, Told};
 use crate::protocol::Writer;
+use crate::rescue::Rescue;
 use crate::twin::First;
 use crate::{Context, Result};
 
@@ -46,7 +47,10 @@ pub fn run(context: &Context) -> Result<()> {
     for (area, age) in [
         (Pending::FOLDER, DAY),
         (First::FOLDER, HOUR),
-        (Request::FOLDER, DAY),
+        (Request::FOLDER, WEEK),
+        (Unreported::FOLDER, DAY),
+        // Where the first release kept its requests.
+        ("compare", DAY),
         (Mailbox::FOLDER, WEEK),
         (Told::FOLDER, WEEK),
     ] {
@@ -59,6 +63,22 @@ pub fn run(context: &Context) -> Result<()> {
     folders.extend(store::folders(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
     folders.iter().try_for_each(|folder| remove_older(context, folder, HOUR, is_draft))
+}
+
+/// Packs the history and keeps it within its limits. Under `dry_run` it only packs.
+pub fn history(context: &Context) -> Result<()> {
+    let (settings, mut history) = (context.require_settings()?, history::open(context));
+    history::settle(context, &history, &history.unsettled()?);
+    let keep = if settings.dry_run { 36_500 * DAY } else { context.settings().history.keep };
+    history.limits.max_size = if settings.dry_run { u64::MAX } else { history.limits.max_size };
+    history.upkeep(keep, &|| Rescue::pinned(context))
+}
+
+/// The same between passes, if one long session has left much unpacked.
+pub fn history_if_needed(context: &Context) -> Result<()> {
+    let is_needed = history::open(context).needs_upkeep();
+    let lock = is_needed.then(|| context.store().try_lock("history-early")).transpose()?;
+    lock.flatten().map_or(Ok(()), |_lock| history(context))
 }
 
 /// Forgets teammates and background commands a day after their end.

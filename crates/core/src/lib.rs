@@ -21,6 +21,7 @@ pub mod commands;
 pub mod remote;
 
 pub mod briefing;
+pub mod history;
 pub mod processes;
 
 pub mod agents;

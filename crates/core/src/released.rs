@@ -47,7 +47,28 @@ pub(crate) mod in_claims {
     pub use crate::briefing;
     pub use crate::claims::ClaimFolder as Board;
     pub const BOARD: &str = "board";
-    pub use crate::collisions::compare;
+    pub mod compare {
+        use mopup_base::time::Timestamp;
+        use mopup_git::Checkout;
+
+        use crate::history::{self, Watch};
+        use crate::protocol::Writer;
+        use crate::{Context, Result};
+
+        pub fn at_once(
+            context: &Context,
+            writer: &Writer,
+            checkout: &Checkout,
+            from: Timestamp,
+        ) -> Result<Timestamp> {
+            let until = Timestamp::now();
+            Watch::of_program(context, writer, &checkout.root, from).finish(context).map(|()| until)
+        }
+
+        pub fn work(context: &Context, queue: char) -> Result<()> {
+            history::work(context, &queue.to_string())
+        }
+    }
     pub mod record {}
 }
 

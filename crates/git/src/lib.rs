@@ -7,11 +7,13 @@ mod checkout;
 mod aimed;
 mod differences;
 
+mod blobs;
 mod status;
 
 mod contents;
 
-pub use contents::{CacheNames, Contents, may_be_handmade};
+pub use blobs::{Committed, blobs, committed_files};
+pub use contents::{CacheNames, Contents, is_cache, may_be_handmade};
 pub use differences::*;
 pub use runner::*;
 pub use status::*;

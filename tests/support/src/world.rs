@@ -57,6 +57,7 @@ impl World {
         world.set_env("GIT_CONFIG_NOSYSTEM", "1");
         world.set_env("GIT_CEILING_DIRECTORIES", &world.root);
         world.set_env("TZ", "UTC");
+        world.set_env("MOPUP_TEST_SCAN_WAIT_MS", "10000");
         std::env::var_os("SystemRoot")
             .into_iter()
             .for_each(|windows| world.set_env("SystemRoot", windows));

@@ -8,10 +8,13 @@ mod lock;
 mod slot;
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 pub use lock::{LOCK_DEADLINE, Lock};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 pub use slot::{Slot, Stored, Versioned, header, looks_whole};
 
 pub use crate::released::in_store::*;
@@ -40,6 +43,15 @@ impl<'a> Store<'a> {
     /// A file or folder inside the state folder.
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.state.join(relative)
+    }
+
+    /// Notes a fault that does not stop the work.
+    pub fn warn(&self, message: String) {
+        self.warnings.add(message);
+    }
+
+    pub fn or_warn<T>(&self, result: Result<T>) -> Option<T> {
+        self.warnings.or_warn(result)
     }
 
     /// The free space on the disk that holds the state folder, in bytes.
@@ -119,6 +131,38 @@ pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         read => read.map(Some).cannot("read", path),
     }
+}
+
+/// Makes a file of the state folder appear whole, or not at all.
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_by(path, bytes, |draft, path| mopup_os::fs::replace(draft, path))
+}
+
+fn write_by(path: &Path, bytes: &[u8], replace: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    with_folder(path, || fs::write(&draft, bytes))
+        .and_then(|()| replace(&draft, path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+        .cannot("write", path)
+}
+
+/// Adds to the end of a file of the state folder, which need not exist.
+pub fn append_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    with_folder(path, || fs::File::options().create(true).append(true).open(path))
+        .and_then(|mut file| file.write_all(bytes))
+        .cannot("append to", path)
+}
+
+/// `record` as a line of a JSON Lines file.
+pub fn line_of(version: u32, record: &impl Serialize) -> io::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(&Versioned::as_of(version, record))?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// A write cut short by a full disk leaves half a record, and the next one follows on the same line.
+pub fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
+    line.find_iter("{\"version\":").find_map(|start| serde_json::from_slice(&line[start..]).ok())
 }
 
 /// Runs `create`, and once more after making the private folder for `path` if that was missing.

@@ -10,7 +10,7 @@ use mopup_os::fs::{replace, replace_lazily};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{CORRUPT, Store, read_bytes, with_folder};
+use super::{CORRUPT, Store, read_bytes, with_folder, write_by};
 use crate::text::{cut, quote_path};
 use crate::time::Timestamp;
 use crate::{Error, IoResultExt, Result, paths};
@@ -142,11 +142,7 @@ impl<T: Serialize> Slot<'_, T> {
             .map_err(io::Error::from)
             .cannot("encode", path)?;
         bytes.push(b'\n');
-        let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-        with_folder(path, || fs::write(&draft, &bytes))
-            .and_then(|()| replace(&draft, path))
-            .inspect_err(|_| _ = fs::remove_file(&draft))
-            .cannot("write", path)
+        write_by(path, &bytes, replace)
     }
 }
 

@@ -7,6 +7,7 @@
 mod files;
 mod git;
 pub mod processes;
+mod rewrite;
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ pub use git::{delete_branch, discard_rescue, overwrite_from_index};
 use mopup_base::store::Lock;
 use mopup_base::time::MINUTE;
 use mopup_core::{Context, Result};
+pub use rewrite::rewrite;
 
 const LONGEST_WAIT: Duration = MINUTE.saturating_mul(15);
 

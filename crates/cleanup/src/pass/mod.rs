@@ -35,6 +35,7 @@ const STEPS: &[(&str, Step)] = &[
     ("sweep", worktrees::run),
     ("forget dead clients", |pass| reap::expire(pass.context)),
     ("expire state", |pass| mopup_core::expiry::run(pass.context)),
+    ("history", |pass| mopup_core::expiry::history(pass.context)),
     ("check for faults", crate::repair::request_checkup),
 ];
 

@@ -3,33 +3,32 @@
 //! A file goes back to its place only if nothing is there, or what is there is just what was
 //! committed when it was saved. Otherwise it is put beside the newer one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::text::quote_path;
-use mopup_core::rescue::{FILES, Rescue, STAGED, SavedBranch, SavedFiles, path_in_checkout};
+use mopup_core::rescue::{Rescue, SavedBranch, SavedFiles};
 use mopup_core::{Context, IoResultExt, Result, bail, failure};
 use mopup_git::{self as git, Checkout, Contents, Side, filtered, in_checkout};
 
-use super::{Restored, beside, open, suffix};
+use super::held::{Held, Tree, list, parse, tree_of};
+use super::{Outcome, Restored, beside, open, suffix};
 use crate::git_words::{LINK, SUBMODULE};
+use crate::rewrites::held;
 use crate::sweep::{Repository, branch};
 use crate::{destroy, trees};
-
-type Tree = BTreeMap<PathBuf, Side>;
 
 pub(super) fn restore(
     context: &Context,
     rescue: &Rescue,
     saved: &SavedFiles,
     place: &Path,
-) -> Result<Restored> {
+) -> Result<Outcome> {
     let repository = open(context, &saved.repository)?;
-    let mut restored = Restored::default();
+    let (mut restored, mut deleted) = (Restored::default(), Vec::new());
     if !trees::is_present(place)? {
         // Its record holds its index and HEAD, and the folder may only have been moved or unplugged.
         if repository.folders(context)?.iter().any(|folder| folder.root == place) {
@@ -49,29 +48,23 @@ pub(super) fn restore(
             quote_path(place),
             rescue.id)
     })?;
-    let (mut files, mut staged) = (Tree::new(), Tree::new());
-    for (path, entry) in list(&repository, saved.has_tree.then(|| rescue.git_ref()).as_ref())? {
-        let (folder, name) = path.split_once_str("/").unwrap_or_default();
-        let mut trees = [(FILES, &mut files), (STAGED, &mut staged)].into_iter();
-        let tree = trees.find(|(known, _)| known.as_bytes() == folder);
-        tree.map(|(_, tree)| tree.insert(path_in_checkout(name), entry));
+    let Held { files, staged, contents, permissions, refused } =
+        Held::read(context, &repository, rescue, saved)?;
+    let names = files.keys().chain(staged.keys()).chain(saved.deleted.iter().map(|file| &file.0));
+    if let Some((_, reason)) = held(context, names.map(|file| place.join(file)))?.pop() {
+        bail!("nothing was restored: {reason}");
     }
     let mut site = Site::survey(context, &repository, &checkout, saved, suffix(rescue))?;
     site.look_behind_filters(files.keys().chain(saved.deleted.iter().map(|file| &file.0)))?;
     // Deletions come first: a saved folder may have taken a deleted file's name.
     for file in saved.deleted.iter().map(|file| &file.0).filter(|file| site.holds(file)) {
         match site.is_untouched(file) && !place.join(file).is_dir() {
-            true => {
-                destroy::delete(&place.join(file)).map(|()| restored.files.push(file.clone()))?
-            }
+            true => destroy::delete(&place.join(file)).map(|()| deleted.push(file.clone()))?,
             false => restored.not_deleted.push(file.clone()),
         }
     }
-    let contents = read_objects(&repository, files.values().chain(staged.values()))?;
     for (file, entry) in &files {
-        let bits =
-            saved.permissions.iter().find(|(path, _)| path.0 == *file).map(|(_, bits)| *bits);
-        match site.write(file, entry, &contents[&entry.id], bits, None)? {
+        match site.write(file, entry, &contents[&entry.id], permissions.get(file).copied(), None)? {
             written if written == *file => restored.files.push(written),
             written => restored.beside.push((file.clone(), written)),
         }
@@ -79,16 +72,26 @@ pub(super) fn restore(
     let (free, taken): (Tree, Tree) =
         staged.into_iter().partition(|(file, entry)| site.may_stage(file, entry));
     let fresh = free.iter().filter(|(file, entry)| site.index.get(*file) != Some(entry));
+    for (_, entry) in fresh.clone().filter(|(_, entry)| !saved.has_tree && entry.mode != SUBMODULE)
+    {
+        let store = in_checkout(&checkout).args(["hash-object", "-w", "--no-filters", "--stdin"]);
+        store.stdin(contents[&entry.id].clone()).succeed()?;
+    }
     git::stage(in_checkout(&checkout), fresh.map(|(file, entry)| (&**file, entry)))?;
+    let is_also_on_disk = |file: &Path, entry: &Side| {
+        files
+            .get(file)
+            .is_some_and(|it| it.mode == entry.mode && contents[&it.id] == contents[&entry.id])
+    };
     let taken = taken.iter().filter(|(_, entry)| entry.mode != SUBMODULE);
-    for (file, entry) in taken.filter(|(file, entry)| files.get(*file) != Some(entry)) {
+    for (file, entry) in taken.filter(|(file, entry)| !is_also_on_disk(file, entry)) {
         let written = site.write(file, entry, &contents[&entry.id], None, Some("staged"))?;
         restored.beside.push((file.clone(), written));
     }
     for folder in saved.empty_folders.iter().filter(|folder| site.is_reachable(&folder.0)) {
         let _ = fs::create_dir_all(place.join(&folder.0));
     }
-    Ok(restored)
+    Ok(Outcome { restored, deleted, refused })
 }
 
 /// Makes the removed checkout again, as a worktree. Returns its branch.
@@ -114,44 +117,6 @@ fn make_worktree(
     Ok(name)
 }
 
-fn list(repository: &Repository, commit: Option<&String>) -> Result<Vec<(Vec<u8>, Side)>> {
-    let Some(commit) = commit else { return Ok(Vec::new()) };
-    let listing = repository.git().args(["ls-tree", "-r", "-z", "--full-tree", commit]).stdout()?;
-    Ok(git::records(&listing).filter_map(|record| parse(record, 2)).collect())
-}
-
-/// Reads `MODE … OBJECT …<tab>PATH`.
-fn parse(record: &[u8], object_field: usize) -> Option<(Vec<u8>, Side)> {
-    let (fields, path) = record.split_once_str("\t")?;
-    let fields: Vec<_> = fields.to_str().ok()?.split(' ').map(str::to_owned).collect();
-    Some((path.to_vec(), Side { mode: fields[0].clone(), id: fields.get(object_field)?.clone() }))
-}
-
-fn tree_of(entries: impl IntoIterator<Item = (Vec<u8>, Side)>) -> Tree {
-    entries.into_iter().map(|(path, entry)| (paths::from_bytes(&path), entry)).collect()
-}
-
-fn read_objects<'a>(
-    repository: &Repository,
-    entries: impl Iterator<Item = &'a Side>,
-) -> Result<BTreeMap<String, Vec<u8>>> {
-    let objects: BTreeSet<_> =
-        entries.filter(|entry| entry.mode != SUBMODULE).map(|entry| &entry.id).collect();
-    let read = repository.git().args(["cat-file", "--batch=%(objectsize)"]);
-    let output = read.stdin_lines(&objects).stdout()?;
-    let mut rest = output.as_slice();
-    let mut next = || {
-        let (size, after) = rest.split_once_str("\n")?;
-        let (content, after) = after.split_at_checked(size.to_str().ok()?.parse().ok()?)?;
-        rest = after.get(1..)?;
-        Some(content.to_vec())
-    };
-    let contents = objects.into_iter().map(|object| Some((object.clone(), next()?)));
-    contents
-        .collect::<Option<_>>()
-        .ok_or_else(|| failure!("the repository has lost some of the rescue's objects"))
-}
-
 /// The checkout as it is before anything is written.
 struct Site<'a> {
     checkout: &'a Checkout,
@@ -174,7 +139,10 @@ impl<'a> Site<'a> {
         let index = in_checkout(checkout).args(["ls-files", "-z", "--stage"]).stdout()?;
         Ok(Self {
             checkout,
-            committed_then: tree_of(list(repository, saved.head.commit.as_ref())?),
+            // `git gc` may have dropped a commit that was left behind.
+            committed_then: tree_of(
+                list(repository, saved.head.commit.as_ref()).unwrap_or_default(),
+            ),
             committed_now: tree_of(list(repository, checkout.head()?.commit.as_ref())?),
             index: tree_of(git::records(&index).filter_map(|record| parse(record, 1))),
             uncommitted: Contents::of(context, checkout, None)?.uncommitted().cloned().collect(),

@@ -1,19 +1,26 @@
-//! Brings back what a rescue holds. It never overwrites newer work, and leaves the rescue in place
-//! until that expires.
+//! Brings back what a rescue or the history holds. It never overwrites newer work, and leaves what
+//! it took from in place until that expires.
 
 mod files;
+mod held;
+mod listing;
+mod versions;
 mod worktree;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use mopup_base::journal::{Entry, Logged};
-use mopup_base::text::{quote, quote_path};
+use mopup_base::text::{quote, quote_path, shell_word};
 use mopup_base::time::{DAY, Timestamp};
-use mopup_core::rescue::{Rescue, Saved, SavedFiles, Stage};
+use mopup_core::rescue::{Rescue, Saved, Stage};
 use mopup_core::worktrees::KnownRepository;
-use mopup_core::{Context, Error, IoResultExt, Result, bail, failure};
+use mopup_core::{Context, Error, IoResultExt, Result, bail, failure, history};
 use mopup_git::Checkout;
+use mopup_history::Discard;
+
+pub use self::listing::{Item, Source, items};
+use self::versions::{Restorer, saved_by_a_rescue};
 
 use crate::sweep::{self, Repository, branch};
 use crate::{destroy, trees};
@@ -33,42 +40,129 @@ pub struct Restored {
     pub not_deleted: Vec<PathBuf>,
 }
 
-/// The rescue whose id begins with `id`.
-fn find(context: &Context, id: &str) -> Result<Rescue> {
-    let mut all = Rescue::all(context)?;
-    let is_exact = all.iter().any(|rescue| rescue.id == id);
-    all.retain(|rescue| if is_exact { rescue.id == id } else { rescue.id.starts_with(id) });
-    match (all.pop(), all.is_empty() && !id.is_empty()) {
-        (Some(only), true) => Ok(only),
-        (Some(_), false) => Err(Error::Usage(format!("give more of the id {}", quote(id)))),
-        (None, _) => Err(failure!("there is no rescue {}; `mopup restore` lists them", quote(id))),
+#[derive(Default)]
+pub struct Outcome {
+    pub restored: Restored,
+    /// Files that had been deleted then, and now are again.
+    pub deleted: Vec<PathBuf>,
+    /// Files that were left alone, each with the reason.
+    pub refused: Vec<(PathBuf, String)>,
+}
+
+#[derive(Default)]
+pub struct Order<'a> {
+    /// A folder to use instead of where it came from.
+    pub to: Option<&'a Path>,
+    /// Of what a call discarded, only this session's lines.
+    pub session: Option<&'a str>,
+    /// A rescue may go onto another branch than it was made on.
+    pub is_confirmed: bool,
+}
+
+/// `word` is the id of a rescue, of a call or of a change, or the start of one, or else names `path`.
+pub fn bring_back(context: &Context, word: &str, path: &Path, order: &Order) -> Result<Outcome> {
+    let (history, id) = (history::open(context), word.to_lowercase());
+    let (mut rescues, mut discards): (_, Vec<Discard>) =
+        (Rescue::all(context)?, context.store().all()?);
+    let ids = rescues.iter().map(|it| &it.id).chain(discards.iter().map(|it| &it.origin.call));
+    let is_exact = ids.into_iter().any(|known| *known == id);
+    let is_file = || -> Result<bool> {
+        Ok(!history.files(&[path.to_owned()])?.is_empty()
+            || saved_by_a_rescue(context, path)?.is_some())
+    };
+    let is_path = !is_exact && !word.is_empty() && is_file()?;
+    let fits =
+        |known: &str| !is_path && if is_exact { known == id } else { known.starts_with(&id) };
+    rescues.retain(|rescue| fits(&rescue.id));
+    discards.retain(|discard| fits(&discard.origin.call));
+
+    let losses = discards.iter().flat_map(|discard| &discard.losses).flat_map(|loss| &loss.lines);
+    let owners = losses.filter_map(|lines| lines.owner.as_ref());
+    let owner =
+        order.session.map(|name| history::writer_named(context, name, owners)).transpose()?;
+    let mut restorer = Restorer::new(context, order.to);
+    match (&rescues[..], &discards[..]) {
+        _ if is_path => restorer.add_path(path, owner.as_ref())?,
+        ([], [discard]) if !id.is_empty() => restorer.add_discard(discard, owner.as_ref()),
+        ([], []) => match history.find(&id)? {
+            Some(change) => restorer.add_change(&change)?,
+            None => bail!(
+                "there is no rescue {}, and no change or file of that name; `mopup restore` lists what was saved",
+                quote(word)
+            ),
+        },
+        ([_], []) if owner.is_some() => {
+            return Err(Error::Usage("a rescue comes back whole; leave out --session".into()));
+        }
+        ([rescue], []) if !id.is_empty() => return restore_rescue(context, rescue.clone(), order),
+        _ => return Err(Error::Usage(format!("give more of the id {}", quote(word)))),
     }
+    restorer.finish()
 }
 
 /// Brings the rescue `id` back to where it came from, or else `to`.
 pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restored> {
-    let mut rescue = find(context, id)?;
+    let order = Order { to, session: None, is_confirmed: true };
+    let Outcome { restored, refused, .. } = bring_back(context, id, Path::new(id), &order)?;
+    refused
+        .first()
+        .map_or(Ok(restored), |(path, reason)| Err(failure!("{}: {reason}", quote_path(path))))
+}
+
+/// The branch that a rescue of files was made on and the one that it would go onto, if they differ.
+fn other_branch(rescue: &Rescue, place: &Path) -> Option<(String, String)> {
+    let Saved::Files(saved) = &rescue.saved else { return None };
+    let now = Checkout::at(place).filter(|_| place == rescue.origin)?.branch().ok()??;
+    saved.head.branch.clone().filter(|then| *then != now).map(|then| (then, now))
+}
+
+fn restore_rescue(context: &Context, mut rescue: Rescue, order: &Order) -> Result<Outcome> {
+    let whole = |restored| Outcome { restored, ..Outcome::default() };
     if is_half_saved(&rescue) {
         sweep::recover(context)?;
         match Rescue::load(context, &rescue.id)? {
-            None => return Ok(Restored { folder: Some(rescue.origin), ..Restored::default() }),
+            None => {
+                return Ok(whole(Restored { folder: Some(rescue.origin), ..Restored::default() }));
+            }
             Some(now) if is_half_saved(&now) => {
                 bail!("its removal was interrupted, and cannot be settled yet");
             }
             Some(now) => rescue = now,
         }
     }
-    let place = to.unwrap_or(&rescue.origin);
-    let restored = match &rescue.saved {
+    let place = order.to.unwrap_or(&rescue.origin);
+    if let Some((then, now)) = other_branch(&rescue, place).filter(|_| !order.is_confirmed) {
+        bail!(
+            "it was saved on the branch {}, and {} is on {} now; switch back first, or run `mopup restore {} --yes`",
+            quote(&then),
+            quote_path(place),
+            quote(&now),
+            shell_word(&rescue.id)
+        );
+    }
+    let outcome = match &rescue.saved {
+        Saved::Files(saved)
+            if !saved.has_tree && !saved.repository.join("HEAD").exists() && saved.count > 0 =>
+        {
+            let mut restorer = Restorer::new(context, None);
+            for file in rescue.files.iter().filter(|file| file.staged_as.is_none()) {
+                restorer.add_version(&place.join(&file.path), &rescue.id, Some(&file.version));
+            }
+            return restorer.finish();
+        }
         Saved::Files(saved) => files::restore(context, &rescue, saved, place)?,
-        Saved::Worktree(saved) => worktree::restore(context, &rescue, saved, place)?,
+        Saved::Worktree(saved) => whole(worktree::restore(context, &rescue, saved, place)?),
         Saved::Branch { repository, branch } => {
             let name =
                 branch::recreate(&open(context, repository)?, branch, &suffix(&rescue), false)?;
-            Restored { branch: Some(name), ..Restored::default() }
+            whole(Restored { branch: Some(name), ..Restored::default() })
         }
-        Saved::Stash { repository, commit } => restore_stash(&open(context, repository)?, commit)?,
-        Saved::Moved => restore_moved(context, &rescue, place)?,
+        Saved::Stash { repository, commit } => {
+            let repository = open(context, repository)?;
+            rescue.unshelve_objects(context, &repository.common_dir)?;
+            whole(restore_stash(&repository, commit)?)
+        }
+        Saved::Moved => whole(restore_moved(context, &rescue, place)?),
     };
     if let Some(repository) = rescue.repository() {
         context.or_warn(KnownRepository::note_change(context, repository));
@@ -78,7 +172,7 @@ pub fn restore(context: &Context, id: &str, to: Option<&Path>) -> Result<Restore
             .with("rescue", &rescue.id)
             .with_path("path", place),
     );
-    Ok(restored)
+    Ok(outcome)
 }
 
 fn is_half_saved(rescue: &Rescue) -> bool {
@@ -105,8 +199,15 @@ fn suffix(rescue: &Rescue) -> String {
 
 /// The first name beside `path` that `is_usable`.
 fn beside(path: &Path, suffix: &str, is_usable: impl Fn(&Path) -> bool) -> PathBuf {
+    /// What file systems allow, less room for the suffix.
+    const LONGEST_NAME_BYTES: usize = 255 - 50;
+    let mut stem = path.to_owned();
+    if path.file_name().is_some_and(|name| name.len() > LONGEST_NAME_BYTES) {
+        let name = mopup_base::paths::name(path);
+        stem.set_file_name(&name[..name.floor_char_boundary(LONGEST_NAME_BYTES)]);
+    }
     let named = |number: usize| {
-        let mut name = path.as_os_str().to_owned();
+        let mut name = stem.as_os_str().to_owned();
         name.push(format!(".{suffix}"));
         name.push(if number > 1 { format!("-{number}") } else { String::new() });
         PathBuf::from(name)
@@ -167,16 +268,4 @@ pub(crate) fn expire(context: &Context) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Every rescue, the newest first, but for those of a hook that was killed before it had saved anything.
-pub fn offered(context: &Context) -> Result<Vec<Rescue>> {
-    let is_empty = |rescue: &Rescue| match &rescue.saved {
-        Saved::Files(SavedFiles { repository, .. }) | Saved::Stash { repository, .. } => {
-            let refs = Checkout::of_git_dir(repository, repository);
-            repository.exists() && matches!(refs.commit_at(&rescue.git_ref()), Ok(None))
-        }
-        _ => false,
-    };
-    Ok(Rescue::all(context)?.into_iter().filter(|rescue| !is_empty(rescue)).collect())
 }

@@ -53,6 +53,7 @@ pub(super) fn restore(
         } else {
             attach(&checkout, &shelf.join(trees::GIT), place, branch.as_deref(), saved)?;
         }
+        rescue.unshelve_objects(context, &checkout.common_dir)?;
         fill(&checkout, &shelf.join(trees::FILES), saved)?;
         let _ = fs::remove_dir(place);
         destroy::rename(&draft, place).cannot("create", place)

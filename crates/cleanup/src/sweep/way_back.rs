@@ -13,6 +13,7 @@ use mopup_git::{self as git, Checkout, filtered, in_checkout, in_repository, may
 
 use super::examine::Examined;
 use super::{Repository, branch};
+use crate::git_words::SUBMODULE;
 
 /// How much is saved of what may be a person's in a worktree's caches.
 const MOST_BYTES_FROM_CACHES: u64 = 20_000_000;
@@ -54,13 +55,16 @@ pub(super) fn save(
     };
     let mut rescue = Rescue::new(context, &folder.root, reason, Saved::Worktree(saved));
     rescue.session = folder.owner_session();
-    let mut import = Import::default();
-    if !contents.changed.is_empty() {
-        staged_files(checkout, 5 * MINUTE)?.iter().for_each(|file| import.add_staged(file));
-    }
-    let parents = commits_to_keep(&folder.git_dir, tip, name)?;
-    rescue
-        .keep(context, || import.commit(&repository.common_dir, &rescue, &parents, 5 * MINUTE))?;
+    let staged =
+        if contents.changed.is_empty() { Vec::new() } else { staged_files(checkout, 5 * MINUTE)? };
+    let staged: Vec<_> =
+        staged.into_iter().filter(|it| it.mode != SUBMODULE).map(|it| it.object).collect();
+    let (common_dir, parents) =
+        (&repository.common_dir, commits_to_keep(&folder.git_dir, tip, name)?);
+    rescue.keep(context, || {
+        rescue.shelve_objects(context, common_dir, &staged, 5 * MINUTE)?;
+        Import::default().commit(common_dir, &rescue, &parents, 5 * MINUTE)
+    })?;
     Ok(rescue)
 }
 

@@ -43,7 +43,7 @@ fn print(context: &Context, settings: &Loaded) {
     say!("{}", style(format!("# config: {}{absent}", short_path(context, file))).dim());
     say!("{}", style(format!("# state:  {}", short_path(context, &context.dirs.state))).dim());
     for key in Key::all() {
-        let line = clean(&format!("{} = {}", key.name, (key.show)(settings)));
+        let line = clean(&format!("{} = {}", key.name, (key.show_loaded)(settings)));
         let source = match settings.source(key.name) {
             Source::Default => style("# default".to_owned()).dim(),
             Source::Variable(name) => style(format!("# {name}")).cyan(),
@@ -57,7 +57,7 @@ fn print(context: &Context, settings: &Loaded) {
 
 fn to_json(context: &Context, settings: &Loaded) -> Value {
     let setting = |key: &Key| {
-        let shown = (key.show)(settings);
+        let shown = (key.show_loaded)(settings);
         let typed = toml::de::ValueDeserializer::parse(&shown)
             .and_then(<Value as serde::Deserialize>::deserialize);
         let value = typed.unwrap_or_else(|_| shown.as_str().into());

@@ -1,12 +1,16 @@
 //! A module for each command. Those of the second paragraph show what one of the first does.
 
 mod agents;
+mod blame;
 mod claim;
 mod claims;
 mod completions;
 mod config;
+mod diff;
 mod doctor;
 mod explain;
+mod forget;
+mod history;
 mod keep;
 mod log;
 mod man;
@@ -16,8 +20,10 @@ mod release;
 mod repair;
 mod restore;
 mod run;
+mod show;
 mod stats;
 mod sweep;
+mod undo;
 mod uninstall;
 mod watch;
 mod worker;
@@ -32,7 +38,6 @@ mod init;
 use std::process::ExitCode;
 
 use clap::Subcommand;
-use mopup_core::collisions::compare;
 use mopup_core::{Context, Error, Result};
 pub use status::StatusFlags;
 
@@ -71,7 +76,13 @@ pub enum Command {
     Worktree(worktree::Command),
     Sweep(sweep::Args),
     Review(review::Args),
+    History(history::Args),
+    Show(show::Args),
+    Diff(diff::Args),
+    Blame(blame::Args),
+    Undo(undo::Args),
     Restore(restore::Args),
+    Forget(forget::Args),
     Man(man::Args),
     Run(run::Args),
     PreCommit(pre_commit::Args),
@@ -80,10 +91,11 @@ pub enum Command {
     /// Runs doctor's slow checks for the next session to hear of. A pass starts this.
     #[command(hide = true)]
     Checkup,
-    /// Finds what finished commands wrote. The claim poster starts this.
-    #[command(hide = true)]
-    CompareCheckouts {
-        queue: char,
+    /// Finds what has changed in checkouts. The hooks start this.
+    #[command(hide = true, alias = "compare-checkouts")]
+    Scan {
+        #[arg(required = true)]
+        queues: Vec<String>,
     },
     /// Keeps the copy of other machines' claims fresh. The hooks start this.
     #[command(hide = true)]
@@ -111,10 +123,21 @@ impl Command {
             Self::Claims(args) => claims::run(context, &args)?,
             Self::Claim(args) => claim::run(context, &args)?,
             Self::Release(args) => release::run(context, &args)?,
-            Self::Restore(args) => restore::run(context, &args)?,
+            Self::History(args) => history::run(context, &args)?,
+            Self::Show(args) => show::run(context, &args)?,
+            Self::Diff(args) => diff::run(context, &args)?,
+            Self::Blame(args) => blame::run(context, &args)?,
+            Self::Forget(args) => forget::run(context, &args)?,
             Self::Checkup => doctor::checkup(context),
-            Self::CompareCheckouts { queue } => log_faults(compare::work(context, queue)),
+            Self::Scan { queues } => {
+                queues
+                    .iter()
+                    .for_each(|queue| log_faults(mopup_core::history::work(context, queue)));
+                log_faults(mopup_core::expiry::history_if_needed(context));
+            }
             Self::KeepBoard => log_faults(mopup_board::run_keeper(context)),
+            Self::Undo(args) => return undo::run(context, &args),
+            Self::Restore(args) => return restore::run(context, &args),
             Self::Doctor(args) => return doctor::run(context, &args),
             Self::Repair(args) => return repair::run(context, &args),
             Self::Config(args) => return config::run(context, &args),

@@ -28,6 +28,10 @@ impl Area {
         }
     }
 
+    pub(crate) fn outside() -> Self {
+        Self { checkout: None, ignores_case: false }
+    }
+
     /// `path` must be resolved.
     pub fn containing(path: &Path) -> Self {
         match Checkout::containing_resolved(path) {
@@ -90,7 +94,7 @@ impl File {
     }
 
     /// `path` must be resolved.
-    pub(crate) fn at(path: &Path) -> Self {
+    pub fn at(path: &Path) -> Self {
         let area = Area::containing(path);
         area.file(path.strip_prefix(area.root()).unwrap_or(path).to_owned())
     }

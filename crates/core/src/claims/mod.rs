@@ -12,6 +12,7 @@ mod hold;
 pub mod manual;
 mod marks;
 mod posted;
+pub(crate) mod written;
 
 pub(crate) use area::by_area;
 pub use area::{Area, File};

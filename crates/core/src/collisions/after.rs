@@ -1,22 +1,18 @@
-//! Puts what a finished call did on its writer's claim.
+//! Puts what a finished call did in the history and on its writer's claim.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use mopup_base::paths;
 use mopup_base::time::Timestamp;
 use mopup_git::{self as git, Checkout};
 
 use super::pending::{Pending, Visited};
-use super::{compare, written};
-use crate::claims::{Area, ClaimFolder, File, by_area};
+use crate::claims::{Area, ClaimFolder, File, by_area, written};
 use crate::commands::Command;
+use crate::history::{self, SLACK, TICK, Watch};
 use crate::ledger::Party;
 use crate::protocol::{Call, Event, Outcome, Tool};
 use crate::{Context, Result};
-
-/// Added to a call's stated duration where the checker did not see it begin.
-const SLACK: Duration = Duration::from_secs(2);
 
 pub fn after_call(
     context: &Context,
@@ -27,13 +23,14 @@ pub fn after_call(
 ) -> Result<()> {
     match &call.tool {
         Tool::Write { .. } if !outcome.failed => {
-            written::writes(context, me, File::written_by(call))
+            let files = File::written_by(call);
+            history::after_write(context, me, call, outcome, files.clone());
+            written::writes(context, me, files)
         }
         Tool::Shell { command } => {
             let pending = match Pending::take(context, &event.writer, call, command)? {
-                None => {
-                    Command::of(context, event, call).map_or(Ok(None), |it| recall(&it, outcome))?
-                }
+                None => Command::of(context, event, call)
+                    .map_or(Ok(None), |it| recall(&it, me, outcome))?,
                 pending => pending,
             };
             after_command(context, me, pending, outcome)
@@ -43,12 +40,15 @@ pub fn after_call(
 }
 
 /// The best account of a command that the checker has no record of.
-fn recall(command: &Command, outcome: &Outcome) -> Result<Option<Pending>> {
+fn recall(command: &Command, me: &Party, outcome: &Outcome) -> Result<Option<Pending>> {
     if command.only_reads() {
         return Ok(None);
     }
-    let mut pending = Pending::before(command, &command.written_files(|_| true)?);
-    pending.started = Timestamp::now() - outcome.duration - SLACK;
+    let (mut watch, started) =
+        (Watch::of(command, me), Timestamp::now() - outcome.duration - SLACK);
+    watch.began_at(started);
+    let mut pending =
+        Pending { started, ..Pending::before(command, &command.written_files(|_| true)?, watch) };
     for visited in &mut pending.checkouts {
         visited.stash.iter_mut().for_each(|entries| drop(entries.drain(..entries.len().min(1))));
         if command.git_operations().any(|(checkout, _)| checkout.root == visited.root) {
@@ -65,20 +65,23 @@ fn after_command(
     outcome: &Outcome,
 ) -> Result<()> {
     let mut foreseen = Vec::new();
-    if let Some(pending) = &pending {
+    if let Some(pending) = pending {
         foreseen.extend(pending.files.iter().map(|path| File::at(&paths::decode(path))));
         // A command that failed may have stopped before some of its writes.
         foreseen.retain(|file| {
             !outcome.failed
-                || file.changed().is_some_and(|changed| changed >= pending.started - compare::TICK)
+                || file.changed().is_some_and(|changed| changed >= pending.started - TICK)
         });
-        written::writes(context, me, foreseen.clone())?;
+        // The scan that the history asks for must find these on the claim.
+        context.or_warn(written::writes(context, me, foreseen.clone()));
+        if let Some(watch) = pending.watch {
+            let roots = pending.checkouts.iter().map(|visited| &visited.root);
+            let failed_in: Vec<_> = roots.filter(|_| outcome.failed).collect();
+            context.or_warn(watch.end(context, outcome, &failed_in));
+        }
         for visited in &pending.checkouts {
             let Some(checkout) = Checkout::at(&visited.root) else { continue };
-            note_git_state(context, me, &Area::of(checkout.clone()), visited)?;
-            if (pending.may_write_unseen || outcome.failed) && outcome.changed_files.is_none() {
-                compare::Request::new(&me.writer, &checkout, pending.started).queue(context)?;
-            }
+            note_git_state(context, me, &Area::of(checkout), visited)?;
         }
     }
     let foreseen: BTreeSet<_> = foreseen.iter().map(File::path).collect();

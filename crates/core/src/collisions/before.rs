@@ -8,6 +8,7 @@ use super::pending::Pending;
 use super::{gather, record, save};
 use crate::claims::{Area, File};
 use crate::commands::Command;
+use crate::history::{self, Watch};
 use crate::ledger::Party;
 use crate::protocol::{Call, Denial, Event, Reply, Tool};
 use crate::{Context, Result, policy};
@@ -26,16 +27,22 @@ pub fn before_call(
     if matches!(policy::judge(context, event, call, &files, command), Ok(Some(_))) {
         return Ok(());
     }
+    context.or_warn(history::before_any_call(context, event, call));
     let mut facts = Facts::default();
     let denial = match (&call.tool, command) {
         (Tool::Write { .. }, _) => {
-            facts.add_writes(files);
-            record::verdict(context, me, &facts.places, reply)?
+            facts.add_writes(files.clone());
+            let verdict = record::verdict(context, me, &facts.places, reply);
+            // A call whose verdict could not be written down runs all the same.
+            if !matches!(verdict, Ok(Some(_))) {
+                history::before_write(context, Some(&me.writer), files);
+            }
+            verdict?
         }
         (Tool::ExitWorktree { removes: true }, _) => {
             let worktree = Checkout::worktree_containing(&event.cwd);
             facts.losses.each.extend(worktree.map(|worktree| (worktree, Loss::Worktree)));
-            let saved = save::all(context, event, facts.losses, reply);
+            let saved = save::all(context, event, None, facts.losses, reply);
             record::verdict(context, me, unsaved(saved, event, "ExitWorktree").as_slice(), reply)?
         }
         (_, Some(command)) => before_command(command, me, reply)?,
@@ -59,12 +66,15 @@ fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Op
     losses.add_writes(context, me, &written);
     losses.add_repositories(command, &written);
     losses.add_removals(command);
-    let unsaved = unsaved(save::all(context, event, losses, reply), event, text);
-    let denial = record::verdict(context, me, unsaved.as_slice(), reply)?;
-    if denial.is_none() {
-        Pending::before(command, &written).save(command)?;
+    let mut watch = Watch::of(command, me);
+    let unsaved =
+        unsaved(save::all(context, event, Some(watch.origin()), losses, reply), event, text);
+    let verdict = record::verdict(context, me, unsaved.as_slice(), reply);
+    if !matches!(verdict, Ok(Some(_))) {
+        context.or_warn(watch.begin(context));
+        Pending::before(command, &written, watch).save(command)?;
     }
-    Ok(denial)
+    verdict
 }
 
 /// If not all could be saved, the call is stopped once.

@@ -3,9 +3,7 @@
 
 mod facts;
 mod pending;
-mod written;
 
-pub mod compare;
 mod gather;
 mod judge;
 

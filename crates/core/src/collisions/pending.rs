@@ -13,6 +13,7 @@ use mopup_shell::GitOp;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::{Command, Written};
+use crate::history::Watch;
 use crate::protocol::{Call, Writer};
 use crate::{Context, Result};
 
@@ -23,6 +24,8 @@ pub(crate) struct Pending {
     pub files: Vec<String>,
     pub checkouts: Vec<Visited>,
     pub may_write_unseen: bool,
+    #[serde(default)]
+    pub watch: Option<Watch>,
 }
 mopup_base::stored!(Pending, in "calls", version 1);
 
@@ -38,7 +41,7 @@ pub(crate) struct Visited {
 }
 
 impl Pending {
-    pub fn before(command: &Command, written: &[Written]) -> Self {
+    pub fn before(command: &Command, written: &[Written], watch: Watch) -> Self {
         let Command { context, event, .. } = command;
         let operations: Vec<_> = command.git_operations().collect();
         let mut checkouts: Vec<_> =
@@ -66,6 +69,7 @@ impl Pending {
             files: written.iter().map(|written| paths::encode(&written.file.path())).collect(),
             checkouts: checkouts.into_iter().map(visit).collect(),
             may_write_unseen: command.reading.may_write_unseen,
+            watch: Some(watch),
         }
     }
 
@@ -74,7 +78,7 @@ impl Pending {
     }
 
     pub fn save(&self, &Command { context, event, call, text, .. }: &Command) -> Result<()> {
-        match self.checkouts.is_empty() {
+        match self.checkouts.is_empty() && self.watch.as_ref().is_none_or(Watch::is_idle) {
             true => Ok(()),
             false => Self::slot(context, &event.writer, call, text).save_lazily(self),
         }

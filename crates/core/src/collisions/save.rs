@@ -1,34 +1,60 @@
 //! Saves the uncommitted work that a permitted call is about to discard.
 
 use mopup_git::Checkout;
+use mopup_history::Origin;
 
 use super::facts::{Loss, Losses};
 use super::gather::{is_folder, repositories_in};
 use crate::protocol::{Event, Reply};
 use crate::rescue::{Rescue, Saving};
 use crate::worktrees::irreplaceable_files;
-use crate::{Context, Result, twin};
+use crate::{Context, Error, Result, twin};
 
-/// Saves as much as it can. An error says why that was not all.
-pub fn all(context: &Context, event: &Event, losses: Losses, reply: &mut Reply) -> Result<()> {
+/// Saves as much as it can. An error says which of the user's files were left out. A fault in
+/// mopup's own folder, such as a full disk, is only told of.
+pub fn all(
+    context: &Context,
+    event: &Event,
+    call: Option<&Origin>,
+    losses: Losses,
+    reply: &mut Reply,
+) -> Result<()> {
     let mut failure = losses.unknown;
     for (checkout, loss) in &losses.each {
         let is_doomed = losses.doomed.iter().any(|gone| checkout.common_dir.starts_with(gone));
-        match save(context, checkout, loss, &event.writer.session) {
+        let mut saving =
+            Saving::for_call(context, checkout, reason(loss), &event.writer.session, call);
+        match save(&mut saving, context, checkout, loss) {
             Ok(Some(saved)) if is_doomed || twin::arrives_second(context, &saved.id, event) => {}
             Ok(Some(saved)) => reply.tell_model(format!(
                 "the uncommitted work that this call discards was saved first; `mopup restore {}` brings it back.",
                 saved.id
             )),
             Ok(None) => {}
+            Err(error) if matches!(&error, Error::Io { path, .. } if path.starts_with(&context.dirs.state)) => {
+                context.warn(format!("the work that this call discards could not be saved: {error}"));
+            }
             Err(error) => failure = Some(error),
         }
+        failure = saving.require_all().err().or(failure);
     }
     failure.map_or(Ok(()), Err)
 }
 
-fn save(context: &Context, checkout: &Checkout, loss: &Loss, by: &str) -> Result<Option<Rescue>> {
-    let saving = |reason| Saving::new(context, checkout, reason, Some(by));
+fn reason(loss: &Loss) -> &'static str {
+    match loss {
+        Loss::Files { .. } => "a command was about to discard it",
+        Loss::Stash(_) => "its stash entry was about to be dropped",
+        Loss::Worktree => "its worktree was about to be removed",
+    }
+}
+
+fn save(
+    saving: &mut Saving,
+    context: &Context,
+    checkout: &Checkout,
+    loss: &Loss,
+) -> Result<Option<Rescue>> {
     match loss {
         Loss::Files { files, may_be_caches } => {
             let mut wanted = Vec::from_iter(files.iter().cloned());
@@ -38,12 +64,11 @@ fn save(context: &Context, checkout: &Checkout, loss: &Loss, by: &str) -> Result
                     precious.binary_search(file).is_ok() || is_folder(checkout, file)
                 });
             }
-            saving("a command was about to discard it").files(&wanted)
+            saving.files(&wanted)
         }
-        Loss::Stash(commit) => saving("its stash entry was about to be dropped").stash(commit),
+        Loss::Stash(commit) => saving.stash(commit),
         Loss::Worktree => {
             let mut files = repositories_in(checkout)?;
-            let saving = saving("its worktree was about to be removed");
             files.extend(irreplaceable_files(context, checkout)?);
             saving.worktree(&files)
         }

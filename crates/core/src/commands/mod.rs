@@ -48,7 +48,12 @@ impl<'a> Command<'a> {
 
     /// Whether it is sure to change nothing.
     pub(crate) fn only_reads(&self) -> bool {
-        self.effects().is_empty() && !self.reading.may_write_unseen
+        self.effects().is_empty() && !self.reading.may_write_unseen && !self.changes_modes()
+    }
+
+    /// No guard minds that, so it is no effect, but the history does.
+    pub(crate) fn changes_modes(&self) -> bool {
+        self.text.contains("chmod ")
     }
 
     /// Its git operations, each with the checkout that it acts on. A folder that is not there yet

@@ -9,7 +9,7 @@ use mopup_base::text::{Accept, clean, cut, quote};
 use mopup_base::{env, paths, text};
 use toml::de::{DeTable, DeValue};
 
-use super::{Key, REPOSITORY_KEYS, Raw, Settings};
+use super::{History, Key, REPOSITORY_KEYS, Raw, Settings};
 
 /// Of the config file's format.
 pub(super) const VERSION: &str = "1";
@@ -52,7 +52,8 @@ impl fmt::Display for Problem {
 /// Settings, with where each came from and what was wrong on the way.
 #[derive(Clone, Debug, Default)]
 pub struct Loaded {
-    settings: Settings,
+    pub(super) settings: Settings,
+    pub history: History,
     sources: BTreeMap<&'static str, Source>,
     pub problems: Vec<Problem>,
 }
@@ -123,7 +124,7 @@ impl Loaded {
         if matches!(self.source(key.name), Source::Variable(_)) {
             return;
         }
-        match (key.set)(&mut self.settings, raw) {
+        match (key.set)(self, raw) {
             Ok(()) => _ = self.sources.insert(key.name, source),
             Err(problem) => self.report(source, format!("{}: {problem}", key.name), true),
         }

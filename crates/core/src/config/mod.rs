@@ -6,9 +6,10 @@
 pub use mopup_git::REPOSITORY_FILE;
 
 /// Declares a table of settings: a struct, its defaults and its keys. A field's doc comment is its
-/// help in the config file.
+/// help in the config file. A table is either `at` a field of [`Settings`], whose fields are fixed
+/// since code written against a release may list them all, or `beside` that in [`Loaded`].
 macro_rules! section {
-    ($name:ident, $prefix:literal, $(at $field:ident,)? { $($(#[doc = $help:literal])+ $key:ident: $kind:ty = $default:expr,)+ } $(+ { $($table:ident: $table_kind:ty,)+ })?) => {
+    ($name:ident, $prefix:literal, $(at $field:ident,)? $(beside $added:ident,)? { $($(#[doc = $help:literal])+ $key:ident: $kind:ty = $default:expr,)+ } $(+ { $($table:ident: $table_kind:ty,)+ })?) => {
         #[derive(Clone, Debug)]
         pub struct $name {
             $($(#[doc = $help])+ pub $key: $kind,)+
@@ -22,22 +23,33 @@ macro_rules! section {
         }
 
         impl $name {
-            fn of(settings: &$crate::config::Settings) -> &Self {
-                &(*settings)$(.$field)?
+            fn among(_settings: &$crate::config::Settings) -> Self {
+                let _section = &(*_settings)$(.$field)?;
+                $(let _section = &$crate::config::Loaded::default().$added;)?
+                _section.clone()
             }
 
-            fn of_mut(settings: &mut $crate::config::Settings) -> &mut Self {
-                &mut (*settings)$(.$field)?
+            fn of(loaded: &$crate::config::Loaded) -> &Self {
+                let _section = &loaded.settings$(.$field)?;
+                $(let _section = &loaded.$added;)?
+                _section
+            }
+
+            fn of_mut(loaded: &mut $crate::config::Loaded) -> &mut Self {
+                let _section = &mut loaded.settings$(.$field)?;
+                $(let _section = &mut loaded.$added;)?
+                _section
             }
 
             pub(super) const KEYS: &[$crate::config::Key] = &[$($crate::config::Key {
                 name: concat!($prefix, stringify!($key)),
                 help: concat!($($help, "\n"),+),
-                set: |settings, raw| {
-                    Self::of_mut(settings).$key = $crate::config::Value::parse(raw)?;
+                set: |loaded, raw| {
+                    Self::of_mut(loaded).$key = $crate::config::Value::parse(raw)?;
                     Ok(())
                 },
-                show: |settings| $crate::config::Value::show(&Self::of(settings).$key),
+                show: |settings| $crate::config::Value::show(&Self::among(settings).$key),
+                show_loaded: |loaded| $crate::config::Value::show(&Self::of(loaded).$key),
             },)+];
         }
     };
@@ -46,6 +58,7 @@ macro_rules! section {
 mod agents;
 mod board;
 mod guards;
+mod history;
 mod load;
 pub mod process_kind;
 mod reap;
@@ -57,6 +70,7 @@ mod value;
 pub use agents::*;
 pub use board::*;
 pub use guards::*;
+pub use history::*;
 pub use load::{Loaded, Problem, Source};
 pub use reap::*;
 pub use repair::*;
@@ -88,14 +102,16 @@ pub struct Key {
     /// With its table: `reap.idle_after`.
     pub name: &'static str,
     pub help: &'static str,
-    set: fn(&mut Settings, &Raw) -> Result<(), String>,
-    /// The value as TOML.
+    set: fn(&mut Loaded, &Raw) -> Result<(), String>,
+    /// The value as TOML. For a key that [`Settings`] does not hold, its default.
     pub show: fn(&Settings) -> String,
+    pub show_loaded: fn(&Loaded) -> String,
 }
 
 impl Key {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         let tables = [
+            History::KEYS,
             Claims::KEYS,
             Gate::KEYS,
             Reap::KEYS,

@@ -24,7 +24,8 @@ pub(super) const PAYLOAD: Shape = Shape {
         ("tool_input", Shape {
             keep: &[
                 "file_path", "notebook_path", "command", "run_in_background", "action", "isolation", "script",
-                "scriptPath", "subagent_type", "description", "task_id", "shell_id",
+                "scriptPath", "subagent_type", "description", "task_id", "shell_id", "path", "relative_path", "source",
+                "destination",
             ],
             enter: &[],
         }),

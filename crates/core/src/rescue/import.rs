@@ -1,5 +1,6 @@
-//! Writes a rescue's commit with one `git fast-import`, which needs neither the index nor an
-//! identity, and applies no filter.
+//! Writes a rescue's ref with one `git fast-import`, which needs neither the index nor an identity.
+//!
+//! mopup gives that commit no tree. The names below are for reading rescues of version 1.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -41,20 +42,9 @@ pub struct Import {
 }
 
 impl Import {
-    pub(crate) fn add_file(&mut self, path: &Path, mode: &str, content: &[u8]) {
-        let place = path_in_tree(FILES, path);
-        self.commands.extend(format!("M {mode} inline {place}\ndata {}\n", content.len()).bytes());
-        self.commands.extend(content);
-        self.commands.push(b'\n');
-    }
-
     pub fn add_staged(&mut self, file: &StagedFile) {
         let place = path_in_tree(STAGED, &file.path);
         self.commands.extend(format!("M {} {} {place}\n", file.mode, file.object).bytes());
-    }
-
-    pub(super) fn as_bytes(&self) -> &[u8] {
-        &self.commands
     }
 
     /// Commits it under the rescue's ref, which for an empty tree and one parent is just that parent.

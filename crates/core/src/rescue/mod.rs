@@ -1,19 +1,22 @@
 //! Whatever mopup saved before something was discarded or removed, so that `mopup restore` can
 //! bring it back.
 //!
-//! A rescue is a record in the state folder. What it holds lies under a private ref of its
-//! repository, on its shelf (a folder beside the record), or both.
+//! A rescue is a record in the state folder. Its files lie in the history's store or on its shelf, a
+//! folder beside the record. A private ref of its repository keeps commits, and nothing uncommitted.
 
 mod disk;
 mod import;
+mod objects;
 mod save;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths::{self, lossless};
 use mopup_base::store::{self, Lock, Slot, Stored};
 use mopup_base::time::Timestamp;
 use mopup_git::Head;
+use mopup_history::{Origin, Version};
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Result};
@@ -40,8 +43,35 @@ pub struct Rescue {
     /// When a pass first found it older than `sweep.keep_rescues`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due_since: Option<Timestamp>,
+    /// Of [`Saved::Files`]. Version 1 had them in the tree under its ref instead.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<KeptFile>,
+    /// The call that was about to discard them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<Origin>,
+    /// What the session's client called it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// False for one that has no commit to keep.
+    #[serde(default = "yes")]
+    pub has_ref: bool,
 }
-mopup_base::stored!(Rescue, in "rescues", version 1);
+mopup_base::stored!(Rescue, in "rescues", version 2);
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct KeptFile {
+    /// Relative to the root of the checkout.
+    #[serde(with = "lossless")]
+    pub path: PathBuf,
+    pub version: Version,
+    /// For the version in the index, its object. A submodule has nothing else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staged_as: Option<String>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -136,7 +166,21 @@ impl Rescue {
         };
         let id = (0..).map(id).find(|id| !Self::slot(context, id).exists()).unwrap_or_default();
         let (reason, origin, digest) = (reason.to_owned(), origin.to_owned(), String::new());
-        Self { id, at, reason, session: None, origin, digest, saved, due_since: None }
+        let (session, due_since, files, call, name) = Default::default();
+        Self {
+            id,
+            at,
+            reason,
+            session,
+            origin,
+            digest,
+            saved,
+            due_since,
+            files,
+            call,
+            name,
+            has_ref: true,
+        }
     }
 
     pub(crate) fn slot<'a>(context: &'a Context, id: &str) -> Slot<'a, Self> {
@@ -154,6 +198,27 @@ impl Rescue {
         Ok(all)
     }
 
+    /// The versions that rescues need the history to keep. One that cannot be read is an error.
+    pub fn pinned(context: &Context) -> Result<Vec<Version>> {
+        let mut versions = Vec::new();
+        for slot in context.store().slots::<Self>()? {
+            versions
+                .extend(slot.load()?.into_iter().flat_map(|it| it.files).map(|file| file.version));
+        }
+        Ok(versions)
+    }
+
+    /// The files that it is known to hold or to delete, relative to its origin.
+    pub fn file_names(&self) -> BTreeSet<&Path> {
+        let listed: &[&[StoredPath]] = match &self.saved {
+            Saved::Files(saved) => &[&saved.deleted],
+            Saved::Worktree(saved) => &[&saved.shelved, &saved.deleted],
+            _ => &[],
+        };
+        let listed = listed.iter().copied().flatten().map(|file| &*file.0);
+        self.files.iter().map(|file| &*file.path).chain(listed).collect()
+    }
+
     pub fn store(&self, context: &Context) -> Result<()> {
         Self::slot(context, &self.id).save(self)
     }
@@ -167,7 +232,7 @@ impl Rescue {
             let has_ref =
                 |folder: &Path| !matches!(mopup_git::commit_of(folder, &self.git_ref()), Ok(None));
             let is_shelved = store::entries(&self.shelf(context)).is_ok_and(|all| !all.is_empty());
-            if !is_shelved && !self.repository().is_some_and(has_ref) {
+            if !is_shelved && self.files.is_empty() && !self.repository().is_some_and(has_ref) {
                 context.or_warn(self.forget(context));
             }
         })

@@ -9,12 +9,19 @@ use mopup_base::text::{count, quote_path};
 use mopup_base::walk::Deadline;
 use mopup_base::{paths, store};
 use mopup_git::{self as git, Checkout, Head, in_checkout, in_repository};
+use mopup_history::{Content, History, Limits, Origin};
 
-use super::disk::OnDisk;
-use super::{ID_LENGTH, Import, Rescue, Saved, SavedFiles, StoredPath, staged_files};
-use crate::{Context, Result, failure, worktrees};
+use super::disk::{OnDisk, SIZE_LIMIT_BYTES};
+use super::{
+    ID_LENGTH, Import, KeptFile, Rescue, Saved, SavedFiles, StagedFile, StoredPath, staged_files,
+};
+use crate::ledger::Party;
+use crate::protocol::Writer;
+use crate::{Context, Error, Result, failure, history, worktrees};
 
 const DEADLINE: Duration = Duration::from_secs(15);
+const MOST_NAMED: usize = 5;
+const SUBMODULE: &str = "160000";
 
 /// Saves `files`, which are relative to the root of `checkout`. A folder stands for all that is in
 /// it. `None` if there was nothing to save. Saving the same again renews the earlier rescue.
@@ -25,7 +32,9 @@ pub fn save(
     reason: &str,
     session: Option<&str>,
 ) -> Result<Option<Rescue>> {
-    Saving::new(context, checkout, reason, session).files(files)
+    let mut saving = Saving::new(context, checkout, reason, session);
+    let saved = saving.files(files)?;
+    saving.require_all().map(|()| saved)
 }
 
 /// One rescue in the making.
@@ -34,77 +43,148 @@ pub(crate) struct Saving<'a> {
     checkout: &'a Checkout,
     reason: &'a str,
     session: Option<&'a str>,
+    call: Option<&'a Origin>,
+    history: History<'a>,
     until: Deadline,
+    left_out: Vec<Error>,
 }
 
 impl<'a> Saving<'a> {
-    pub fn new(
+    /// For files that mopup itself is about to replace, which it saves whatever the settings say.
+    fn new(
+        context: &'a Context,
+        checkout: &'a Checkout,
+        reason: &'a str,
+        session: Option<&'a str>,
+    ) -> Self {
+        let mut history = history::open(context);
+        history.limits =
+            Limits { is_enabled: true, max_file: SIZE_LIMIT_BYTES, exclude: &[], ..history.limits };
+        let until = Deadline::after(DEADLINE);
+        Self {
+            context,
+            checkout,
+            reason,
+            session,
+            call: None,
+            history,
+            until,
+            left_out: Vec::new(),
+        }
+    }
+
+    pub fn for_call(
         context: &'a Context,
         from: &'a Checkout,
         why: &'a str,
-        by: Option<&'a str>,
+        by: &'a str,
+        call: Option<&'a Origin>,
     ) -> Self {
-        Self { context, checkout: from, reason: why, session: by, until: Deadline::after(DEADLINE) }
+        Self { call, history: history::open(context), ..Self::new(context, from, why, Some(by)) }
     }
 
-    pub fn files(&self, files: &[PathBuf]) -> Result<Option<Rescue>> {
+    /// Fails, naming them, if some files were left out.
+    pub fn require_all(self) -> Result<()> {
+        let causes: Vec<_> = self.left_out.iter().take(MOST_NAMED).map(Error::to_string).collect();
+        match self.left_out.len().saturating_sub(MOST_NAMED) {
+            _ if causes.is_empty() => Ok(()),
+            0 => Err(failure!("{}", causes.join("; "))),
+            more => Err(failure!("{}; and {more} more", causes.join("; "))),
+        }
+    }
+
+    pub fn files(&mut self, files: &[PathBuf]) -> Result<Option<Rescue>> {
         let found = (!files.is_empty()).then(|| self.gather(files)).transpose()?;
         let found = found.filter(|(saved, _)| saved.count > 0);
-        found.map(|(saved, import)| self.keep_files(saved, import)).transpose()
+        found.map(|(saved, kept)| self.keep_files(saved, kept, None)).transpose()
     }
 
     /// Saves what would be lost with a worktree and its branch: its irreplaceable `files`, and its
     /// tip unless another branch, a tag or a remote has that.
-    pub fn worktree(&self, files: &[PathBuf]) -> Result<Option<Rescue>> {
-        let (saved, import) = self.gather(files)?;
+    pub fn worktree(&mut self, files: &[PathBuf]) -> Result<Option<Rescue>> {
+        let (saved, kept) = self.gather(files)?;
         let is_worth_saving = saved.count > 0 || self.has_own_commits(&saved.head)?;
-        is_worth_saving.then(|| self.keep_files(saved, import)).transpose()
+        let tip = saved.head.commit.clone();
+        is_worth_saving.then(|| self.keep_files(saved, kept, tip)).transpose()
     }
 
     /// Saves the stash entry `commit`. `None` if there is no such commit.
     pub fn stash(&self, commit: &str) -> Result<Option<Rescue>> {
-        let Some(commit) = git::commit_of(&self.checkout.root, commit)? else { return Ok(None) };
+        let commit_of = |name: &str| git::commit_of(&self.checkout.root, name);
+        let Some(commit) = commit_of(commit)?.filter(|_| self.history.limits.is_enabled) else {
+            return Ok(None);
+        };
         let repository = self.checkout.common_dir.clone();
         let digest = store::key(&[&worktrees::key(&repository), &commit]);
-        let saved = Saved::Stash { repository, commit: commit.clone() };
-        self.keep(saved, "a stash entry", digest, Import::default(), Some(commit)).map(Some)
+        let base = commit_of(&format!("{commit}^"))?;
+        self.keep(Saved::Stash { repository, commit }, "a stash entry", digest, Vec::new(), base)
+            .map(Some)
     }
 
     fn time_left(&self) -> Result<Duration> {
         self.until.left(&self.checkout.root)
     }
 
-    fn gather(&self, files: &[PathBuf]) -> Result<(SavedFiles, Import)> {
+    fn gather(&mut self, files: &[PathBuf]) -> Result<(SavedFiles, Vec<KeptFile>)> {
+        let root = &self.checkout.root;
         let wanted = files.iter().map(|file| inside(file)).collect::<Result<BTreeSet<_>>>()?;
-        let is_wanted = |path: &Path| path.ancestors().any(|above| wanted.contains(above));
-        let mut found = OnDisk::new(&self.checkout.root, self.until);
-        paths::outermost(&wanted).try_for_each(|file| found.add(file))?;
-        let mut import = found.read()?;
+        let may_store = |path: &Path| self.history.may_store(root, &root.join(path));
+        let is_wanted =
+            |path: &Path| path.ancestors().any(|above| wanted.contains(above)) && may_store(path);
+        let mut found = OnDisk::new(root, self.until);
+        paths::outermost(&wanted)
+            .filter(|file| may_store(file))
+            .try_for_each(|file| found.add(file))?;
+        found.files.retain(|file, _| may_store(file));
+        let mut kept = found.store(&self.history, self.history.limits.max_file)?;
+        let bytes = kept.iter().map(|file| file.version.size).sum();
+
+        // What is on disk is safe by now, whatever git makes of the rest.
         let head = self.checkout.head()?;
-        let mut deleted = match &head.commit {
-            Some(commit) if found.may_lack_files => self.deleted_since(commit)?,
-            _ => Vec::new(),
-        };
-        deleted.retain(|path| is_wanted(path) && !found.names.contains(path));
-        let mut names = found.names;
-        names.extend(deleted.iter().cloned());
-        for staged in staged_files(self.checkout, self.time_left()?)? {
-            if is_wanted(&staged.path) {
-                import.add_staged(&staged);
-                names.insert(staged.path);
-            }
-        }
+        let deleted =
+            head.commit.as_ref().filter(|_| found.may_lack_files).map(|it| self.deleted_since(it));
+        let mut deleted = deleted
+            .transpose()
+            .map_err(|error| found.left_out.push(error))
+            .ok()
+            .flatten()
+            .unwrap_or_default();
+        deleted.retain(|path| is_wanted(path) && !found.files.contains_key(path));
+        kept.extend(
+            self.staged(&is_wanted).map_err(|error| found.left_out.push(error)).unwrap_or_default(),
+        );
+        let names: BTreeSet<_> = kept.iter().map(|file| &file.path).chain(&deleted).collect();
         let saved = SavedFiles {
             repository: self.checkout.common_dir.clone(),
             head,
-            has_tree: !import.as_bytes().is_empty(),
+            has_tree: false,
             count: names.len(),
-            bytes: found.bytes,
+            bytes,
             deleted: deleted.into_iter().map(StoredPath).collect(),
             empty_folders: found.empty_folders.into_iter().map(StoredPath).collect(),
-            permissions: found.permissions,
+            permissions: Vec::new(),
         };
-        Ok((saved, import))
+        self.left_out.extend(found.left_out);
+        Ok((saved, kept))
+    }
+
+    fn staged(&self, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<KeptFile>> {
+        let mut staged = staged_files(self.checkout, self.time_left()?)?;
+        let is_too_large = |path: &Path| {
+            paths::regular_file(self.checkout.root.join(path))
+                .is_some_and(|it| it.len() > self.history.limits.max_file)
+        };
+        staged.retain(|file| is_wanted(&file.path) && !is_too_large(&file.path));
+        let objects = staged.iter().filter(|file| file.mode != SUBMODULE).map(|file| &file.object);
+        let blobs = git::blobs(in_checkout(self.checkout).deadline(self.time_left()?), objects)?;
+        let mut kept = Vec::new();
+        for StagedFile { path, mode, object } in staged {
+            let bytes = blobs.get(&object).cloned().unwrap_or_default();
+            let version =
+                self.history.put(&Content { mode: u32::from_str_radix(&mode, 8).ok(), bytes })?;
+            kept.extend(version.map(|version| KeptFile { path, version, staged_as: Some(object) }));
+        }
+        Ok(kept)
     }
 
     fn deleted_since(&self, head: &str) -> Result<Vec<PathBuf>> {
@@ -120,21 +200,25 @@ impl<'a> Saving<'a> {
         Ok(!list.deadline(self.time_left()?).stdout()?.is_empty())
     }
 
-    fn keep_files(&self, saved: SavedFiles, import: Import) -> Result<Rescue> {
-        let place = format!("{:?} {saved:?}", self.checkout.root);
-        let digest = store::key(&[place, store::key(&[import.as_bytes()])]);
+    fn keep_files(
+        &self,
+        saved: SavedFiles,
+        kept: Vec<KeptFile>,
+        tip: Option<String>,
+    ) -> Result<Rescue> {
+        let digest = store::key(&[format!("{:?} {saved:?} {kept:?} {tip:?}", self.checkout.root)]);
         let what = if saved.count > 0 { count(saved.count, "file") } else { "commits".into() };
-        let parent = saved.head.commit.clone();
-        self.keep(Saved::Files(saved), &what, digest, import, parent)
+        self.keep(Saved::Files(saved), &what, digest, kept, tip)
     }
 
+    /// `tip` is a commit to keep under its ref.
     fn keep(
         &self,
         saved: Saved,
         what: &str,
         digest: String,
-        import: Import,
-        parent: Option<String>,
+        files: Vec<KeptFile>,
+        tip: Option<String>,
     ) -> Result<Rescue> {
         let Self { context, checkout, reason, .. } = *self;
 
@@ -145,11 +229,20 @@ impl<'a> Saving<'a> {
         let mut rescue = Rescue::new(context, &checkout.root, reason, saved);
         rescue.id = if is_repeat || known.is_none() { short } else { &digest }.to_owned();
         (rescue.session, rescue.digest) = (self.session.map(str::to_owned), digest);
-        let is_saved = is_repeat && checkout.commit_at(&rescue.git_ref())?.is_some();
-        let deadline = self.time_left()?;
-        rescue.keep(context, || match is_saved {
-            true => Ok(()),
-            false => import.commit(&checkout.common_dir, &rescue, parent.as_slice(), deadline),
+        (rescue.files, rescue.call, rescue.has_ref) = (files, self.call.cloned(), tip.is_some());
+        rescue.name =
+            self.session.and_then(|it| Party::load(context, &Writer::main(it)).ok()?.name);
+        let (repository, deadline) = (&checkout.common_dir, self.time_left()?);
+        rescue.keep(context, || {
+            if let Saved::Stash { commit, .. } = &rescue.saved {
+                let wanted = Vec::from_iter(
+                    tip.iter().map(|base| format!("^{base}")).chain([commit.clone()]),
+                );
+                rescue.shelve_objects(context, repository, &wanted, deadline)?;
+            }
+            tip.map_or(Ok(()), |tip| {
+                Import::default().commit(repository, &rescue, &[tip], deadline)
+            })
         })?;
         let entry = Entry::of(Logged::Rescued, format!("saved {what}: {reason}")).by(self.session);
         context.log(entry.with("rescue", &rescue.id).with_path("path", &checkout.root));

@@ -62,7 +62,7 @@ pub fn may_be_handmade(root: &Path, relative: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Whether the ignored file or folder `relative` can be rebuilt. `extra` is `sweep.caches`.
-pub(super) fn is_cache(root: &Path, relative: &Path, is_folder: bool, extra: &[Pattern]) -> bool {
+pub fn is_cache(root: &Path, relative: &Path, is_folder: bool, extra: &[Pattern]) -> bool {
     let path = root.join(relative);
     let name = relative.file_name().and_then(OsStr::to_str).unwrap_or_default();
     let ending = relative.extension().and_then(OsStr::to_str).unwrap_or_default();

@@ -10,19 +10,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use caches::is_cache;
 use mopup_base::pattern::Pattern;
 use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
 use mopup_base::walk::Deadline;
-use mopup_base::{IoResultExt, Result, bail, failure, paths, store, text};
+use mopup_base::{Error, IoResultExt, Result, bail, failure, paths, store, text};
 
 use crate::aimed::in_checkout;
 use crate::checkout::Checkout;
 use crate::runner::{EVERYTHING, c_quoted, records};
 use crate::status::{Change, scan};
 
-pub use caches::may_be_handmade;
+pub use caches::{is_cache, may_be_handmade};
 
 const DEADLINE: Duration = MINUTE.saturating_mul(10);
 
@@ -70,7 +69,16 @@ impl Contents {
         main: Option<&Checkout>,
     ) -> Result<Self> {
         let original = main.filter(|main| main.root != checkout.root).map(|main| main.root.clone());
-        Scan::run(checkout, original, names.extra_caches(), Deadline::after(deadline))
+        Scan::run(checkout, original, names.extra_caches(), Deadline::after(deadline), true)
+    }
+
+    /// For a checkout that is being worked in: what vanishes meanwhile or cannot be read is passed over.
+    pub fn as_far_as_seen(
+        deadline: Duration,
+        caches: &[Pattern],
+        checkout: &Checkout,
+    ) -> Result<Self> {
+        Scan::run(checkout, None, caches, Deadline::after(deadline), false)
     }
 
     pub fn irreplaceable(&self) -> impl Iterator<Item = &PathBuf> {
@@ -110,6 +118,7 @@ struct Scan<'a> {
     original: Option<PathBuf>,
     caches: &'a [Pattern],
     until: Deadline,
+    must_see_all: bool,
     ignored: BTreeSet<PathBuf>,
     found: Contents,
 }
@@ -120,9 +129,10 @@ impl<'a> Scan<'a> {
         original: Option<PathBuf>,
         caches: &'a [Pattern],
         until: Deadline,
+        must_see_all: bool,
     ) -> Result<Contents> {
         let (ignored, found) = Default::default();
-        let mut scan = Self { checkout, original, caches, until, ignored, found };
+        let mut scan = Self { checkout, original, caches, until, must_see_all, ignored, found };
         scan.read_status()?;
         if !index::is_plain(checkout) {
             scan.read_index()?;
@@ -142,7 +152,7 @@ impl<'a> Scan<'a> {
         let options =
             ["--untracked-files=normal", "--ignored=traditional", "--ignore-submodules=dirty"];
         let (changes, output) = scan(status, &options, EVERYTHING)?;
-        if output.stderr.contains_str("could not open directory") {
+        if self.must_see_all && output.stderr.contains_str("could not open directory") {
             bail!("git cannot see all of it: {}", output.complaint());
         }
         let mut untracked = Vec::new();
@@ -165,6 +175,13 @@ impl<'a> Scan<'a> {
 
     /// Sorts out a file or folder that git does not track.
     fn add_loose(&mut self, relative: &Path, is_ignored: bool) -> Result<()> {
+        match self.sort_loose(relative, is_ignored) {
+            Err(Error::Io { .. }) if !self.must_see_all => Ok(()),
+            sorted => sorted,
+        }
+    }
+
+    fn sort_loose(&mut self, relative: &Path, is_ignored: bool) -> Result<()> {
         if !is_ignored && self.ignored.contains(relative) {
             return Ok(());
         }
@@ -257,9 +274,10 @@ impl<'a> Scan<'a> {
         // git does not look into the folder of a submodule that is not checked out.
         let Some(submodule) = Checkout::at(&path) else { return self.add_loose(relative, false) };
         let original = self.original.as_ref().map(|original| original.join(relative));
-        let inner = Scan::run(&submodule, original, self.caches, self.until).map_err(|error| {
-            failure!("in the submodule {}: {error}", text::quote_path(relative))
-        })?;
+        let inner = Scan::run(&submodule, original, self.caches, self.until, self.must_see_all)
+            .map_err(|error| {
+                failure!("in the submodule {}: {error}", text::quote_path(relative))
+            })?;
         self.found.absorb(relative, inner);
         Ok(())
     }

@@ -7,7 +7,7 @@ use mopup_git::{self as git, Checkout};
 use mopup_shell::{How, Reach};
 
 use super::nested::worth_saving;
-use crate::claims::{ClaimFolder, by_area};
+use crate::claims::{ClaimFolder, Mark, by_area};
 use crate::collisions::facts::{Loss, Losses};
 use crate::commands::{Command, Written};
 use crate::ledger::Party;
@@ -35,7 +35,8 @@ impl Losses {
         }
     }
 
-    /// Uncommitted files that the command removes, or replaces when someone else was the last to write them.
+    /// Uncommitted files that the command removes or replaces, if someone else was the last to write
+    /// them. The history has the caller's own.
     pub fn add_writes(&mut self, context: &Context, me: &Party, written: &[Written]) {
         let destroys = |written: &&Written| {
             matches!(written.how, How::Remove | How::Overwrite)
@@ -49,8 +50,8 @@ impl Losses {
             let mine = ClaimFolder::of(context, &area).find(&me.writer).ok().flatten();
             files.retain(|file| {
                 let mark = mine.as_ref().and_then(|claim| claim.mark(&file.key));
-                removed.contains(&file.path())
-                    || mark.is_none_or(|mark| mark.inferred || file.changed() > Some(mark.at))
+                let is_guess = |mark: &Mark| mark.inferred && !removed.contains(&file.path());
+                mark.is_none_or(|mark| is_guess(&mark) || file.changed() > Some(mark.at))
             });
             if files.is_empty() {
                 continue;

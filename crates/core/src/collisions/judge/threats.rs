@@ -22,8 +22,8 @@ pub fn object(threat: &Threat) -> Vec<Objection> {
         Threat::Kill { owner, processes, own, is_certain } => kill(owner, processes, own, *is_certain),
         Threat::Unsaved { call, error } => Objection {
             rule: "rescue",
-            reason: format!("stopped this call once: it discards uncommitted work, which could not be saved first: {error}"),
-            advice: "Commit or move away what matters, and ask the user if it is not yours. A repeat goes through with nothing saved.".into(),
+            reason: format!("stopped this call once: it discards uncommitted work, some of which could not be saved first: {error}"),
+            advice: "Commit or move away what matters, and ask the user if it is not yours. A repeat goes through with only the rest saved.".into(),
             topics: vec![Topic::new("rescue", &store::key(&[call]), [])],
         },
     }]

@@ -3,7 +3,7 @@
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::list_paths;
 
-use crate::claims::{Area, ClaimFolder, File, Touched, by_area};
+use super::{Area, ClaimFolder, File, Touched, by_area};
 use crate::ledger::Party;
 use crate::{Context, Result, mail};
 

@@ -1,0 +1,43 @@
+//! Keeps every version of the files that agents write, and knows whose each line is.
+//!
+//! It knows writers by id, and nothing of clients or hooks. It never writes to a user's file or
+//! repository. Each paragraph of modules is a layer, and may use only those before it.
+
+mod content;
+mod diff;
+mod writer;
+
+mod change;
+mod objects;
+mod pairing;
+
+mod history;
+mod strand;
+
+mod committed;
+mod log;
+mod step;
+
+mod loss;
+mod record;
+
+mod weave;
+
+mod owners;
+
+mod patch;
+mod scan;
+
+mod reverse;
+mod upkeep;
+
+pub use change::{Change, Origin, Role};
+pub use content::{Content, Version};
+pub use history::{History, Limits};
+pub use loss::{Discard, Loss, LostLines};
+pub use owners::{Line, Owners};
+pub use patch::patch;
+pub use record::{Explain, Sighting, Target};
+pub use reverse::{Plan, Rewrite};
+pub use scan::Scanned;
+pub use writer::Writer;
