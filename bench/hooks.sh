@@ -5,38 +5,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=bench/report.sh
 source bench/report.sh
-
-work=$(mktemp -d)
-trap 'jobs -p | xargs -r kill; rm -rf "$work"' EXIT
-export MOPUP_SCOPE=$work GIT_AUTHOR_NAME=Bench GIT_AUTHOR_EMAIL=bench@example.invalid
-export GIT_COMMITTER_NAME=Bench GIT_COMMITTER_EMAIL=bench@example.invalid
-echo 'fn main() {}' | rustc -O -C lto=fat -C strip=symbols -o "$work/nothing" -
-sleep 1d &
-export CLAUDE_PID=$! CLAUDE_CODE_SESSION_ID=timed
-
-# repository NAME FILES
-repository() {
-  git init -q -b main "$work/$1"
-  (
-    cd "$work/$1"
-    seq "$2" | awk '{ print "src/module" int($1 / 100) }' | uniq | xargs mkdir -p
-    seq "$2" | awk '{ print "src/module" int($1 / 100) "/file" $1 ".rs" }' | xargs touch
-    git add -A && git commit -qm first
-  )
-}
-
-# event SESSION REPOSITORY EVENT [FIELDS]
-event() {
-  printf '{"session_id":"%s","cwd":"%s","hook_event_name":"%s"%s}\n' "$1" "$work/$2" "$3" "${4:+,$4}"
-}
-
-call() {
-  printf '"tool_name":"%s","tool_use_id":"toolu_1","tool_input":{%s}' "$1" "$2"
-}
-
-edit() {
-  call Edit "\"file_path\":\"$work/$1/src/module0/file1.rs\",\"old_string\":\"a\",\"new_string\":\"b\""
-}
+# shellcheck source=bench/sessions.sh
+source bench/sessions.sh
+# bench/history.sh times what the history adds.
+export MOPUP_HISTORY_ENABLED=false
 
 # claims REPOSITORY SESSIONS: a new state folder, where the timed session and each other has written 200 files.
 claims() {

@@ -48,6 +48,7 @@ fn an_excluded_file_and_any_file_with_history_off_or_in_doubt_is_never_stored() 
     for (config, is_kept) in [
         ("", true),
         ("[history]\nexclude = [\"*.pem\", \".env\"]", false),
+        ("[history]\nexclude = [\"/keys\", \"/**/app/.env\"]", false),
         ("\u{feff}[history]\r\nenabled = false\r\n", false),
         ("[history]\nexclude = [\"*.pem\"", false),
     ] {
@@ -257,4 +258,14 @@ fn a_call_goes_on_while_a_scan_hangs() {
     assert!(!world.state().join("history/loose").exists());
     repo.sh(": > ../gate");
     assert!(repo.versions("a").contains(&"x\n".to_owned()));
+}
+
+#[test]
+fn a_glob_may_begin_at_the_home_folder() {
+    let world = World::new();
+    world.config("[history]\nexclude = [\"~/.aws\"]");
+    let (repo, a, _) = shared(&world);
+    a.edit("../home/.aws/credentials", "hunter2");
+    a.edit("../home/notes", "kept");
+    assert_eq!(["hunter2", "kept"].map(|it| is_stored(&repo, it)), [false, true]);
 }

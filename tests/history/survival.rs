@@ -210,3 +210,17 @@ fn a_write_through_an_mcp_tool_is_its_callers_and_a_read_is_nothing() {
     assert_eq!(repo.blame("theirs") + &repo.blame("notes"), "-A");
     assert_eq!(repo.versions("notes"), ["other\n", "precious\n"]);
 }
+
+#[test]
+fn what_git_clean_really_removes_is_saved_even_above_the_limit_of_a_scan() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    repo.write(".git/info/exclude", "data/\n");
+    repo.write("data/tools/w.pyc", "cache");
+    repo.write("data/app.db", "x".repeat(1_500_000));
+    let told = a.shell("git clean -fX -- data/tools/w.pyc");
+    if !repo.path("data/app.db").exists() {
+        repo.ask(crate::advice(&told)).ok();
+    }
+    assert_eq!(repo.read("data/app.db").len(), 1_500_000);
+}

@@ -125,3 +125,12 @@ fn of_two_commands_at_once_a_change_goes_to_the_one_that_names_the_file_or_to_no
     });
     assert_eq!(repo.blame("src/named") + &repo.blame("other"), "B-");
 }
+
+#[test]
+fn a_writer_that_comes_back_to_a_file_hears_at_once_what_a_person_did_to_it() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    a.edit("f", lines(MINE));
+    repo.sh("git checkout -q f");
+    a.ask_write("f").passes().says("removed 2 uncommitted lines of yours");
+}

@@ -136,3 +136,20 @@ fn bad_input_is_named() {
     codex.send(CHECKER, &payload).exits(1).says("the field command is missing");
     world.command(CHECKER).args(["--client", "vim"]).run().exits(1).says("\"vim\"");
 }
+
+#[test]
+fn a_patch_that_moves_and_deletes_files_can_be_undone() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("b", "a person's\n");
+    let codex = StandIn::start(&repo, "codex", "one");
+    codex.send(CHECKER, &codex.recorded(BEFORE_PATCH)).silent();
+    codex.shell("echo x > new; mkdir sub; mv a sub/a2; rm b").ok();
+    codex.send(POSTER, &codex.recorded(AFTER_PATCH)).silent();
+    codex.crash();
+    repo.mopup(&["undo", "--session", "one", "--yes"]).ok();
+    assert_eq!(
+        (repo.git(&["status", "--short"]), repo.read("b")),
+        (" M b".into(), "a person's\n".into())
+    );
+}

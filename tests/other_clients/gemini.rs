@@ -96,3 +96,17 @@ fn its_commands_are_known_by_their_ancestry_and_clear_changes_the_session() {
     gemini.send(CLEANER, &gemini.recorded("session-end-clear")).silent();
     gemini.session("two").shell("mopup claim a").ok().says("\"two\"");
 }
+
+#[test]
+fn what_its_script_overwrote_can_be_undone() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let gemini = StandIn::start(&repo, "gemini", "one");
+    repo.write("sub/c", "a person's\n");
+    let side = |name| gemini.with_input(name, "command", "python3 tool.py");
+    gemini.send(CHECKER, &side("before-tool-shell")).silent();
+    repo.write("sub/c", "other\n");
+    gemini.send(POSTER, &side("after-tool-shell")).silent();
+    repo.mopup(&["undo", "--session", "one", "--yes"]).ok();
+    assert_eq!(repo.read("sub/c"), "a person's\n");
+}

@@ -14,7 +14,7 @@ use mopup_history::{Change, History};
 
 use crate::{here, output};
 
-/// Resolves `typed`, and has the history look at them and at this folder, so that it is up to date.
+/// Resolves `typed`, and has the history look at them or else at this folder, so that it is up to date.
 pub fn open<'a>(context: &'a Context, typed: &[PathBuf]) -> (History<'a>, Vec<PathBuf>) {
     let (history, here) = (history::open(context), here::or_home(context));
     let resolve = |path: &PathBuf| {

@@ -19,6 +19,8 @@ pub struct Limits<'a> {
     pub max_size: u64,
     pub max_file: u64,
     pub exclude: &'a [Pattern],
+    /// What `~` stands for in those.
+    pub home: &'a Path,
     /// More globs for ignored files that can be rebuilt.
     pub caches: &'a [Pattern],
 }
@@ -36,16 +38,23 @@ impl<'a> History<'a> {
 
     /// `root` is that of the file's checkout, or empty.
     pub fn may_store(&self, root: &Path, path: &Path) -> bool {
-        let is_excluded = |name: &Path| {
-            let name = paths::encode_with_slashes(name);
-            self.limits.exclude.iter().any(|glob| glob.matches(name.trim_start_matches('/')))
+        let excludes = |glob: &Pattern| {
+            let fits = |name: &Path| {
+                glob.matches(paths::encode_with_slashes(name).trim_start_matches('/'))
+            };
+            match glob.text().split('/').next() {
+                Some("~") => path
+                    .strip_prefix(paths::resolve(self.limits.home))
+                    .is_ok_and(|it| fits(&Path::new("~").join(it))),
+                // It may begin at the root of the checkout, as in `.gitignore`, or be a full path.
+                Some("") if fits(path) => true,
+                _ => fits(path.strip_prefix(root).unwrap_or(path)),
+            }
         };
         self.limits.is_enabled
             && !path.starts_with(self.store.path(""))
             && !paths::name(path).starts_with(".mopup-writing-")
-            && !is_excluded(path.strip_prefix(root).unwrap_or(path))
-            // A glob such as `/etc/secrets` is a full path, wherever checkouts begin.
-            && !self.limits.exclude.iter().any(|glob| path.starts_with(glob.text()))
+            && !self.limits.exclude.iter().any(excludes)
     }
 
     pub fn largest(&self, is_ignored: bool) -> u64 {

@@ -37,7 +37,7 @@ pub use history::{History, Limits};
 pub use loss::{Discard, Loss, LostLines};
 pub use owners::{Line, Owners};
 pub use patch::patch;
-pub use record::{Explain, Sighting, Target};
+pub use record::{Explain, Sighting, Target, Written};
 pub use reverse::{Plan, Rewrite};
 pub use scan::Scanned;
 pub use writer::Writer;

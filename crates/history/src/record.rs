@@ -19,6 +19,7 @@ use crate::writer::Writer;
 const TICK: std::time::Duration = std::time::Duration::from_millis(10);
 /// How often a file is read again because a hook recorded it meanwhile.
 const MOST_TRIES: usize = 3;
+const MOST_UNPLAYED: u32 = 32;
 
 /// A file to record.
 #[derive(Clone)]
@@ -69,6 +70,13 @@ struct Reading<'a> {
     is_stored: bool,
 }
 
+pub struct Written {
+    /// The files in which another writer may have lost lines.
+    pub shared: Vec<PathBuf>,
+    /// A file has had many changes, which a scan should play before someone has to wait for that.
+    pub needs_scan: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Recorded {
     pub changes: Vec<Change>,
@@ -77,21 +85,36 @@ pub(crate) struct Recorded {
 }
 
 impl History<'_> {
-    /// Stores the files that a call is about to write. No fault stops it: each is told of.
-    pub fn before_write(&self, checkout: Option<&Checkout>, targets: &[Target], explain: Explain) {
-        self.record(checkout, targets, Occasion::BeforeWrite, explain);
+    /// Stores the files that a call is about to write. No fault stops it: each is told of. Returns
+    /// those in which a writer may have lost lines since they were last seen.
+    pub fn before_write(
+        &self,
+        checkout: Option<&Checkout>,
+        targets: &[Target],
+        explain: Explain,
+    ) -> Vec<PathBuf> {
+        let Recorded { changes, .. } =
+            self.record(checkout, targets, Occasion::BeforeWrite, explain);
+        changes
+            .into_iter()
+            .filter(|it| !it.is_note() && !it.writers.is_empty())
+            .map(|it| it.path)
+            .collect()
     }
 
-    /// Stores the files that a call has written. Returns those in which others may have lost lines.
+    /// Stores the files that a call has written.
     pub fn after_write(
         &self,
         checkout: Option<&Checkout>,
         targets: &[Target],
         origin: &Origin,
-    ) -> Vec<PathBuf> {
+    ) -> Written {
         let Recorded { changes, .. } =
             self.record(checkout, targets, Occasion::AfterWrite, &|_| origin.clone());
-        changes.into_iter().filter(|it| it.writers.len() > 1).map(|it| it.path).collect()
+        let needs_scan = changes.iter().any(|change| change.number % MOST_UNPLAYED == 0);
+        let shared =
+            changes.into_iter().filter(|it| it.writers.len() > 1).map(|it| it.path).collect();
+        Written { shared, needs_scan }
     }
 
     /// Holds an empty file, named by its key, for each file that a hook has recorded since the last scan.

@@ -170,16 +170,20 @@ impl History<'_> {
         let submodules = contents.submodules.iter().map(|path| checkout.root.join(path));
         inner.extend(submodules.chain(nested).take(MOST_INNER_CHECKOUTS));
 
+        // Of the folders that git tracks nothing in, the outermost one around each file counts.
+        let loose: BTreeSet<_> = contents.folders_without_caches().cloned().collect();
         let top = |path: &PathBuf| {
-            contents.folders_without_caches().find(|it| path.starts_with(it)).cloned()
+            path.ancestors().filter(|it| loose.contains(*it)).last().map(Path::to_owned)
         };
-        let mut sizes: BTreeMap<Option<PathBuf>, usize> = BTreeMap::new();
-        if contents.precious.len() > MOST_FILES {
-            contents.precious.iter().for_each(|path| *sizes.entry(top(path)).or_default() += 1);
-        }
-        let huge = sizes.into_iter().filter(|(_, count)| *count > MOST_FILES);
-        let huge: Vec<_> = huge.filter_map(|(folder, _)| folder).collect();
-        contents.precious.retain(|path| !huge.iter().any(|folder| path.starts_with(folder)));
+        let mut sizes: BTreeMap<PathBuf, usize> = BTreeMap::new();
+        contents
+            .precious
+            .iter()
+            .filter_map(top)
+            .for_each(|folder| *sizes.entry(folder).or_default() += 1);
+        contents
+            .precious
+            .retain(|path| top(path).is_none_or(|folder| sizes[&folder] <= MOST_FILES));
 
         let uncommitted = contents.uncommitted().map(|path| (path, false));
         let all = uncommitted.chain(contents.precious.iter().map(|path| (path, true)));

@@ -83,7 +83,13 @@ impl Weave {
 
 impl<'a> Loom<'a> {
     pub fn new(history: &'a History<'a>, path: &Path, mut weave: Weave) -> Self {
-        let now = history.get(weave.now.as_ref()).unwrap_or_else(|_| {
+        let fits = |now: &Content| {
+            [Part::Kind, Part::Lines]
+                .iter()
+                .all(|it| weave.strand(*it).present().len() == now.part(*it).len())
+        };
+        // If the version that it describes is lost, or the record is damaged, the owners are unknown.
+        let now = history.get(weave.now.as_ref()).ok().filter(fits).unwrap_or_else(|| {
             weave = Weave {
                 through: weave.through,
                 last_loss: weave.last_loss.take(),

@@ -51,7 +51,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             remains(&shared, "registers mopup's hooks, but `mopup init` did not write it");
         }
     }
-    remains(&context.dirs.state, "the journal, backups and rescues (`mopup restore` lists those)");
+    remains(
+        &context.dirs.state,
+        "the journal, backups, the history of files and rescues (`mopup restore` lists those)",
+    );
     for name in ["mopup"].into_iter().chain(Hook::ALL.map(Hook::executable)) {
         remains(&background::executable(name)?, "an executable");
     }

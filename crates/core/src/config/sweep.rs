@@ -22,7 +22,7 @@ section!(Sweep, "sweep.", at sweep, {
     land_check: String = String::new(),
     /// How long that command may run.
     land_check_limit: Duration = 30 * MINUTE,
-    /// How long `mopup restore` can bring something back.
+    /// How long a removed worktree, or work saved before a command, can be had back.
     keep_rescues: Duration = 30 * DAY,
     /// More globs for ignored files that can be rebuilt, such as "out" or "*.log".
     caches: Vec<Pattern> = Vec::new(),

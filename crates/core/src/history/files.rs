@@ -10,6 +10,7 @@ use mopup_history::{History, Origin, Role, Target};
 
 use super::attribution::Attribution;
 use super::open::open;
+use super::scans::request;
 use super::telling::settle;
 use crate::Context;
 use crate::claims::{Area, File, by_area};
@@ -25,7 +26,9 @@ pub(crate) fn before_write(context: &Context, me: Option<&Writer>, files: Vec<Fi
     for (area, files) in by_area(files).into_iter().filter(|_| history.limits.is_enabled) {
         let attribution = Attribution::new(context, &area, &[], me);
         let targets = targets(&history, &area, &files);
-        history.before_write(area.checkout.as_ref(), &targets, &|it| attribution.explain(it));
+        let changed =
+            history.before_write(area.checkout.as_ref(), &targets, &|it| attribution.explain(it));
+        settle(context, &history, &changed);
     }
 }
 
@@ -64,9 +67,12 @@ pub fn own_write(
 pub(super) fn record(context: &Context, origin: &Origin, files: Vec<File>) {
     let history = open(context);
     for (area, files) in by_area(files).into_iter().filter(|_| history.limits.is_enabled) {
-        let shared =
+        let written =
             history.after_write(area.checkout.as_ref(), &targets(&history, &area, &files), origin);
-        settle(context, &history, &shared);
+        settle(context, &history, &written.shared);
+        if let Some(writer) = origin.writer.as_ref().filter(|_| written.needs_scan) {
+            context.or_warn(request(context, writer, &[&area.root().to_owned()], false));
+        }
     }
 }
 

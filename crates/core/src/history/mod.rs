@@ -11,9 +11,10 @@ mod telling;
 
 mod attribution;
 
-mod files;
 mod queries;
 mod scans;
+
+mod files;
 
 mod mcp;
 mod watch;

@@ -21,6 +21,7 @@ pub fn open(context: &Context) -> History<'_> {
         max_size: settings.history.max_size.0,
         max_file: settings.history.max_file.0,
         exclude: &settings.history.exclude,
+        home: &context.dirs.home,
         caches: &settings.sweep.caches,
     };
     History::new(context.store(), limits)

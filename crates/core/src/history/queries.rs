@@ -11,11 +11,11 @@ use super::telling::ignored;
 use crate::protocol::Writer;
 use crate::{Context, Result};
 
-/// The places to scan before answering about `paths` in the folder `here`. A plain folder that no
+/// The places to scan before answering about `paths`, or else the folder `here`. A plain folder that no
 /// agent has worked in is not among them: asking must not store it.
 pub fn places_around(context: &Context, here: &Path, paths: &[PathBuf]) -> BTreeSet<PathBuf> {
     let history = open(context);
-    let folders = paths.iter().map(PathBuf::as_path).chain([here]);
+    let folders = paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(here));
     let in_checkouts = folders.clone().filter_map(Checkout::containing_resolved).map(|it| it.root);
     let mut places: BTreeSet<_> = in_checkouts.collect();
     // A repository that was removed is no checkout any more.
