@@ -240,6 +240,7 @@ impl<'w> Model<'w> {
     }
 }
 
+#[allow(clippy::disallowed_methods, reason = "the test's own setting")]
 fn run(remainder: u64) {
     let seeds = std::env::var("MOPUP_MODEL_SEEDS").map_or(4, |count| count.parse().unwrap());
     for seed in (0..seeds).filter(|seed| seed % 2 == remainder) {

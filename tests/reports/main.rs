@@ -66,6 +66,7 @@ fn script(repo: &Repo, path: &str, content: &str) {
 /// Has `change` run in the checkout when a repair saves what it replaces, which is after its plan.
 #[cfg(unix)]
 fn after_the_plan(repo: &Repo, change: &str) {
+    use mopup_test_support::RunExt;
     let (world, root) = (repo.world, repo.root.display());
     let run = format!("case \"$*\" in *--diff-filter=AMT*) (cd '{root}'; {change});; esac");
     script(

@@ -100,7 +100,7 @@ fn is_worth_listing(origin: &Origin, loss: &Loss, is_ignored: bool) -> bool {
     match origin.writer {
         _ if loss.is_total && loss.is_tracked => true,
         None => loss.is_total && is_persons && !is_ignored,
-        Some(_) => is_persons && (loss.is_total || !is_edit && !(is_ignored && origin.is_inferred)),
+        Some(_) => is_persons && (loss.is_total || !(is_edit || is_ignored && origin.is_inferred)),
     }
 }
 
