@@ -219,8 +219,6 @@ fn what_git_clean_really_removes_is_saved_even_above_the_limit_of_a_scan() {
     repo.write("data/tools/w.pyc", "cache");
     repo.write("data/app.db", "x".repeat(1_500_000));
     let told = a.shell("git clean -fX -- data/tools/w.pyc");
-    if !repo.path("data/app.db").exists() {
-        repo.ask(crate::advice(&told)).ok();
-    }
+    repo.ask(crate::advice(&told)).ok();
     assert_eq!(repo.read("data/app.db").len(), 1_500_000);
 }

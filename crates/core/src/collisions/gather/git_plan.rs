@@ -316,12 +316,24 @@ impl Planner {
             .args(excludes.iter().map(|pattern| format!("--exclude={pattern}")))
             .arg("--")
             .args(&paths.specs)
+            .args(self.ignored_folders_around(ignored, paths)?)
             .stdout()?;
         // Any other folder in the listing is a repository, which goes with a second -f.
         let takes_repositories = force == 2 && !spares_folders;
         let files = git::records(&listing).filter(|it| takes_repositories || !it.ends_with(b"/"));
         let files = files.map(paths::from_bytes).collect();
         Ok(Hit { harm: Harm::Discard, files, is_certain: names_known_files(paths) })
+    }
+
+    /// Asked for one file of an ignored folder, `git clean -X` removes the whole folder.
+    fn ignored_folders_around(&self, ignored: Ignored, paths: &Pathspecs) -> Result<Vec<PathBuf>> {
+        let above = paths.specs.iter().flat_map(|spec| Path::new(spec).ancestors().skip(1));
+        let is_inside = |folder: &&Path| {
+            let folder = paths::resolve(&self.folder.join(folder));
+            folder.starts_with(&self.checkout.root) && folder != self.checkout.root && folder.is_dir()
+        };
+        let above: Vec<_> = above.filter(|_| ignored == Ignored::Only).filter(is_inside).collect();
+        Ok(git::ignored(&self.folder, &above)?.into_iter().collect())
     }
 
     fn autostash(&self, asked: Option<bool>, setting: &str) -> Result<Vec<Hit>> {
