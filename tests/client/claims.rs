@@ -2,6 +2,7 @@
 
 use mopup_test_support::World;
 use mopup_test_support::client::{Call, Claude, Turn};
+use serde_json::json;
 
 use crate::assert_holds;
 
@@ -9,7 +10,7 @@ const NO_CALLS: [Call; 0] = [];
 
 #[test]
 #[ignore = "needs the Claude Code client and tmux"]
-fn two_sessions_are_told_of_each_other_and_a_colliding_write_is_stopped_once() {
+fn two_sessions_are_told_of_each_other_and_an_overwrite_is_stopped_until_the_file_is_read() {
     let world = World::new();
     let repo = world.repo("repo");
     let claude = Claude::with_mopup(&world, &[]);
@@ -39,9 +40,8 @@ fn two_sessions_are_told_of_each_other_and_a_colliding_write_is_stopped_once() {
     assert_eq!(repeat.failures(), [false; 3], "{:#?}", repeat.results);
 
     let back = api
-        .play("back", [Call::read(&file), Call::write(&file, "five"), Call::write(&file, "six")]);
-    assert_eq!(back.failures(), [false, true, false], "{:#?}", back.results);
-    assert_holds(&back.results[1].text, &["docs-work"]);
+        .play("back", [Call::write(&file, "five"), Call::read(&file), Call::write(&file, "six")]);
+    assert_eq!(back.failures(), [true, false, false], "{:#?}", back.results);
     assert_eq!(repo.read("routes.rs"), "six");
 }
 
@@ -131,4 +131,61 @@ fn a_session_whose_edit_a_script_wiped_is_told_and_gets_it_back() {
     let command = told.split('`').find(|part| part.starts_with("mopup restore")).unwrap();
     assert_eq!(api.play("back", [Call::bash(command)]).failures(), [false]);
     assert_eq!(repo.read("a"), "a\nwork of api\n");
+}
+
+#[test]
+#[ignore = "needs the Claude Code client and tmux"]
+fn four_sessions_edit_one_file_and_each_commits_pulls_and_pushes_its_own_lines() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    let names = ["ant", "bee", "cat", "dog"];
+    let parts =
+        |state: &str| names.map(|it| format!("fn {it}() {{\n    {it} {state}\n}}\n\n")).concat();
+    let file = repo.write("zoo.rs", parts("old") + "// end\n");
+    repo.commit_all("zoo");
+    repo.git(&["clone", "-q", "--bare", ".", "../origin.git"]);
+    repo.git(&["remote", "add", "origin", "../origin.git"]);
+    repo.git(&["push", "-qu", "origin", "main"]);
+    repo.git(&["clone", "-q", "../origin.git", "../other"]);
+    let (other, claude) = (world.folder("other"), Claude::with_mopup(&world, &[]));
+    let windows = names.map(|name| claude.open(&repo, name, &[]));
+    names
+        .iter()
+        .zip(&windows)
+        .for_each(|(name, it)| _ = it.play(&format!("{name}-read"), [Call::read(&file)]));
+
+    let mut stops = [0; 4];
+    for (old, new) in [("old", "draft"), ("draft", "done")] {
+        for ((name, window), stops) in names.iter().zip(&windows).zip(&mut stops) {
+            let (old_string, new_string) = (format!("{name} {old}"), format!("{name} {new}"));
+            let edit = Call::new(
+                "Edit",
+                json!({"file_path": file, "old_string": old_string, "new_string": new_string}),
+            );
+            if window.play(&format!("{name}-{new}"), [edit.clone()]).failures() == [true] {
+                *stops += 1;
+                let again = window.play(&format!("{name}-{new}-again"), [Call::read(&file), edit]);
+                assert_eq!(again.failures(), [false; 2], "{:#?}", again.results);
+            }
+        }
+    }
+    for (name, window) in names.iter().zip(&windows) {
+        other.git(&["pull", "-q"]);
+        other.write("zoo.rs", other.read("zoo.rs") + &format!("// before {name}\n"));
+        other.commit_all("upstream");
+        other.git(&["push", "-q"]);
+        let commands = [&format!("mopup commit -m {name}"), "mopup pull", "git push"];
+        let shown = window.play(&format!("{name}-ship"), commands.map(Call::bash));
+        assert_eq!(shown.failures(), [false; 3], "{:#?}", shown.results);
+        let patch = repo.git(&["show", "--format=%s", "-U0", "origin/main"]);
+        let changed: Vec<_> =
+            patch.lines().filter(|it| it.starts_with("- ") || it.starts_with("+ ")).collect();
+        assert_eq!(changed, [format!("-    {name} old"), format!("+    {name} done")], "{patch}");
+    }
+    assert!(stops.iter().all(|stops| *stops <= 1), "{stops:?}");
+    assert_eq!(
+        repo.read("zoo.rs"),
+        parts("done") + "// end\n" + &names.map(|it| format!("// before {it}\n")).concat()
+    );
+    assert_eq!(repo.git(&["status", "--porcelain", "--branch"]), "## main...origin/main");
 }

@@ -15,7 +15,8 @@ fn a_script_that_the_checker_never_saw_is_taken_to_have_run_for_its_stated_durat
         repo.write("made", "x");
         a.send(POSTER, "PostToolUse", call).passes();
         world.wait_for_workers();
-        b.ask_write("made").denied().says(r#"session "A" ran a command while it changed"#);
+        assert_eq!(crate::is_inferred(&repo, "A", "made"), Some(true));
+        b.ask_write("made").silent();
     }
 }
 
@@ -66,5 +67,5 @@ fn every_checkout_that_a_command_writes_in_is_compared() {
     world.write("script.sh", "echo x > second/made");
     world.session("A", &world.root).bash(script);
     world.wait_for_workers();
-    world.session("B", &second).ask_write("made").denied().says("ran a command");
+    assert_eq!(crate::is_inferred(&second, "A", "made"), Some(true));
 }

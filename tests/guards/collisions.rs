@@ -160,9 +160,9 @@ fn siblings_are_neighbours_and_family_is_not() {
     let lead = world.session("lead", world.repo("app")).with_client();
     let (first, second) = (lead.subagent("first"), lead.subagent("second"));
     lead.write("a", "x");
-    first.write("a", "x");
-    lead.write("a", "x");
-    lead.renamed("after-clear").write("a", "x");
+    first.write("a", "x\ny\n");
+    lead.write("a", "x\ny\nz\n");
+    lead.renamed("after-clear").write("a", "y\nz\n");
     second.ask_write("a").denied().says("(first)");
 }
 
@@ -184,6 +184,9 @@ fn one_file_is_one_file_however_it_is_spelt() {
     let world = World::new();
     let (repo, a, _) = shared(&world);
     a.write("later/new", "x");
+    repo.commit_all("later");
+    a.write("a", "more work");
+    a.bash("rm later/new");
     mopup_test_support::files::remove_dir_all(repo.path("later")).unwrap();
     symlink(&repo.root, world.root.join("alias")).unwrap();
     symlink(repo.path("src"), world.root.join("deep")).unwrap();

@@ -171,7 +171,7 @@ fn the_suggested_command_works_and_touches_only_the_callers_files() {
         let (repo, _, b) = shared(&world);
         b.write("b", "x");
         b.write("it's new", "x");
-        let b = b.in_folder(repo.path("src"));
+        let b = b.in_folder(repo.path("src")).with_client();
         let message = always_denied(&b, harmful).stderr;
         b.bash(message.split("run `").nth(1).unwrap().split('`').next().unwrap());
         assert_eq!(repo.git(&["status", "--porcelain"]), left, "{message}");
@@ -192,8 +192,8 @@ fn committing_a_file_that_both_wrote_gets_one_warning() {
     let world = World::new();
     let (_, _, b) = shared(&world);
     b.ask_write("a").denied();
-    b.write("a", "both");
-    always_denied(&b, "git checkout -- a");
+    b.write("a", "work of A\nand of B\n");
+    always_denied(&b, "git checkout -- a").says("`mopup undo --yes -- a`");
     denied_once(&b, "git add a").says("you both wrote");
     permitted(&b, "git commit -am x && git switch -c next");
 }
@@ -203,7 +203,6 @@ fn work_that_went_into_a_commit_is_no_longer_the_neighbours() {
     let world = World::new();
     let (_, a, b) = shared(&world);
     a.bash("git commit -am done");
-    b.ask_write("a").denied();
     b.write("a", "only B's");
     permitted(&b, "git reset --hard");
     permitted(&b, "git commit -am x");
@@ -276,7 +275,7 @@ fn settings_that_make_a_pull_rebase_or_stash_are_seen() {
     let world = World::new();
     let (repo, _, b) = shared(&world);
     repo.git(&["config", "pull.rebase", "merges"]);
-    always_denied(&b, "git pull").says("--no-rebase");
+    always_denied(&b, "git pull").says("`mopup pull`");
     permitted(&b, "git pull --no-rebase --no-autostash");
     repo.git(&["config", "merge.autoStash", "true"]);
     always_denied(&b, "git merge other").says("--no-autostash");

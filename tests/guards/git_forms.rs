@@ -102,8 +102,9 @@ fn the_advice_fits_the_policy_and_names_no_file_of_anybody_else() {
     b.write("b", "x");
     repo.write("src/lib.rs", "a person's");
     b.ask_write("a").denied();
-    b.write("a", "both");
     always_denied(&b, "git reset --hard").says("`git restore --staged --worktree -- b`");
+    b.write("a", "work of A\nand of B\n");
+    always_denied(&b, "git reset --hard").says("`mopup undo --yes -- a b`");
     always_denied(&b, "git switch -c new").says("mopup worktree new");
     repo.policy("one-folder");
     always_denied(&b, "git switch -c new").says("Stay on this branch");

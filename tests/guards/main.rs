@@ -38,6 +38,15 @@ fn shared<'w>(world: &'w World) -> (Repo<'w>, Session<'w>, Session<'w>) {
     (repo, a, b)
 }
 
+/// Whether the file is on the session's claim as only inferred. `None` if it is not there.
+fn is_inferred(repo: &Repo, session: &str, file: &str) -> Option<bool> {
+    let report = repo.mopup(&["claims", "--json"]).ok().json();
+    let claims = report["claims"].as_array().unwrap().iter();
+    let here = |it: &&serde_json::Value| it["checkout"] == repo.root.to_str().unwrap();
+    let files = claims.filter(here).find(|it| it["session"] == session)?["files"].as_array()?;
+    files.iter().find(|it| it["path"] == file)?["inferred"].as_bool()
+}
+
 /// Denied now, and again in the next turn.
 #[track_caller]
 fn always_denied(session: &Session, command: &str) -> mopup_test_support::Run {

@@ -64,10 +64,10 @@ fn a_script_makes_no_write_more_certain_and_no_uncommitted_one_less() {
         by_script(&a, file);
     }
     b.ask_write("a").denied().says("wrote it");
-    b.ask_write("b").denied().says("ran a command");
+    assert_eq!(crate::is_inferred(&repo, "A", "b"), Some(true));
     repo.commit_all("both");
     by_script(&a, "a");
-    b.ask_write("a").denied().says("ran a command");
+    assert_eq!(crate::is_inferred(&repo, "A", "a"), Some(true));
 }
 
 #[test]

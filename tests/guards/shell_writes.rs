@@ -8,22 +8,19 @@ fn a_shell_write_gets_the_verdict_of_an_edit() {
     let world = World::new();
     let (repo, a, _) = shared(&world);
     a.write("src/lib.rs", "x");
-    repo.git(&["commit", "-qam", "both"]);
+    for command in ["echo x > a", "cat > a <<EOF\nx\nEOF", "cp b a", "dd if=b of=a"] {
+        crate::always_denied(&world.session(command, &repo), command).says("1: work of A");
+    }
     let writes = [
-        "echo x > a",
         "echo x | tee -a a",
         "sed -i s/a/b/ a",
-        "cat > a <<EOF\nx\nEOF",
         "perl -pi -e 1 a",
-        "cp b a",
         "mv a c",
         "rm a",
         "truncate -s0 a",
         "touch a",
-        "dd if=b of=a",
         "git rm a",
         "git mv a c",
-        "git restore a",
         "rm -r src",
         "find . -name '*.rs' -delete",
         "cd src && rm *.rs",
@@ -97,7 +94,7 @@ fn a_failed_command_claims_only_what_it_changed() {
 }
 
 #[test]
-fn what_a_script_wrote_is_found_afterwards_and_grounds_only_a_warning() {
+fn what_a_script_wrote_is_found_afterwards_and_stops_nobody() {
     let world = World::new();
     let (repo, _, b) = shared(&world);
     repo.write("by-a-person", "x");
@@ -108,11 +105,11 @@ fn what_a_script_wrote_is_found_afterwards_and_grounds_only_a_warning() {
     world.wait_for_workers();
     let c = world.session("C", &repo);
     for changed in ["b", "made", "src/lib.rs"] {
-        c.ask_write(changed).denied().says(r#"session "B" ran a command while it changed"#);
+        assert_eq!(crate::is_inferred(&repo, "B", changed), Some(true));
+        c.ask_write(changed).silent();
     }
-    c.ask_write("by-a-person").silent();
-    c.ask_write("run.log").silent();
-    denied_once(&c, "git checkout -- b").says("or of a person");
+    assert_eq!(["by-a-person", "run.log"].map(|it| crate::is_inferred(&repo, "B", it)), [None; 2]);
+    permitted(&c, "git checkout -- b");
 }
 
 #[test]
@@ -193,7 +190,7 @@ fn each_file_of_a_command_is_judged_in_its_own_checkout() {
     let world = World::new();
     let (_, _, b) = shared(&world);
     world.repo("other");
-    denied_once(&b, "echo x > ../other/b; echo x > a").says(r#"session "A" wrote it"#);
+    denied_once(&b, "echo x > ../other/b; echo x >> a").says(r#"session "A" wrote it"#);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn lines(words: &str) -> String {
 }
 
 trait Agent {
-    /// Makes a call, and repeats it if it is stopped once. Returns what the model was told.
+    /// Makes a call, and repeats it after a read if it is stopped. Returns what the model was told.
     fn insist(&self, call: Value, work: impl FnOnce()) -> String;
     fn edit(&self, file: &str, content: impl AsRef<[u8]>) -> String;
     fn shell(&self, command: &str) -> String;
@@ -49,6 +49,8 @@ impl Agent for Session<'_> {
     fn insist(&self, call: Value, work: impl FnOnce()) -> String {
         let mut asked = self.ask(&call);
         if asked.code == Some(2) {
+            let file = asked.stderr.split('"').nth(1).unwrap_or_default();
+            self.ask(&Session::call("Read", json!({"file_path": self.cwd.join(file)}))).ok();
             self.end_turn();
             asked = self.ask(&call);
         }

@@ -54,11 +54,11 @@ fn an_excluded_file_and_any_file_with_history_off_or_in_doubt_is_never_stored() 
     ] {
         let world = World::new();
         world.config(config);
-        let (repo, a, b) = shared(&world);
+        let (repo, a, _) = shared(&world);
         a.edit("keys/site.pem", "hunter2");
         repo.write(".env", "hunter2");
         a.script("echo x > made");
-        b.ask_write("made").denied().says("ran a command");
+        repo.ask("claims").ok().says("made");
         a.shell("git clean -qfdx");
         assert_eq!(is_stored(&repo, "hunter2"), is_kept, "{config}");
     }

@@ -23,8 +23,8 @@ const ROTATE_AT_BYTES: u64 = 4 << 20;
 #[rustfmt::skip]
 pub enum Logged {
     Abandoned, AgentEnded, AgentStarted, AgentsLeft, BadInput, Board, CancelFailed, Cancelled,
-    Cancelling, Claimed, Denied, Ended, Ending, Fault, Forgotten, HeldBack, Kept, Landed, LinesLost, NotLanded, NotSwept,
-    Overwritten, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
+    Cancelling, Claimed, Committed, Denied, Ended, Ending, Fault, Forgotten, HeldBack, Kept, Landed, LinesLost, NotLanded, NotSwept,
+    Overwritten, Pulled, PutBack, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
     Undone, Unkept, WorktreeMade, WouldCancel, WouldEnd, WouldLand, WouldSweep,
 }
 

@@ -1,4 +1,4 @@
-//! The one way to run another program and wait for it: always with a deadline.
+//! The one way to run another program and wait for it: with a deadline, unless a user attends.
 
 use std::ffi::OsStr;
 use std::fmt::Display;
@@ -107,6 +107,13 @@ impl Program {
     /// Gives it this process's place, streams and exit. Returns only if it did not start.
     pub fn hand_over(self) -> std::io::Error {
         mopup_os::hand_over(self.command)
+    }
+
+    /// For what a user watches and can interrupt, so it has no deadline. All that it prints goes to
+    /// this process's stderr. Returns whether it succeeded.
+    pub fn attend(mut self) -> Result<bool> {
+        let status = self.command.stdin(Stdio::null()).stdout(std::io::stderr()).status();
+        Ok(status.map_err(|error| self.error(format!("could not start: {error}")))?.success())
     }
 
     /// Runs it to its end, whatever its exit code.

@@ -13,9 +13,13 @@ pub mod reap;
 mod rewrites;
 pub mod sweep;
 
+pub mod turn;
+
 pub mod agents;
+pub mod commit;
 pub mod forget;
 pub mod land;
+pub mod pull;
 pub mod repair;
 pub mod restore;
 pub mod review;

@@ -50,15 +50,7 @@ pub fn honour_holds(context: &Context, plan: &mut Plan) -> Result<()> {
 
 /// Leaves in `plan` the rewrites that were made. Returns the id under which they can be undone.
 pub fn carry_out(context: &Context, tool: &str, plan: &mut Plan) -> String {
-    let began = Timestamp::now();
-    let origin = Origin {
-        writer: history::caller(context),
-        call: Origin::call_id(&[tool, &began.0.to_string(), &std::process::id().to_string()]),
-        tool: Some(tool.to_owned()),
-        role: Role::Moves,
-        began,
-        ..Origin::default()
-    };
+    let origin = origin(context, tool);
     // A file may have to make way for a folder. One that is renamed goes only once its lines are safe.
     plan.rewrites.sort_by_key(|it| (it.moves_to.is_some(), it.to.mode.is_some()));
     let paths: Vec<_> = plan.rewrites.iter().map(|it| it.path.clone()).collect();
@@ -79,8 +71,21 @@ pub fn carry_out(context: &Context, tool: &str, plan: &mut Plan) -> String {
     origin.call
 }
 
+/// For a write of mopup's own, which makes nobody an author.
+pub fn origin(context: &Context, tool: &str) -> Origin {
+    let began = Timestamp::now();
+    Origin {
+        writer: history::caller(context),
+        call: Origin::call_id(&[tool, &began.0.to_string(), &std::process::id().to_string()]),
+        tool: Some(tool.to_owned()),
+        role: Role::Moves,
+        began,
+        ..Origin::default()
+    }
+}
+
 /// As git does. Outside a checkout nothing says how far up that may go.
-fn remove_empty_folders(deleted: &Path) {
+pub fn remove_empty_folders(deleted: &Path) {
     let (file, here) = (File::at(deleted), std::env::current_dir().unwrap_or_default());
     let inside = |folder: &&Path| file.area.checkout.is_some() && *folder != file.area.root();
     let mut folders = deleted.ancestors().skip(1).take_while(inside).take_while(|it| *it != here);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use console::style;
 use mopup_base::paths;
-use mopup_base::text::{clean, quote};
+use mopup_base::text::{clean, quote, shell_word};
 use mopup_core::ledger::Party;
 use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result, history};
@@ -65,6 +65,26 @@ pub fn handles<'a>(
 
 pub fn label(context: &Context, writer: &Writer) -> String {
     format!("session {}", quote(&handle(context, writer)))
+}
+
+/// Names owners, where `None` is a person or nobody.
+pub fn owners(context: &Context, all: &BTreeSet<Option<Writer>>) -> String {
+    let name = |it: &Option<Writer>| it.as_ref().map_or("a person".into(), |it| label(context, it));
+    if all.is_empty() { name(&None) } else { Vec::from_iter(all.iter().map(name)).join(" and ") }
+}
+
+/// `--session` for this writer, ready for a shell.
+pub fn session_option(context: &Context, writer: &Writer) -> String {
+    let session = Party::load(context, &Writer::main(&writer.session));
+    let session = session.map_or(writer.session.clone(), |it| it.handle());
+    let name = writer.agent.as_ref().map_or(session.clone(), |agent| format!("{session}/{agent}"));
+    format!("--session {}", shell_word(name))
+}
+
+/// A file of a checkout, ready for a shell in this folder.
+pub fn word(context: &Context, root: &Path, file: &Path) -> String {
+    let path = root.join(file);
+    shell_word(path.strip_prefix(here::or_home(context)).unwrap_or(&path))
 }
 
 /// A path for a person to read: from this folder if it lies in it.

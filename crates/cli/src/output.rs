@@ -27,6 +27,11 @@ pub fn error(error: &impl Display) {
     let _ = writeln!(io::stderr(), "{} {error}", style("mopup:").for_stderr().red());
 }
 
+/// A line beside the output proper.
+pub fn aside(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 pub fn warning(warning: impl Display) {
     let _ = writeln!(io::stderr(), "{} {warning}", style("mopup: warning:").for_stderr().yellow());
 }

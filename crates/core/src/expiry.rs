@@ -12,8 +12,8 @@ use mopup_os::{Answer, ProcessId};
 
 use crate::agents::{Crew, Teammate};
 use crate::claims::Claim;
-use crate::collisions::Pending;
-use crate::history::{self, Request, Unreported};
+use crate::collisions::{Pending, Reads};
+use crate::history::{self, Request, Underway, Unreported};
 use crate::ledger::identity::Ending;
 use crate::ledger::{Agent, Party, Session};
 use crate::mail::{Mailbox, Told};
@@ -48,7 +48,9 @@ pub fn run(context: &Context) -> Result<()> {
         (Pending::FOLDER, DAY),
         (First::FOLDER, HOUR),
         (Request::FOLDER, WEEK),
+        (Underway::FOLDER, WEEK),
         (Unreported::FOLDER, DAY),
+        (Reads::FOLDER, DAY),
         // Where the first release kept its requests.
         ("compare", DAY),
         (Mailbox::FOLDER, WEEK),

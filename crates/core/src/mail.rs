@@ -39,17 +39,20 @@ pub fn deliver(context: &Context, writer: &Writer, reply: &mut Reply) -> Result<
     Ok(())
 }
 
+pub(crate) fn was_told(context: &Context, session: &str, topic: &str) -> Result<bool> {
+    let told = context.store().slot::<Told>(&store::key(&[session])).load()?;
+    Ok(told.is_some_and(|told| told.topics.contains(&store::key(&[topic]))))
+}
+
 /// Notes that the session is told of `topic`. False if it had been told already.
 pub fn note_if_news(context: &Context, session: &str, topic: &str) -> Result<bool> {
-    let (slot, topic) =
-        (context.store().slot::<Told>(&store::key(&[session])), store::key(&[topic]));
-    if slot.load()?.is_some_and(|told| told.topics.contains(&topic)) {
+    if was_told(context, session, topic)? {
         return Ok(false);
     }
-    slot.change(|Told { topics }| {
+    context.store().slot(&store::key(&[session])).change(|Told { topics }| {
         if topics.len() >= MOST_REMEMBERED {
             topics.clear();
         }
-        topics.insert(topic)
+        topics.insert(store::key(&[topic]))
     })
 }

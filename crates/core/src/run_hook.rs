@@ -81,7 +81,7 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
     if let Some(denial) = reply.denial()
         && !twin::arrives_second(&context, hook.executable(), event)
     {
-        context.log(entry(Logged::Denied, &denial.message).with("rule", denial.rule));
+        context.log(entry(Logged::Denied, &denial.for_journal()).with("rule", denial.rule));
     }
     if let Some(adapter) = product.adapter() {
         for line in reply.take_unheard(event, adapter) {

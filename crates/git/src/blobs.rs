@@ -11,7 +11,7 @@ use mopup_base::{Result, failure, paths, store};
 
 use crate::aimed::in_checkout;
 use crate::checkout::Checkout;
-use crate::runner::{literals_if_few, records};
+use crate::runner::{git, literals_if_few, records};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 
@@ -33,6 +33,12 @@ pub fn blobs<'a>(
     let objects: BTreeSet<_> = objects.into_iter().collect();
     let read = cat(git, &[], objects.iter().map(|object| object.as_bytes().to_vec()).collect())?;
     Ok(objects.into_iter().cloned().zip(read).collect())
+}
+
+/// The staged version of a file, as git would check it out.
+pub fn staged_file(root: &Path, file: &Path) -> Option<Vec<u8>> {
+    let name = paths::decode(&format!(":0:{}", paths::encode_with_slashes(file)));
+    git(root).args(["cat-file", "--filters"]).arg(name).stdout().ok()
 }
 
 /// Those of `files` that `revision` has. They are relative to the root of the checkout.

@@ -28,16 +28,23 @@ mod owners;
 mod patch;
 mod scan;
 
+mod hidden;
 mod reverse;
+mod sharing;
 mod upkeep;
+
+mod parting;
 
 pub use change::{Change, Origin, Role};
 pub use content::{Content, Version};
 pub use history::{History, Limits};
 pub use loss::{Discard, Loss, LostLines};
 pub use owners::{Line, Owners};
+pub use parting::follow_within;
 pub use patch::patch;
 pub use record::{Explain, Sighting, Target, Written};
-pub use reverse::{Plan, Rewrite};
+pub use reverse::{Plan, Rewrite, merged};
 pub use scan::Scanned;
+pub use sharing::Undone;
+pub use weave::Deed;
 pub use writer::Writer;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use mopup_base::store::{self, LOCK_DEADLINE, Lock};
 use mopup_base::text::quote;
+use mopup_base::time::Timestamp;
 use mopup_base::{Error, IoResultExt, Problem, Result, paths};
 
 use crate::change::{Change, FILE_PART};
@@ -18,6 +19,7 @@ const VERSION: u32 = 1;
 pub const FOLDER: &str = "history/changes";
 /// The last change nearly always lies in so much of the end.
 const TAIL_BYTES: u64 = 2_048;
+const COARSEST_TIME: std::time::Duration = std::time::Duration::from_secs(2);
 
 impl History<'_> {
     pub(crate) fn log_of(&self, path: &Path) -> PathBuf {
@@ -61,6 +63,24 @@ impl History<'_> {
     pub fn uncommitted(&self, within: &[PathBuf]) -> Result<Vec<(PathBuf, PathBuf)>> {
         let open = self.latest(within)?.into_iter().filter(|last| !last.is_committed);
         Ok(open.map(|last| (last.root, last.path)).collect())
+    }
+
+    /// The files of a checkout whose history has grown from `since` on.
+    pub fn grown_since(&self, root: &Path, since: Timestamp) -> Result<Vec<PathBuf>> {
+        let has_grown = |log: &PathBuf| {
+            paths::modified(log).is_some_and(|at| Timestamp::of_file(at) + COARSEST_TIME >= since)
+        };
+        let logs = self.logs()?.into_iter().filter(has_grown);
+        let latest = logs.filter_map(|log| self.store.or_warn(last(&log))?);
+        Ok(latest.filter(|last| last.root == root).map(|last| last.path).collect())
+    }
+
+    /// Whether a file that has a history is as it was at `since`, but for writes that were reported.
+    pub fn is_explained(&self, path: &Path, since: Timestamp) -> bool {
+        let log = read(&self.log_of(path)).unwrap_or_default();
+        let recent: Vec<_> = log.iter().filter(|it| it.at >= since && !it.is_note()).collect();
+        let is_back = recent.first().map(|it| &it.before) == recent.last().map(|it| &it.after);
+        !log.is_empty() && (is_back || recent.iter().all(|it| !it.origin.is_inferred))
     }
 
     /// The roots of the checkouts in which files among or below `within` lay.

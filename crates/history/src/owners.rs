@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::Result;
 use mopup_base::store::{LOCK_DEADLINE, Slot};
+use mopup_base::time::Timestamp;
 use mopup_git::Checkout;
 
 use crate::change::{Change, Origin};
@@ -16,7 +17,7 @@ use crate::weave::{Loom, Weave};
 use crate::writer::Writer;
 
 /// A file as it is now, with the owner of each line.
-pub struct Owners<'a>(pub(crate) Loom<'a>);
+pub struct Owners<'a>(pub(crate) Loom<'a>, Option<Timestamp>);
 
 impl<'a> History<'a> {
     pub(crate) fn weave_of(&self, path: &Path) -> Slot<'a, Weave> {
@@ -70,7 +71,7 @@ impl<'a> History<'a> {
         let head = checkout.as_ref().map(Checkout::head).transpose()?.and_then(|head| head.commit);
         let root = checkout.map_or_else(|| loom.weave.root.clone(), |checkout| checkout.root);
         loom.catch_up(now, &root, head.as_deref(), commits);
-        Ok(Owners(loom))
+        Ok(Owners(loom, log.iter().find(|change| !change.is_note()).map(|change| change.at)))
     }
 
     /// `depth` counts the renames that have been followed back.
@@ -97,6 +98,7 @@ impl<'a> History<'a> {
             let loss = loom.play(change, renamed, commits);
             losses.extend(loss.map(|loss| (change.origin.clone(), loss)));
         }
+        losses.retain(|(_, loss)| !loom.weave.has_made_good(loss));
         (loom, losses)
     }
 
@@ -133,6 +135,11 @@ pub struct Line<'a> {
 impl Owners<'_> {
     pub fn content(&self) -> &Content {
         &self.0.now
+    }
+
+    /// The time of its first change on record. Lines from before then count as a person's.
+    pub fn watched_since(&self) -> Option<Timestamp> {
+        self.1.filter(|_| self.0.base.is_some())
     }
 
     /// The root of the file's checkout. Empty outside any.

@@ -20,7 +20,7 @@ impl Owners<'_> {
     }
 
     /// By run: the step to which it is owed that the file differs there from the committed one.
-    fn makers(&self, part: Part) -> Vec<Option<u32>> {
+    pub(crate) fn makers(&self, part: Part) -> Vec<Option<u32>> {
         let weave = &self.0.weave;
         let mover = weave.renames.last().map(|(_, step)| *step);
         let is_unchanged = |run: &Run| run.source.is_committed && run.removed.is_none();

@@ -212,7 +212,7 @@ impl History<'_> {
 }
 
 /// `ours` with the step from `base` to `theirs` made in it. `None` if that conflicts.
-fn merged(base: &Content, ours: &Content, theirs: Content) -> Option<Content> {
+pub fn merged(base: &Content, ours: &Content, theirs: Content) -> Option<Content> {
     let is_same = |one: &Content, other: &Content| {
         one.mode.is_some() == other.mode.is_some()
             && one.is_link() == other.is_link()

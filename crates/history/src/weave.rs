@@ -15,7 +15,7 @@ use crate::history::History;
 use crate::loss::{Loss, LostLines, ranges};
 use crate::pairing::Leeway;
 use crate::step::{Outcome, Step};
-use crate::strand::{Removal, Source, Strand, UNSEEN};
+use crate::strand::{Removal, Run, Source, Strand, UNSEEN};
 use crate::writer::Writer;
 
 /// How many of HEAD's last positions are searched for a version that a command seems to have discarded.
@@ -49,7 +49,7 @@ pub struct Deed {
     pub at: Timestamp,
     pub writer: Option<Writer>,
     pub is_inferred: bool,
-    pub before: Option<Version>,
+    pub(crate) before: Option<Version>,
 }
 
 /// A weave, with the texts that it describes.
@@ -68,8 +68,26 @@ impl Weave {
         self.steps.get(&step)?.writer.as_ref()
     }
 
+    fn next_step(&self) -> u32 {
+        self.steps.keys().next_back().map_or(1, |last| last + 1)
+    }
+
     pub fn strand(&self, part: Part) -> &Strand {
         if part == Part::Kind { &self.kind } else { &self.lines }
+    }
+
+    /// Whether a later step has put back all that this one took, as a git hook does after a stash.
+    pub fn has_made_good(&self, loss: &Loss) -> bool {
+        let Some((&step, _)) = self.steps.iter().rfind(|(_, it)| it.change == loss.change) else {
+            return false;
+        };
+        let runs = || self.kind.0.iter().chain(&self.lines.0);
+        let still_holds = |run: &Run| match run.removed {
+            Some(removal) => removal.step == step && run.source.author.is_some(),
+            None => run.source.is_committed && run.source.came_back.is_some_and(|it| it.1 == step),
+        };
+        runs().any(|run| run.source.came_back.is_some_and(|(gone, _)| gone.step == step))
+            && !runs().any(still_holds)
     }
 
     pub fn forget_unused_steps(&mut self) {
@@ -203,7 +221,7 @@ impl<'a> Loom<'a> {
     }
 
     fn add_step(&mut self, Change { id, at, origin, before, .. }: &Change) -> u32 {
-        let number = self.weave.steps.keys().next_back().map_or(1, |last| last + 1);
+        let number = self.weave.next_step();
         let (writer, is_inferred) = (origin.writer.clone(), origin.is_inferred);
         let deed =
             Deed { change: id.clone(), at: *at, writer, is_inferred, before: before.clone() };
@@ -254,6 +272,17 @@ impl<'a> Loom<'a> {
         [self.weave.kind, self.weave.lines] = strands;
         self.earlier.borrow_mut().clear();
         outcome
+    }
+
+    /// The number of the step that would lead to `after`, what it would lose, and the lines after it.
+    pub fn rehearse(&self, writer: Option<&Writer>, after: &Content) -> (u32, Outcome, Strand) {
+        let (path, weave, now) = (self.path.clone(), self.weave.clone(), self.now.clone());
+        let (base, earlier) = (self.base.clone(), RefCell::default());
+        let mut copy = Self { history: self.history, path, weave, now, base, earlier };
+        let origin = Origin { writer: writer.cloned(), role: Role::Writes, ..Origin::default() };
+        let number = self.weave.next_step();
+        let outcome = copy.step(number, &origin, after, after.version().as_ref());
+        (number, outcome, copy.weave.lines)
     }
 
     pub fn removed_lines(

@@ -210,8 +210,9 @@ impl Shell<'_> {
     }
 
     fn substitute(&mut self, script: &str) -> Value {
-        let input = take(&mut self.input);
+        let (input, shown) = (take(&mut self.input), self.asides.shown.len());
         let output = self.subshell(|shell| shell.run_text(&script.into()));
+        self.asides.hide_from(shown);
         self.input = input;
         output
     }

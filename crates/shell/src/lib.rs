@@ -18,6 +18,8 @@ mod scope;
 
 mod invocation;
 
+mod asides;
+
 mod shell;
 
 mod braces;
@@ -27,6 +29,7 @@ mod programs;
 mod expand;
 mod walk;
 
+pub use asides::{Asides, Span};
 pub use effects::*;
 pub use invocation::{BOURNE_SHELLS, Invocation, is_shell};
 
@@ -39,6 +42,11 @@ pub enum Dialect {
 
 /// Says what a command may do. Never fails, and needs no more than 512 KB of stack.
 pub fn read(command: &str, dialect: Dialect, world: &dyn World) -> Reading {
+    examine(command, dialect, world).0
+}
+
+/// The same, and what else it does.
+pub fn examine(command: &str, dialect: Dialect, world: &dyn World) -> (Reading, Asides) {
     let mut parser = syntax::Parser::new();
     match dialect {
         Dialect::Bash => {

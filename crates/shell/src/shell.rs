@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+use crate::asides::Asides;
 use crate::invocation::Invocations;
 use crate::scope::{Scope, Variable};
 use crate::search::Search;
@@ -56,6 +57,7 @@ pub(crate) struct Shell<'a> {
     pub aliases: Vec<(GitPlace, String, Option<String>)>,
     pub reading: Reading,
     pub invocations: Invocations,
+    pub asides: Asides,
     /// The file system is not asked; `missed_files` notes that it would have been.
     pub blind: bool,
     pub missed_files: bool,
@@ -66,7 +68,11 @@ pub(crate) struct Shell<'a> {
 
 /// Has `run` go through a command without looking at any file, which is enough for most commands.
 /// Only if that finds an effect, and a question went unanswered, does it go through it again.
-pub(crate) fn observe(world: &dyn World, parser: &mut Parser, run: impl Fn(&mut Shell)) -> Reading {
+pub(crate) fn observe(
+    world: &dyn World,
+    parser: &mut Parser,
+    run: impl Fn(&mut Shell),
+) -> (Reading, Asides) {
     let mut shell = Shell::new(world, parser);
     run(&mut shell);
     if shell.missed_files && !shell.reading.effects.is_empty() {
@@ -75,7 +81,7 @@ pub(crate) fn observe(world: &dyn World, parser: &mut Parser, run: impl Fn(&mut 
         run(&mut shell);
     }
     shell.reading.used_fallback |= shell.parser.used_fallback;
-    shell.reading
+    (shell.reading, shell.asides)
 }
 
 impl<'a> Shell<'a> {
@@ -98,6 +104,7 @@ impl<'a> Shell<'a> {
             aliases: Vec::new(),
             reading: Reading::default(),
             invocations: Invocations::default(),
+            asides: Asides::default(),
             blind: true,
             missed_files: false,
             counts: HashMap::new(),

@@ -161,8 +161,12 @@ impl Shell<'_> {
     }
 
     fn pipe(&mut self, stages: &[Node]) -> Value {
+        let first = self.asides.shown.len();
         for stage in stages {
+            let piped = first..self.asides.shown.len();
+            self.asides.of_input = None;
             self.input = self.subshell(|shell| shell.run(stage));
+            self.asides.pipe(piped);
         }
         self.status = None;
         take(&mut self.input)
@@ -255,7 +259,11 @@ impl Shell<'_> {
             }
         }
         let outer = input.map(|input| replace(&mut self.input, input));
+        let shown = self.asides.shown.len();
         let output = self.run(node);
+        if diverted {
+            self.asides.hide_from(shown);
+        }
         if let Some(outer) = outer {
             self.input = outer;
         }

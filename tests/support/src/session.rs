@@ -118,9 +118,9 @@ impl<'w> Session<'w> {
         json!({"tool_name": tool, "tool_input": input, "tool_use_id": id})
     }
 
-    /// A Write of `path`, which is relative to the session's folder.
+    /// A Write of `path`, which is relative to the session's folder. It does not say what it writes.
     pub fn write_call(&self, path: impl AsRef<Path>) -> Value {
-        Self::call("Write", json!({"file_path": self.cwd.join(path), "content": "x"}))
+        Self::call("Write", json!({"file_path": self.cwd.join(path)}))
     }
 
     pub fn bash_call(command: &str) -> Value {

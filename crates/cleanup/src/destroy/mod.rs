@@ -6,6 +6,7 @@
 
 mod files;
 mod git;
+mod index;
 pub mod processes;
 mod rewrite;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 pub use files::{delete, put, rename, take};
 pub use git::{delete_branch, discard_rescue, overwrite_from_index};
+pub use index::{IndexLock, copy_index};
 use mopup_base::store::Lock;
 use mopup_base::time::MINUTE;
 use mopup_core::{Context, Result};

@@ -4,6 +4,7 @@ mod agents;
 mod blame;
 mod claim;
 mod claims;
+mod commit;
 mod completions;
 mod config;
 mod diff;
@@ -16,6 +17,7 @@ mod log;
 mod man;
 mod policy;
 mod pre_commit;
+mod pull;
 mod release;
 mod repair;
 mod restore;
@@ -62,6 +64,8 @@ pub enum Command {
     Claims(claims::Args),
     Claim(claim::Args),
     Release(release::Args),
+    Commit(commit::Args),
+    Pull(pull::Args),
     Reap(reap::Args),
     Keep(keep::Args),
     Watch(watch::Args),
@@ -133,9 +137,12 @@ impl Command {
                 queues
                     .iter()
                     .for_each(|queue| log_faults(mopup_core::history::work(context, queue)));
+                log_faults(mopup_cleanup::turn::mend_all(context));
                 log_faults(mopup_core::expiry::history_if_needed(context));
             }
             Self::KeepBoard => log_faults(mopup_board::run_keeper(context)),
+            Self::Commit(args) => return commit::run(context, &args),
+            Self::Pull(args) => return pull::run(context, &args),
             Self::Undo(args) => return undo::run(context, &args),
             Self::Restore(args) => return restore::run(context, &args),
             Self::Doctor(args) => return doctor::run(context, &args),

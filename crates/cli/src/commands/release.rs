@@ -8,7 +8,7 @@ use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_core::claims::manual::{self, Wanted};
 use mopup_core::ledger::Party;
 use mopup_core::remote::Held;
-use mopup_core::{Context, Result};
+use mopup_core::{Context, Result, history};
 
 /// Take files off a session's claim, which lifts the denials that rest on them
 #[derive(clap::Args)]
@@ -53,7 +53,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             "Nothing to release for {who}. `mopup claims` shows who has what; name the holder with --session."
         );
     } else {
-        let line = format!("Released for {who}: {}", list_paths(released, 10));
+        let files = list_paths(released, 10);
+        let what = format!("released your claim on {files}, so others are no longer stopped there");
+        context.or_warn(history::tell_if_another(context, &writer, &what));
+        let line = format!("Released for {who}: {files}");
         say!("{line}");
         context.log(Entry::of(Logged::Released, line).session(&writer.session));
     }

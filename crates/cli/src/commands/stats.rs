@@ -7,6 +7,7 @@ use console::style;
 use mopup_base::journal::{self, Entry, Logged};
 use mopup_base::text::{clean, count, size};
 use mopup_base::time::Timestamp;
+use mopup_cleanup::restore::{self, Source};
 use mopup_core::{Context, Result};
 use serde::Serialize;
 
@@ -16,6 +17,9 @@ use crate::period::Period;
 const COLLISION_RULES: &[&str] = &["collision", "exclusive"];
 const DESTRUCTIVE_RULES: &[&str] =
     &["forced-removal", "git", "kill", "occupied", "rescue", "stash"];
+/// How a denial says that a git command destroys nothing. Older entries tell it in no other way.
+const HARMLESS: &[&str] =
+    &[": it would stage ", ": it would commit ", ": it would move the branch "];
 
 /// Add up what mopup has freed, stopped and saved
 #[derive(clap::Args)]
@@ -38,12 +42,19 @@ struct Stats {
     worktrees_removed: usize,
     collisions_stopped: usize,
     collisions_retried: usize,
+    /// Stops that only told a writer of a neighbour, where no line was at stake.
+    notices: usize,
     destructive_commands_denied: usize,
     denials_by_rule: BTreeMap<String, usize>,
     landings: usize,
     commits_landed: usize,
     rescues: usize,
+    restores: usize,
     repairs: usize,
+    commits: usize,
+    pulls: usize,
+    #[serde(skip)]
+    others: BTreeMap<String, usize>,
 }
 
 impl Stats {
@@ -52,6 +63,8 @@ impl Stats {
         let amount = |name| usize::try_from(number(name)).unwrap_or(0);
         let rule = entry.details.get("rule").and_then(|rule| rule.as_str()).unwrap_or_default();
         self.since.get_or_insert(entry.at);
+        let is_removal = matches!(entry.known_kind(), Some(Logged::Swept | Logged::Abandoned));
+        self.rescues += usize::from(is_removal && entry.details.contains_key("rescue"));
         match entry.known_kind() {
             Some(Logged::Ended) => {
                 self.memory_freed_bytes += number("freed_bytes");
@@ -63,8 +76,16 @@ impl Stats {
                 self.worktrees_removed += 1;
             }
             Some(Logged::Denied) => {
-                self.collisions_stopped += usize::from(COLLISION_RULES.contains(&rule));
-                self.destructive_commands_denied += usize::from(DESTRUCTIVE_RULES.contains(&rule));
+                let only_moves =
+                    rule == "git" && HARMLESS.iter().any(|it| entry.reason.contains(it));
+                match rule {
+                    "shared-file" => self.notices += 1,
+                    _ if COLLISION_RULES.contains(&rule) => self.collisions_stopped += 1,
+                    _ if DESTRUCTIVE_RULES.contains(&rule) && !only_moves => {
+                        self.destructive_commands_denied += 1
+                    }
+                    _ => *self.others.entry(rule.to_owned()).or_default() += 1,
+                }
                 *self.denials_by_rule.entry(rule.to_owned()).or_default() += 1;
             }
             Some(Logged::Retried) => {
@@ -74,7 +95,10 @@ impl Stats {
                 self.landings += 1;
                 self.commits_landed += amount("commits");
             }
-            Some(Logged::Rescued) => self.rescues += 1,
+            Some(Logged::Rescued | Logged::PutBack) => self.rescues += 1,
+            Some(Logged::Restored) => self.restores += 1,
+            Some(Logged::Committed) => self.commits += 1,
+            Some(Logged::Pulled) => self.pulls += 1,
             Some(Logged::Repaired) => self.repairs += 1,
             _ => {}
         }
@@ -85,6 +109,13 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut stats = Stats::default();
     let journal = journal::read(context.store())?;
     journal.iter().filter(|entry| args.period.holds(entry.at)).for_each(|entry| stats.add(entry));
+    // What no hook foresaw has no entry in the journal.
+    let discards =
+        restore::items(context)?.into_iter().filter(|it| matches!(it.source, Source::Discard(_)));
+    for at in discards.map(|item| item.at).filter(|at| args.period.holds(*at)) {
+        stats.rescues += 1;
+        stats.since = Some(stats.since.map_or(at, |since| since.min(at)));
+    }
     if args.json {
         return output::json(&stats);
     }
@@ -92,9 +123,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         say!("The journal has nothing for that time.");
         return Ok(());
     };
-    let is_other =
-        |rule: &str| !COLLISION_RULES.contains(&rule) && !DESTRUCTIVE_RULES.contains(&rule);
-    let others = stats.denials_by_rule.iter().filter(|(rule, _)| is_other(rule));
+    let others = stats.others.iter();
     let named: Vec<_> =
         others.clone().map(|(rule, times)| format!("{} {times}", clean(rule))).collect();
     let row = |what: &str, figure: &dyn Display, more: &str| {
@@ -107,10 +136,12 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     row("Disk freed", &size(stats.disk_freed_bytes), &removed);
     let retried = format!("{} retried and let through", stats.collisions_retried);
     row("Collisions stopped", &stats.collisions_stopped, &retried);
+    row("Told of a shared file", &stats.notices, "");
     row("Destructive commands denied", &stats.destructive_commands_denied, "");
     row("Other denials", &others.map(|(_, times)| times).sum::<usize>(), &named.join(", "));
     row("Work landed", &stats.landings, &count(stats.commits_landed, "commit"));
-    row("Rescues saved", &stats.rescues, "");
+    row("Commits of own lines", &stats.commits, &count(stats.pulls, "pull"));
+    row("Rescues saved", &stats.rescues, &format!("{} restored", stats.restores));
     row("Faults repaired", &stats.repairs, "");
     Ok(())
 }

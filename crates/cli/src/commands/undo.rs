@@ -67,7 +67,7 @@ fn wanted(context: &Context, args: &Args) -> Result<Wanted> {
     let is_id = |word: &PathBuf| {
         word.to_str().is_some_and(|it| it.len() >= 4 && it.bytes().all(|it| it.is_ascii_hexdigit()))
     };
-    let caller = history::caller(context);
+    let callers = history::callers(context);
     let names_changes =
         !args.wanted.is_empty() && args.wanted.iter().all(|word| is_id(word) && !word.exists());
     if args.session.is_none() && names_changes {
@@ -80,29 +80,31 @@ fn wanted(context: &Context, args: &Args) -> Result<Wanted> {
         return Ok(Wanted::Changes(named.collect::<Result<Vec<_>>>()?.concat()));
     }
     let (history, paths) = lookback::open(context, &args.wanted);
-    let writer =
-        match (&args.session, caller) {
-            (Some(name), _) => {
-                let changes = history.changes(&[])?;
-                let writer = lookback::writer_named(context, name, &changes)?;
-                if !changes
-                    .iter()
-                    .filter_map(|it| it.origin.writer.as_ref())
-                    .any(|it| writer.includes(it))
-                {
-                    bail!(
-                        "no change by {} is on record; `mopup history` shows who changed what",
-                        lookback::label(context, &writer)
-                    );
-                }
-                writer
+    let writer = match (&args.session, &callers[..]) {
+        (Some(name), _) => {
+            let changes = history.changes(&[])?;
+            let writer = lookback::writer_named(context, name, &changes)?;
+            if !changes
+                .iter()
+                .filter_map(|it| it.origin.writer.as_ref())
+                .any(|it| writer.includes(it))
+            {
+                bail!(
+                    "no change by {} is on record; `mopup history` shows who changed what",
+                    lookback::label(context, &writer)
+                );
             }
-            (None, Some(caller)) => caller,
-            (None, None) => return Err(Error::Usage(
+            writer
+        }
+        (None, [caller]) => caller.clone(),
+        (None, [_, _, ..]) => bail!("another subagent is running the very same command; try again"),
+        (None, []) => {
+            return Err(Error::Usage(
                 "name changes by their ids, or a writer with --session; `mopup history` lists both"
                     .into(),
-            )),
-        };
+            ));
+        }
+    };
     Ok(Wanted::Work { writer, since: args.since.unwrap_or_default(), paths })
 }
 

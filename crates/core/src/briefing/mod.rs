@@ -12,6 +12,7 @@ use mopup_base::text::{list_paths, quote_path};
 use mopup_git as git;
 
 use crate::claims::{Area, Claim, ClaimFolder, Posted};
+use crate::config::Policy;
 use crate::ledger::{Party, Standing};
 use crate::{Context, Result};
 
@@ -34,9 +35,10 @@ pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String
     if !neighbours.is_empty() {
         let place = if area.checkout.is_some() { area.root() } else { &cwd };
         sections.push(format!(
-            "others are working in {}:\n{}\nRead their files afresh before you edit them, and stage and commit only your own.",
+            "others are working in {}:\n{}\nRead their files afresh before you edit them.{}",
             quote_path(place),
-            shortened(neighbours)
+            shortened(neighbours),
+            how_to_share(context, &area).unwrap_or_default()
         ));
     }
     let leftovers =
@@ -48,6 +50,18 @@ pub fn arrive(context: &Context, me: &Party, cwd: &Path) -> Result<Option<String
     sections
         .extend(context.or_warn(other_machines::for_arrival(context, &area, &me.writer)).flatten());
     Ok(Some(sections.join("\n")).filter(|text| !text.is_empty()))
+}
+
+fn how_to_share(context: &Context, area: &Area) -> Option<String> {
+    let policy = context.settings_in(area.checkout.as_ref()?).policy;
+    let meaning = match policy {
+        Policy::OneFolder => "stay in this folder",
+        Policy::Worktrees => "make changes in a worktree",
+        Policy::Either => "work here or in a worktree",
+    };
+    Some(format!(
+        "\nThe policy is {policy}: {meaning}. `mopup commit -m MESSAGE` commits only your own lines, and `mopup pull` pulls with no stash."
+    ))
 }
 
 /// Outside any repository only what lies `within` the session's folder concerns it.

@@ -16,8 +16,6 @@ use crate::protocol::Writer;
 
 /// An interrupted turn has no end that a hook hears of.
 const RESERVED_FOR: Duration = MINUTE.saturating_mul(10);
-/// How long the rest of a turn is stopped after a warning that the model has not seen yet.
-const UNSEEN_FOR: Duration = Duration::from_secs(30);
 /// Beyond this many files, or warnings, the oldest are forgotten.
 const MOST_ENTRIES: usize = 5_000;
 
@@ -76,16 +74,6 @@ pub struct Warning {
     /// The call has been repeated since.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub repeated: bool,
-}
-
-impl Warning {
-    /// A model learns of a denial only when its turn ends. Whoever pipes events by hand sees it at once,
-    /// and so, for all that can be told, does a model whose turns are not reported.
-    pub(crate) fn was_seen(&self, writer: &Party) -> bool {
-        !(writer.has_client() && writer.session.product.reports_turns())
-            || self.turn != writer.turn()
-            || !self.at.is_within(UNSEEN_FOR)
-    }
 }
 
 impl Claim {

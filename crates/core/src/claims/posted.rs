@@ -8,6 +8,7 @@ use mopup_base::time::Timestamp;
 
 use super::{Claim, Hold, Mark, Reservation};
 use crate::ledger::{Party, Standing};
+use crate::protocol::Product;
 use crate::{Context, Result};
 
 /// A claim, with its writer as it stands now.
@@ -55,6 +56,12 @@ impl Posted {
     /// Whether its writer is a live neighbour of `me` in this very checkout.
     pub fn is_beside(&self, me: &Party) -> bool {
         self.is_here && self.party.standing.is_live() && self.party.is_neighbour_of(me)
+    }
+
+    /// Whether what only changed while its writer was at work counts as written. A program under
+    /// `mopup run` has no other way to claim a file. For anyone else it is a guess, and stops nobody.
+    pub(crate) fn trusts_scans(&self) -> bool {
+        self.party.session.product == Product::Run
     }
 
     /// Every way in which the claim covers the file called `key` now, writes before holds.

@@ -1,6 +1,7 @@
 //! Puts what a finished call did in the history and on its writer's claim.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use mopup_base::paths;
 use mopup_base::time::Timestamp;
@@ -33,9 +34,17 @@ pub fn after_call(
                     .map_or(Ok(None), |it| recall(&it, me, outcome))?,
                 pending => pending,
             };
-            after_command(context, me, pending, outcome)
+            let has_committed = pending.iter().flat_map(|it| &it.checkouts).any(|it| it.commits);
+            let over = context.or_warn(history::end_commits(context, me, has_committed));
+            let noted = after_command(context, me, pending, outcome);
+            if let Some(roots) = over.filter(|roots| !roots.is_empty()) {
+                let is_hit = |root: &Path| roots.iter().any(|it| it == root);
+                context.or_warn(history::wait_for_git(context, me, is_hit));
+            }
+            noted
         }
-        _ => Ok(()),
+        _ if outcome.failed => Ok(()),
+        _ => super::reads::note(context, event, me, call, None),
     }
 }
 

@@ -1,11 +1,14 @@
 //! The trip of a call that is about to run.
 
+use std::path::Path;
+
 use mopup_base::paths;
 use mopup_git::Checkout;
 
 use super::facts::{Facts, Loss, Place, Threat};
+use super::intent::Intent;
 use super::pending::Pending;
-use super::{gather, record, save};
+use super::{gather, reads, record, save};
 use crate::claims::{Area, File};
 use crate::commands::Command;
 use crate::history::{self, Watch};
@@ -31,7 +34,10 @@ pub fn before_call(
     let mut facts = Facts::default();
     let denial = match (&call.tool, command) {
         (Tool::Write { .. }, _) => {
-            facts.add_writes(files.clone());
+            let is_hit = |root: &Path| files.iter().any(|file| file.area.root() == root);
+            context.or_warn(history::wait_for_git(context, me, is_hit));
+            let intent = Intent::of_tool(event, call);
+            facts.add_writes(files.clone(), |_| intent.clone());
             let verdict = record::verdict(context, me, &facts.places, reply);
             // A call whose verdict could not be written down runs all the same.
             if !matches!(verdict, Ok(Some(_))) {
@@ -48,7 +54,10 @@ pub fn before_call(
         (_, Some(command)) => before_command(command, me, reply)?,
         _ => None,
     };
-    denial.into_iter().for_each(|denial| reply.deny(denial));
+    match denial {
+        Some(denial) => reply.deny(denial),
+        None => _ = context.or_warn(reads::note(context, event, me, call, command)),
+    }
     Ok(())
 }
 
@@ -58,6 +67,12 @@ fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Op
         return Ok(None);
     }
     let written = context.or_warn(command.written_files(|_| true)).unwrap_or_default();
+    let is_hit = |root: &Path| {
+        written.iter().any(|it| it.file.area.root() == root)
+            || command.git_operations().any(|(checkout, _)| checkout.root == root)
+            || Checkout::containing(&event.cwd).is_some_and(|checkout| checkout.root == root)
+    };
+    context.or_warn(history::wait_for_git(context, me, is_hit));
     let Facts { places, mut losses } = gather::command(command, me, &written);
     if let Some(denial) = context.or_warn(record::verdict(context, me, &places, reply)).flatten() {
         return Ok(Some(denial));
@@ -72,6 +87,7 @@ fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Op
     let verdict = record::verdict(context, me, unsaved.as_slice(), reply);
     if !matches!(verdict, Ok(Some(_))) {
         context.or_warn(watch.begin(context));
+        context.or_warn(history::before_commit(command, me));
         Pending::before(command, &written, watch).save(command)?;
     }
     verdict

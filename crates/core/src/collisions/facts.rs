@@ -1,11 +1,15 @@
 //! All that was found out about a call. The judge sees nothing else.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use mopup_base::time::Timestamp;
 use mopup_git::{Checkout, Head};
+use mopup_history::{Deed, Undone};
 use mopup_os::Process;
 
+use super::intent::Intent;
+use super::reads::Read;
 use crate::Error;
 use crate::claims::{Area, File, Posted, by_area};
 use crate::config::Loaded;
@@ -22,12 +26,18 @@ pub struct Facts {
 pub struct Place {
     pub area: Area,
     pub files: Vec<File>,
+    /// By the key of the file.
+    pub intents: BTreeMap<String, Intent>,
     pub threats: Vec<Threat>,
 }
 
 impl Place {
     pub fn new(area: Area) -> Self {
-        Self { area, files: Vec::new(), threats: Vec::new() }
+        Self { area, files: Vec::new(), intents: BTreeMap::new(), threats: Vec::new() }
+    }
+
+    pub fn intent(&self, file: &File) -> &Intent {
+        self.intents.get(&file.key).unwrap_or(&Intent::Unknown)
     }
 }
 
@@ -40,9 +50,11 @@ impl Facts {
         }
     }
 
-    pub fn add_writes(&mut self, files: impl IntoIterator<Item = File>) {
+    pub fn add_writes(&mut self, files: Vec<File>, intent: impl Fn(&File) -> Intent) {
         for (area, files) in by_area(files) {
-            self.at(&area).files.extend(files);
+            let place = self.at(&area);
+            place.intents.extend(files.iter().map(|file| (file.key.clone(), intent(file))));
+            place.files.extend(files);
         }
     }
 }
@@ -52,8 +64,36 @@ pub struct Surroundings<'a> {
     pub settings: &'a Loaded,
     pub remote: &'a Seen,
     pub claims: Vec<Posted>,
-    /// The keys of the uncommitted files. git is asked only if a crashed writer was at one.
-    pub uncommitted: BTreeSet<String>,
+    /// By key, for the files that someone else has written.
+    pub insides: BTreeMap<String, Inside>,
+}
+
+/// What is in a file, and what the caller knows of that.
+#[derive(Default)]
+pub struct Inside {
+    /// From when on the history can tell whose work is in it.
+    pub watched_since: Option<Timestamp>,
+    /// The changes that are uncommitted.
+    pub deeds: Vec<Deed>,
+    /// What the call would take back of them.
+    pub undone: Vec<Undone>,
+    pub length: usize,
+    pub is_text: bool,
+    /// It is not to be quoted.
+    pub is_secret: bool,
+    /// Whether git has it as it is. git is asked only where the history will not do.
+    pub is_clean: Option<bool>,
+    /// The commit that HEAD is on.
+    pub head: Option<String>,
+    pub reads: Vec<Read>,
+}
+
+impl Inside {
+    /// Whether git has taken it in since HEAD was at `base`, which is the start of a commit's id.
+    pub fn is_committed_since(&self, base: Option<&str>) -> bool {
+        let has_moved = |head: &String| base.is_none_or(|base| !head.starts_with(base));
+        self.is_clean == Some(true) && self.head.as_ref().is_some_and(has_moved)
+    }
 }
 
 /// Something of somebody else's that the call would hit, other than by writing a file.
@@ -72,6 +112,8 @@ pub enum Threat {
     Stash { owner: Party, commit: String, name: String, own: Option<String> },
     /// A signal reaches another session's processes, and the caller's `own`.
     Kill { owner: Party, processes: Vec<Process>, own: BTreeSet<u32>, is_certain: bool },
+    /// `mopup` is told to act in the name of a live neighbour.
+    InOthersName { verb: &'static str, owner: Party },
     /// Uncommitted work is discarded, and could not be saved.
     Unsaved { call: String, error: Error },
 }
@@ -96,7 +138,7 @@ pub struct Stake {
     pub subject: String,
     pub fact: String,
     pub is_exclusive: bool,
-    /// It only changed while the owner's command ran.
+    /// It only changed while the owner was at work.
     pub is_inferred: bool,
     /// Something has changed the file since the owner did.
     pub is_overlaid: bool,

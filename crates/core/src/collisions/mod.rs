@@ -1,6 +1,9 @@
 //! The guard on neighbours' work. A call makes one trip: `gather` finds the facts, `judge` decides,
 //! `record` writes the verdict down, and `save` keeps what a permitted call discards.
 
+mod intent;
+mod reads;
+
 mod facts;
 mod pending;
 
@@ -19,4 +22,5 @@ pub use after::after_call;
 pub use before::before_call;
 pub use commit::before_commit;
 pub(crate) use pending::Pending;
+pub(crate) use reads::Reads;
 pub use rehearsal::{Effect, rehearse_write};

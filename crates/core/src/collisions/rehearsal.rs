@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::facts::{Place, Surroundings};
+use super::gather;
 use super::judge::{self, Verdict};
-use super::record::{needs_git, uncommitted_in};
 use crate::claims::{ClaimFolder, File, Posted, Touch};
 use crate::ledger::Party;
 use crate::protocol::Writer;
@@ -30,12 +30,11 @@ pub fn rehearse_write(
     let (folder, me) =
         (ClaimFolder::of(context, &file.area), Party::load(context, &Writer::main(""))?);
     let (claims, mut mine) = (folder.claims()?, folder.claim_of(&me.writer)?);
-    let place = Place { area: file.area.clone(), files: vec![file.clone()], threats: Vec::new() };
-    let uncommitted = needs_git(&mine, &claims, &place).then(|| uncommitted_in(context, &place));
+    let place = Place { files: vec![file.clone()], ..Place::new(file.area.clone()) };
+    let insides = gather::insides(context, &me, &place, &claims);
     let (settings, remote) =
         (&file.area.settings(context), &Seen::as_it_is(context, &file.area, &place.files));
-    let around =
-        Surroundings { settings, remote, claims, uncommitted: uncommitted.unwrap_or_default() };
+    let around = Surroundings { settings, remote, claims, insides };
     let obstacles = judge::obstacles(&me, &mine, &around, file);
     for posted in &around.claims {
         let stopping = obstacles.iter().filter(|(other, _)| std::ptr::eq(*other, posted));

@@ -1,5 +1,6 @@
 //! Reads a tool call's command against the real file system.
 
+mod own;
 mod written;
 
 use std::fs;
@@ -8,7 +9,7 @@ use std::path::Path;
 use mopup_base::{env, paths};
 use mopup_git::{Checkout, git};
 use mopup_shell::{
-    Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World, Write,
+    Asides, Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World, Write,
 };
 
 use crate::Context;
@@ -24,6 +25,7 @@ const MOST_OTHER_EFFECTS: usize = 5_000;
 pub struct Command<'a> {
     pub text: &'a str,
     pub reading: Reading,
+    pub(crate) asides: Asides,
     pub(crate) context: &'a Context,
     pub(crate) event: &'a Event,
     pub(crate) call: &'a Call,
@@ -37,9 +39,9 @@ impl<'a> Command<'a> {
         let dialect =
             if call.tool_name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
         let machine = Machine { cwd: &event.cwd, home: &context.dirs.home, variables: &[] };
-        let mut reading = mopup_shell::read(command, dialect, &machine);
+        let (mut reading, asides) = mopup_shell::examine(command, dialect, &machine);
         bound(&mut reading);
-        Some(Self { text: command, reading, context, event, call, machine })
+        Some(Self { text: command, reading, asides, context, event, call, machine })
     }
 
     pub(crate) fn effects(&self) -> &[Effect] {

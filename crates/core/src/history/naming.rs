@@ -1,18 +1,57 @@
 //! Whom a `--session` means.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mopup_base::Problem;
 use mopup_base::text::quote;
 
+use super::places::words;
+use super::requests::{Request, name_key};
 use crate::claims::manual::acting_writer;
-use crate::ledger::enclosing_sessions;
+use crate::ledger::{Party, enclosing_sessions};
 use crate::protocol::Writer;
-use crate::{Context, Result};
+use crate::{Context, Result, mail};
 
-/// The session whose shell this command runs in.
+/// The writer whose shell this command runs in.
 pub fn caller(context: &Context) -> Option<Writer> {
-    enclosing_sessions(context).first().map(|session| Writer::main(session))
+    callers(context).into_iter().next()
+}
+
+/// The same, but several if they run the very same command at once, subagents first.
+///
+/// A subagent's shell has only its session's variables, so it is told by the call that the checker saw.
+pub fn callers(context: &Context) -> Vec<Writer> {
+    let Some(session) = enclosing_sessions(context).into_iter().next() else { return Vec::new() };
+    let typed =
+        Vec::from_iter(std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()));
+    let typed: Vec<_> =
+        typed.iter().flat_map(|it| words(it)).map(|it| name_key(it.as_ref())).collect();
+    let own = ["mopup", "mopup.exe"].map(|name| name_key(name.as_ref()));
+    let mut by_fit: BTreeMap<usize, BTreeSet<Writer>> = BTreeMap::new();
+    for (_, request) in Request::all(context, "").unwrap_or_default() {
+        let Some(command) = request.command else { continue };
+        let writer = command.origin.writer.clone().filter(|it| it.session == session);
+        if let Some(writer) = writer.filter(|_| own.iter().any(|it| command.names.contains(it)))
+            && command.end(context).is_none()
+        {
+            let fit = typed.iter().filter(|word| command.names.contains(*word)).count();
+            by_fit.entry(fit).or_default().insert(writer);
+        }
+    }
+    by_fit
+        .pop_last()
+        .map_or(vec![Writer::main(&session)], |(_, all)| all.into_iter().rev().collect())
+}
+
+/// Tells `writer` that this command has acted in its name, unless that is its own session's doing.
+pub fn tell_if_another(context: &Context, writer: &Writer, what: &str) -> Result<()> {
+    let (caller, party) = (caller(context), Party::load(context, writer)?);
+    if !party.standing.is_live() || caller.as_ref().is_some_and(|it| it.session == writer.session) {
+        return Ok(());
+    }
+    let who = caller.map(|caller| Party::load(context, &caller)).transpose()?;
+    let who = who.map_or("a person".into(), |who| who.label());
+    mail::send(context, &party.writer, format!("{who} {what}."))
 }
 
 /// `name` is a session's id, the start of that or its name, and then perhaps `/` and a subagent's

@@ -14,7 +14,7 @@ use mopup_history::History;
 
 use super::attribution::Attribution;
 use super::open::open;
-use super::requests::{Request, queue_of};
+use super::requests::{Request, TICK, queue_of};
 use super::telling::settle;
 use crate::claims::{Area, ClaimFolder, File, Posted, Touched, written};
 use crate::ledger::Party;
@@ -127,7 +127,7 @@ fn scan(
     let scanned = history.scan(place, &|sighting| attribution.explain(sighting))?;
     unsettled.extend(scanned.unsettled);
     if area.checkout.is_some() {
-        context.or_warn(claim(context, &area, &attribution, scanned.changed));
+        context.or_warn(claim(context, history, &area, &attribution, scanned.changed));
     }
     let around = [outer, &[place.to_owned()]].concat();
     for inner in scanned.inner {
@@ -147,6 +147,7 @@ fn scan(
 /// Puts what commands changed on their writers' claims.
 fn claim(
     context: &Context,
+    history: &History,
     area: &Area,
     attribution: &Attribution,
     changed: Vec<(PathBuf, Timestamp)>,
@@ -162,6 +163,11 @@ fn claim(
     let mut by_writer: BTreeMap<&Writer, Vec<File>> = BTreeMap::new();
     for (path, changed) in files.into_iter().filter(|(path, _)| !path.is_dir()) {
         let command = attribution.command_behind(&path, changed).filter(|it| it.is_claimed);
+        // A pull, or a git hook's stash, touches files that it does not write.
+        let command = command.filter(|it| {
+            !history.may_store(area.root(), &path)
+                || !history.is_explained(&path, it.origin.began - TICK)
+        });
         let file = area.file(path.strip_prefix(area.root()).unwrap_or(&path).to_owned());
         if let Some(writer) = command.and_then(|command| command.origin.writer.as_ref())
             && !claims.iter().any(|posted| explains(posted, &file, changed))

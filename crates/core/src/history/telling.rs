@@ -8,10 +8,12 @@ use std::path::PathBuf;
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::paths;
 use mopup_base::text::{count, list_paths, shell_word};
-use mopup_base::time::Timestamp;
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_git::{self as git, Checkout};
 use mopup_history::{Discard, History, Loss, LostLines, Origin};
 
+use super::underway::{Phase, Underway};
+use crate::claims::File;
 use crate::ledger::Party;
 use crate::protocol::Writer;
 use crate::{Context, Result, mail};
@@ -19,10 +21,20 @@ use crate::{Context, Result, mail};
 /// These replace only the lines that they name, which is a writer's everyday work.
 const EDITING_TOOLS: &[&str] = &["Edit", "MultiEdit", "NotebookEdit", "apply_patch", "replace"];
 
+const LONGEST_COMMIT: std::time::Duration = MINUTE.saturating_mul(10);
+
 /// Works out what the new changes to these files have lost.
 pub fn settle(context: &Context, history: &History, files: &[PathBuf]) {
+    if files.is_empty() {
+        return;
+    }
+    // What a git hook has stashed is not lost yet. These files are settled when the commit is over.
+    let mut busy = Underway::all(context).unwrap_or_default();
+    busy.retain(|it| it.began.is_within(LONGEST_COMMIT) && it.phase(context) != Phase::Waiting);
+    let mut files = files.to_vec();
+    files.retain(|file| !busy.iter().any(|it| File::at(file).area.root() == it.root));
     let mut by_call: BTreeMap<String, (Origin, Vec<Loss>)> = BTreeMap::new();
-    for (origin, loss) in history.settle(files) {
+    for (origin, loss) in history.settle(&files) {
         by_call.entry(origin.call.clone()).or_insert((origin, Vec::new())).1.push(loss);
     }
     for (origin, losses) in by_call.into_values() {

@@ -1,7 +1,7 @@
 //! A writer as it stands now: whether it still counts, and how to name it.
 
 use mopup_base::text::{cut, quote};
-use mopup_base::time::MINUTE;
+use mopup_base::time::{MINUTE, Timestamp};
 use serde::Serialize;
 
 use super::{Agent, Ending, Session};
@@ -9,6 +9,8 @@ use crate::protocol::{Product, Writer};
 use crate::{Context, Result};
 
 const ACTIVE_FOR: std::time::Duration = MINUTE.saturating_mul(15);
+/// An interrupted turn has no end that a hook hears of.
+const UNSEEN_FOR: std::time::Duration = std::time::Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -101,6 +103,15 @@ impl Party {
     /// The number of its model turn.
     pub(crate) fn turn(&self) -> u64 {
         self.agent.as_ref().map_or(self.session.turn, |agent| agent.turn)
+    }
+
+    /// Whether its model has had the answer to a call from then, which comes when that turn ends.
+    /// Whoever pipes events by hand sees it at once, and so, for all that can be told, does a model
+    /// whose turns are not reported.
+    pub(crate) fn has_seen(&self, at: Timestamp, turn: u64) -> bool {
+        !(self.has_client() && self.session.product.reports_turns())
+            || turn != self.turn()
+            || !at.is_within(UNSEEN_FOR)
     }
 
     pub fn has_client(&self) -> bool {

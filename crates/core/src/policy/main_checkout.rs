@@ -109,6 +109,12 @@ pub fn judge_command(command: &Command) -> Result<Option<Denial>> {
             return Ok(Some(protected.denial(what, &instead)));
         }
     }
+    for call in command.own_calls().filter(|call| call.verb == "commit" && call.acts()) {
+        let Some(checkout) = Checkout::containing_resolved(&call.folder) else { continue };
+        if let Some(protected) = Protected::around(context, &checkout)? {
+            return Ok(Some(protected.denial("`mopup commit`", get_a_worktree(context))));
+        }
+    }
     let new_worktrees: Vec<_> = command.gits().filter_map(new_worktree).collect();
     let is_ruled = |area: &Area| {
         let is_protected = |checkout| {

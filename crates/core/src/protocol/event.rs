@@ -14,6 +14,18 @@ use super::{Product, Writer};
 const LONGEST_ID_BYTES: usize = 1_024;
 
 #[rustfmt::skip]
+const INPUT: &[&str] = &[
+    "file_path", "notebook_path", "command", "run_in_background", "action", "isolation", "script", "scriptPath",
+    "subagent_type", "description", "task_id", "shell_id", "path", "relative_path", "source", "destination",
+    "offset", "limit", "replace_all",
+    // Only the checker needs these, which may be large.
+    "content", "old_string", "new_string", "edits",
+];
+
+pub(super) const FOR_CHECKER: Shape =
+    Shape { keep: PAYLOAD.keep, enter: &[("tool_input", Shape { keep: INPUT, enter: &[] })] };
+
+#[rustfmt::skip]
 pub(super) const PAYLOAD: Shape = Shape {
     keep: &[
         "hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "model", "source", "reason", "tool_name",
@@ -21,14 +33,7 @@ pub(super) const PAYLOAD: Shape = Shape {
         "teammate_name", "team_name", "error", "cursor_version", "timestamp",
     ],
     enter: &[
-        ("tool_input", Shape {
-            keep: &[
-                "file_path", "notebook_path", "command", "run_in_background", "action", "isolation", "script",
-                "scriptPath", "subagent_type", "description", "task_id", "shell_id", "path", "relative_path", "source",
-                "destination",
-            ],
-            enter: &[],
-        }),
+        ("tool_input", Shape { keep: INPUT.split_at(INPUT.len() - 4).0, enter: &[] }),
         ("tool_response", Shape {
             keep: &[
                 "status", "interrupted", "backgroundTaskId", "taskId", "task_id", "agentId", "resolvedModel", "name",

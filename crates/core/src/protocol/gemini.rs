@@ -16,7 +16,10 @@ pub(super) const ADAPTER: Adapter = Adapter {
     payload: Shape {
         keep: &["hook_event_name", "session_id", "cwd", "source", "reason", "tool_name"],
         enter: &[
-            ("tool_input", Shape { keep: &["file_path", "command", "dir_path", "is_background"], enter: &[] }),
+            ("tool_input", Shape {
+                keep: &["file_path", "command", "dir_path", "is_background", "old_string", "new_string"],
+                enter: &[],
+            }),
             ("tool_response", Shape {
                 keep: &["error", "llmContent"],
                 enter: &[("returnDisplay", Shape { keep: &["filePath"], enter: &[] })],

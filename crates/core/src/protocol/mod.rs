@@ -21,7 +21,8 @@ pub use writer::*;
 
 /// Reads one event from stdin. `None` if it is not for `hook`. An error is bad input.
 pub(crate) fn receive(hook: Hook, product: Product) -> Result<Option<Event>, String> {
-    let shape = product.adapter().map_or(event::PAYLOAD, |adapter| adapter.payload);
+    let own = if hook == Hook::CollisionChecker { event::FOR_CHECKER } else { event::PAYLOAD };
+    let shape = product.adapter().map_or(own, |adapter| adapter.payload);
     match input::read(std::io::stdin().lock(), shape)? {
         fields if adapter::is_from_borrower(&fields) => Ok(None),
         fields => Event::parse(fields, product, hook.events()),

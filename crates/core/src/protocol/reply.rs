@@ -19,6 +19,17 @@ pub struct Denial {
     pub message: String,
 }
 
+impl Denial {
+    /// How a line of a file begins in a message.
+    pub(crate) const QUOTED: &str = "  | ";
+
+    /// The journal keeps no file's text, which `mopup forget` could not reach there.
+    pub(crate) fn for_journal(&self) -> String {
+        let lines = self.message.lines().filter(|line| !line.starts_with(Self::QUOTED));
+        Vec::from_iter(lines).join("\n")
+    }
+}
+
 #[derive(Debug, Default)]
 enum Verdict {
     #[default]

@@ -51,6 +51,8 @@ impl Shell<'_> {
             if let Some(output) = shell.builtin(name, args).or_else(|| shell.wrapper(name, args)) {
                 return output;
             }
+            let (cwd, windows) = (shell.scope.cwd.as_deref(), shell.windows);
+            shell.asides.note(name, argv, |path| crate::paths::absolute(cwd, path, windows));
             if let Some(intent) = shell.intent {
                 let argv = argv.iter().map(Value::owned).collect();
                 shell.emit(Effect::Launch(Launch { argv, intent }));

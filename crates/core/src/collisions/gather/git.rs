@@ -1,24 +1,20 @@
 //! Whose work a command's git operations would hit, in a checkout that others share.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mopup_base::paths;
-use mopup_base::text::shell_word;
+use mopup_base::env;
 use mopup_git::{self as git, Checkout, EVERYTHING};
 use mopup_shell::{Git, GitOp, Step};
 
+use super::advice::Advisor;
 use super::git_plan::{Hit, Plan, Planner, can_discard};
 use super::stakes::stakes;
 use super::stash::Stash;
 use crate::claims::{Area, ClaimFolder, Posted};
-use crate::collisions::facts::{Facts, Harm, Stake, Threat};
+use crate::collisions::facts::{Facts, Harm, Threat};
 use crate::commands::Command;
-use crate::config::Policy;
 use crate::ledger::Party;
 use crate::{Context, Result};
-
-const MOST_SUGGESTED: usize = 20;
 
 pub fn gather(command: &Command, me: &Party, facts: &mut Facts) {
     let Command { context, event, .. } = command;
@@ -53,6 +49,7 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) {
         let certain = hits.iter().filter(|hit| hit.is_certain);
         let mut threats: Vec<_> = certain.map(|hit| scene.threat(&git.op, hit)).collect();
         threats.push(scene.moved_head(git));
+        scene.has_staged = true;
         for threat in threats.into_iter().filter_map(|threat| context.or_warn(threat)?) {
             facts.at(&scene.area).threats.push(threat);
         }
@@ -74,6 +71,7 @@ pub fn commit(
     scene.claims.retain(|posted| {
         posted.party.standing.is_live() && !outer.contains(&posted.party.session.id)
     });
+    scene.has_staged = env::path("GIT_INDEX_FILE").is_some_and(|it| !it.ends_with("index"));
     if scene.has_neighbours_work() {
         let op =
             GitOp::Commit { all: false, include: false, only: false, paths: Default::default() };
@@ -95,6 +93,8 @@ struct Scene<'a> {
     claims: Vec<Posted>,
     /// An earlier operation of this command switches branches on purpose.
     has_switched: bool,
+    /// There is an earlier one, which may change the index.
+    has_staged: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -103,7 +103,7 @@ impl<'a> Scene<'a> {
         let mut claims =
             context.or_warn(ClaimFolder::of(context, &area).claims()).unwrap_or_default();
         claims.sort_by_key(|posted| !posted.is_here);
-        Self { context, cwd, me, area, planner, claims, has_switched: false }
+        Self { context, cwd, me, area, planner, claims, has_switched: false, has_staged: false }
     }
 
     fn claims_here(&self) -> &[Posted] {
@@ -116,76 +116,25 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn stakes(&self, files: &[PathBuf]) -> Result<(Vec<Stake>, BTreeSet<String>)> {
-        stakes(self.context, self.me, &self.area, self.claims_here(), files)
-    }
-
-    fn threat(&self, op: &GitOp, &Hit { harm, ref files, .. }: &Hit) -> Result<Option<Threat>> {
-        let (stakes, _) = self.stakes(files)?;
-        if stakes.is_empty() {
+    fn threat(&self, op: &GitOp, hit: &Hit) -> Result<Option<Threat>> {
+        let &Self { context, cwd, me, ref area, .. } = self;
+        let stakes = |files: &[PathBuf], is_staged| {
+            stakes(context, me, area, self.claims_here(), files, is_staged)
+        };
+        let takes_the_index = !self.has_staged
+            && matches!(op, GitOp::Commit { all: false, paths, .. } if paths.is_absent());
+        let (at_stake, _) = stakes(&hit.files, takes_the_index)?;
+        if at_stake.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Threat::Git { verb: verb(op), harm, stakes, instead: self.instead(op, harm)? }))
-    }
-
-    /// The command that touches only the caller's own files.
-    fn instead(&self, op: &GitOp, harm: Harm) -> Result<String> {
-        let root = self.area.root();
-        let changes = git::status(root, EVERYTHING)?;
+        let changes = git::status(area.root(), EVERYTHING)?;
         let (theirs, mine) =
-            self.stakes(&changes.iter().map(|change| change.path.clone()).collect::<Vec<_>>())?;
-        let theirs: BTreeSet<_> = theirs.iter().map(|stake| self.area.key(&stake.file)).collect();
-        let is_own = |change: &&git::Change| {
-            let key = self.area.key(&change.path);
-            (mine.contains(&key) || self.planner.named.contains(&change.path))
-                && !theirs.contains(&key)
-        };
-        let own: Vec<_> = changes.iter().filter(is_own).collect();
-        let words = |is_wanted: fn(&git::Change) -> bool| {
-            let wanted = own.iter().filter(|change| is_wanted(change));
-            let words: Vec<_> = wanted.map(|change| shell_word(&change.path)).collect();
-            if matches!(words.len(), 1..=MOST_SUGGESTED) {
-                words.join(" ")
-            } else {
-                "YOUR_FILES".into()
-            }
-        };
-        let (all, new) = (words(|_| true), words(git::Change::is_untracked));
-        let git = match paths::resolve(self.cwd) == root {
-            true => "git".into(),
-            false => format!("git -C {}", shell_word(root)),
-        };
-        let has_new = own.iter().any(|change| change.is_untracked());
-        let run = |command: String| format!("To touch only your own files, run `{git} {command}`.");
-        let is_one_folder = self.area.settings(self.context).policy == Policy::OneFolder;
-        Ok(match (harm, op) {
-            (Harm::Stage | Harm::Commit, _) if has_new => {
-                run(format!("add -- {new} && {git} commit -m MESSAGE -- {all}"))
-            }
-            (Harm::Stage | Harm::Commit, _) => run(format!("commit -m MESSAGE -- {all}")),
-            (Harm::Stash, GitOp::StashPush { .. }) if has_new => {
-                run(format!("stash push -u -- {all}"))
-            }
-            (Harm::Stash, GitOp::StashPush { .. }) => run(format!("stash push -- {all}")),
-            (Harm::Discard, GitOp::Clean { .. }) => run(format!("clean -f -- {new}")),
-            (Harm::Discard, _) => {
-                run(format!("restore --staged --worktree -- {}", words(|it| !it.is_untracked())))
-            }
-            (_, GitOp::Pull { .. }) => {
-                format!("`{git} pull --no-rebase --no-autostash` leaves their files alone.")
-            }
-            (Harm::Stash, _) => "Repeat it with `--no-autostash`.".into(),
-            (Harm::Abort, _) => {
-                "Finish the operation instead, or wait until they have committed.".into()
-            }
-            (Harm::MoveBranch, _) if is_one_folder => {
-                "Stay on this branch until they have committed.".into()
-            }
-            (Harm::MoveBranch, _) => {
-                "Wait until they have committed, or get a worktree with `mopup worktree new NAME`."
-                    .into()
-            }
-        })
+            stakes(&Vec::from_iter(changes.iter().map(|it| it.path.clone())), false)?;
+        let theirs = theirs.iter().map(|stake| area.key(&stake.file)).collect();
+        let named = &self.planner.named;
+        let advisor = Advisor { context, cwd, area, changes: &changes, mine, theirs, named };
+        let instead = advisor.instead(op, hit);
+        Ok(Some(Threat::Git { verb: verb(op), harm: hit.harm, stakes: at_stake, instead }))
     }
 
     fn moved_head(&mut self, git_op: &Git) -> Result<Option<Threat>> {

@@ -330,7 +330,9 @@ impl Planner {
         let above = paths.specs.iter().flat_map(|spec| Path::new(spec).ancestors().skip(1));
         let is_inside = |folder: &&Path| {
             let folder = paths::resolve(&self.folder.join(folder));
-            folder.starts_with(&self.checkout.root) && folder != self.checkout.root && folder.is_dir()
+            folder.starts_with(&self.checkout.root)
+                && folder != self.checkout.root
+                && folder.is_dir()
         };
         let above: Vec<_> = above.filter(|_| ignored == Ignored::Only).filter(is_inside).collect();
         Ok(git::ignored(&self.folder, &above)?.into_iter().collect())

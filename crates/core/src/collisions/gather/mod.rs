@@ -1,27 +1,38 @@
 //! Finds out what a call would hit and discard. It asks git and the process table, under no lock.
 
 mod git_plan;
+mod inside;
 mod kills;
 mod nested;
+mod own_calls;
 mod stakes;
 mod stash;
 
+mod advice;
 mod losses;
 
 mod git;
 
+use std::collections::HashMap;
+
 pub use git::commit;
+pub use inside::{insides, shared_files};
 pub use losses::is_folder;
 pub use nested::repositories_in;
 
 use super::facts::Facts;
+use super::intent::Intent;
 use crate::commands::{Command, Written};
 use crate::ledger::Party;
 
 /// A part that fails is told of, and the others still guard.
 pub fn command(command: &Command, me: &Party, written: &[Written]) -> Facts {
     let mut facts = Facts::default();
-    facts.add_writes(written.iter().map(|written| written.file.clone()));
+    let mut ways: HashMap<_, Vec<_>> = HashMap::new();
+    written.iter().for_each(|it| ways.entry(it.file.path()).or_default().push(it.how));
+    let files = written.iter().map(|written| written.file.clone()).collect();
+    facts.add_writes(files, |file| Intent::of_command(&ways[&file.path()]));
+    command.context.or_warn(own_calls::gather(command, me, &mut facts));
     command.context.or_warn(kills::gather(command, me, &mut facts));
     git::gather(command, me, &mut facts);
     facts

@@ -4,23 +4,30 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
+use mopup_base::time::Timestamp;
 use mopup_git::{self as git, git};
+use mopup_history::Deed;
 
-use crate::claims::{Area, Mark, Posted};
+use crate::claims::{Area, File, Mark, Posted};
 use crate::collisions::facts::Stake;
 use crate::ledger::Party;
-use crate::{Context, Result};
+use crate::{Context, Result, history};
+
+/// The owners of so many files' lines are worked out for one call. Claims speak for the rest.
+const MOST_READ: usize = 300;
 
 /// The neighbours' stakes in `changed`, which are uncommitted files of `area`, and the keys of those
-/// files that are the caller's own work.
+/// files that are the caller's own work. With `is_staged`, only the work that is staged counts.
 pub fn stakes(
     context: &Context,
     me: &Party,
     area: &Area,
     claims: &[Posted],
     changed: &[PathBuf],
+    is_staged: bool,
 ) -> Result<(Vec<Stake>, BTreeSet<String>)> {
     let files: Vec<_> = changed.iter().map(|path| area.file(path.clone())).collect();
+    let owners = line_owners(context, area, claims, &files, is_staged);
     let mut history = History { root: area.root(), committed_since: BTreeMap::new() };
     let (settings, mut theirs, mut mine) = (area.settings(context), Vec::new(), BTreeSet::new());
     for posted in claims {
@@ -34,10 +41,19 @@ pub fn stakes(
                 continue;
             };
             let overlaid = mark.filter(|mark| file.changed() > Some(mark.at));
-            // What is uncommitted now is someone else's if the writer's version went into a commit.
-            if let Some(mark) = overlaid
-                && history.has_taken(mark, &file.relative)?
-            {
+            let watched = |(since, _): &&(Timestamp, _)| mark.is_some_and(|it| *since <= it.at);
+            let is_inferred = mark.is_some_and(|mark| mark.inferred);
+            let is_guess = is_theirs && is_inferred && !posted.trusts_scans();
+            let has_work = match (owners.get(&file.key).filter(watched), overlaid) {
+                (Some((_, deeds)), _) => deeds.iter().any(|deed| {
+                    deed.writer.as_ref() == Some(&posted.claim.writer)
+                        && !(is_guess && deed.is_inferred)
+                }),
+                // What is uncommitted now is someone else's if the writer's version went into a commit.
+                (None, Some(mark)) => !is_guess && !history.has_taken(mark, &file.relative)?,
+                (None, None) => !is_guess,
+            };
+            if !has_work {
                 continue;
             }
             if !is_theirs {
@@ -50,7 +66,7 @@ pub fn stakes(
                 subject: format!("{}{}", posted.claim.writer.key(), file.key),
                 fact: posted.claim.fact(stamp),
                 is_exclusive: hold.is_some(),
-                is_inferred: mark.is_some_and(|mark| mark.inferred),
+                is_inferred,
                 is_overlaid: overlaid.is_some(),
                 is_shared: false,
                 is_teammates,
@@ -59,6 +75,34 @@ pub fn stakes(
     }
     theirs.iter_mut().for_each(|stake| stake.is_shared = mine.contains(&area.key(&stake.file)));
     Ok((theirs, mine))
+}
+
+/// By key, for the files where a claim does not tell it all: since when the history has watched
+/// it, and its uncommitted changes.
+fn line_owners(
+    context: &Context,
+    area: &Area,
+    claims: &[Posted],
+    files: &[File],
+    is_staged: bool,
+) -> BTreeMap<String, (Timestamp, Vec<Deed>)> {
+    let (history, mut owners) = (history::open(context), BTreeMap::new());
+    let is_unclear = |file: &&File| {
+        let mut marks = claims.iter().filter_map(|posted| posted.claim.mark(&file.key));
+        marks.next().is_some_and(|first| {
+            marks.next().is_some() || first.inferred || file.changed() > Some(first.at)
+        })
+    };
+    let unclear = files.iter().filter(is_unclear).map(|file| (file.path(), file));
+    let unclear = unclear.filter(|(path, _)| history.may_store(area.root(), path));
+    let unclear: BTreeMap<_, _> = unclear.take(MOST_READ).collect();
+    history.owners(&Vec::from_iter(unclear.keys().cloned()), |path, found| {
+        let (Ok(found), Some(file)) = (found, unclear.get(path)) else { return };
+        let staged = is_staged.then(|| git::staged_file(area.root(), &file.relative)).flatten();
+        let deeds = staged.map_or_else(|| found.deeds(), |staged| found.deeds_in(&staged));
+        owners.extend(found.watched_since().map(|since| (file.key.clone(), (since, deeds))));
+    });
+    owners
 }
 
 struct History<'a> {

@@ -1,5 +1,6 @@
 //! Decides on a call from the facts and the clock. It reads and writes nothing.
 
+mod lines;
 mod objection;
 
 mod threats;
@@ -10,7 +11,7 @@ mod tests;
 
 pub use objection::{Objection, denial};
 use objection::{is_first_repeat, stops};
-pub use writes::{crash_suspects, obstacles};
+pub use writes::obstacles;
 
 use super::facts::{Place, Surroundings};
 use crate::claims::Claim;
@@ -44,7 +45,8 @@ pub fn decide(
     is_stopped: bool,
 ) -> Verdict {
     let mut objections: Vec<_> = place.threats.iter().flat_map(threats::object).collect();
-    objections.extend(place.files.iter().filter_map(|file| writes::object(me, mine, around, file)));
+    let object = |file| writes::object(me, mine, around, file, place.intent(file));
+    objections.extend(place.files.iter().filter_map(object));
     let (lasting, once): (Vec<_>, Vec<_>) =
         objections.into_iter().partition(|objection| objection.topics.is_empty());
     if !lasting.is_empty() {
@@ -57,6 +59,7 @@ pub fn decide(
     }
     let mut files = place.files.clone();
     files.retain(|file| !file.never_collides(around.settings));
+    writes::note_acquaintance(me, mine, around, &files);
     mine.reserve(&files, me);
     known.retain(|objection| is_first_repeat(objection, mine));
     Verdict::Pass {

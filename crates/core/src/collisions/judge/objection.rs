@@ -48,7 +48,8 @@ pub struct Objection {
 pub fn stops(objection: &Objection, claim: &mut Claim, me: &Party) -> bool {
     // Every topic is noted, so that one warning covers them all.
     let news = objection.topics.iter().filter(|topic| topic.note_if_news(claim, me)).count();
-    news > 0 || objection.topics.iter().any(|topic| !claim.warned[&topic.name].was_seen(me))
+    let mut warnings = objection.topics.iter().map(|topic| &claim.warned[&topic.name]);
+    news > 0 || warnings.any(|warning| !me.has_seen(warning.at, warning.turn))
 }
 
 pub fn is_first_repeat(objection: &Objection, claim: &mut Claim) -> bool {

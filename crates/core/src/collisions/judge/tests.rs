@@ -2,10 +2,12 @@ use std::path::PathBuf;
 
 use mopup_base::time::{HOUR, Timestamp};
 use mopup_git::Checkout;
+use mopup_shell::Span;
 
 use super::*;
 use crate::claims::{Area, Hold, Posted};
-use crate::collisions::facts::{Harm, Stake, Threat};
+use crate::collisions::facts::{Harm, Inside, Stake, Threat};
+use crate::collisions::reads::Read;
 use crate::ledger::Session;
 use crate::ledger::Standing::{self, Active, Crashed, Ended, Inactive};
 use crate::protocol::Writer;
@@ -26,7 +28,7 @@ fn two_tries(standing: Standing, situation: &str, threats: Vec<Threat>) -> Strin
         (party("me", Active), party(if is("own") { "me" } else { "other" }, standing));
     let (file, mut theirs) = (area().file("a".into()), Claim::new(&other.writer, &area(), HOUR));
     if is("wrote") {
-        theirs.add(&file, None, false);
+        theirs.add(&file, None, is("perhaps"));
     }
     if is("writing") {
         theirs.reserve(std::slice::from_ref(&file), &other);
@@ -41,14 +43,22 @@ fn two_tries(standing: Standing, situation: &str, threats: Vec<Threat>) -> Strin
             expires: since + HOUR,
         });
     }
+    let mut inside = Inside { is_text: true, length: 9, ..Inside::default() };
+    inside.head = Some("1".into());
+    inside.is_clean = (is("dirty") || is("committed")).then(|| is("committed"));
+    if is("read") {
+        inside.reads.push(Read { at: Timestamp::now(), turn: 0, span: Span::ALL });
+    }
     let around = Surroundings {
         settings: &Default::default(),
         remote: &Default::default(),
         claims: vec![Posted::of(other, theirs, !is("elsewhere"))],
-        uncommitted: is("dirty").then(|| "a".into()).into_iter().collect(),
+        insides: [("a".into(), inside)].into(),
     };
-    let (place, mut mine) =
-        (Place { area: area(), files: vec![file], threats }, Claim::new(&me.writer, &area(), HOUR));
+    let (place, mut mine) = (
+        Place { files: vec![file], threats, ..Place::new(area()) },
+        Claim::new(&me.writer, &area(), HOUR),
+    );
     let tries = [(); 2].map(|()| match decide(&me, &mut mine, &place, &around, false) {
         Verdict::Refuse(_) => "refuse",
         Verdict::Warn(_) => "warn",
@@ -64,6 +74,11 @@ fn a_write_is_judged_by_who_is_at_the_file() {
     for (standing, situation, expected) in [
         (Active, "", "pass pass"),
         (Active, "wrote", "warn pass"),
+        (Active, "wrote read", "pass pass"),
+        (Active, "wrote committed", "pass pass"),
+        (Active, "wrote perhaps", "pass pass"),
+        (Active, "writing read", "warn pass"),
+        (Active, "holds read", "warn pass"),
         (Active, "writing", "warn pass"),
         (Active, "holds", "warn pass"),
         (Active, "holds exclusively", "refuse refuse"),

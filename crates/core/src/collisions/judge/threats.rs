@@ -20,6 +20,7 @@ pub fn object(threat: &Threat) -> Vec<Objection> {
         Threat::HeadMoved { then, now } => head_moved(then, now),
         Threat::Stash { owner, commit, name, own } => stash(owner, commit, name, own.as_deref()),
         Threat::Kill { owner, processes, own, is_certain } => kill(owner, processes, own, *is_certain),
+        Threat::InOthersName { verb, owner } => in_others_name(verb, owner),
         Threat::Unsaved { call, error } => Objection {
             rule: "rescue",
             reason: format!("stopped this call once: it discards uncommitted work, some of which could not be saved first: {error}"),
@@ -66,7 +67,7 @@ fn git(verb: &str, harm: Harm, stakes: &[Stake], instead: &str) -> Vec<Objection
             advice: match is_lasting {
                 true => format!("{instead} {}", how_to_lift(owner)),
                 false => format!(
-                    "{instead} If you have checked and mean to do this, repeat the command and it will go through."
+                    "{instead} Only if the user wants their work treated so too, repeat the command and it will go through."
                 ),
             },
             topics: topics.filter(|_| !is_lasting).collect(),
@@ -85,9 +86,26 @@ fn remark(party: &Party, stakes: &[&Stake]) -> &'static str {
             ", in files that you both wrote"
         }
         Standing::Active if stakes.iter().all(|stake| stake.is_inferred) => {
-            ", or of a person who edited while its command ran"
+            ", or of a person who edited while it ran"
         }
         Standing::Active => "",
+    }
+}
+
+fn in_others_name(verb: &str, owner: &Party) -> Objection {
+    let harm = match verb {
+        "release" => "lift what protects",
+        "commit" => "commit",
+        _ => "take out",
+    };
+    Objection {
+        rule: "others-name",
+        reason: format!(
+            "stopped `mopup {verb}` once: it would {harm} the work of {}, which has not ended.",
+            owner.label()
+        ),
+        advice: "That is for a person to decide. If the user has asked for it, repeat the command, and that session will be told.".into(),
+        topics: vec![Topic::new(verb, &owner.writer.key(), [])],
     }
 }
 
