@@ -9,6 +9,8 @@ mod api;
 #[cfg(unix)]
 mod commands;
 #[cfg(unix)]
+mod history;
+#[cfg(unix)]
 mod stored;
 #[cfg(unix)]
 mod surface;
