@@ -58,6 +58,8 @@ fn every_command_that_reports_has_documented_json_with_a_version() {
     let world = World::new();
     let repo = world.repo("app");
     let manual = include_str!("../../docs/json.md");
+    repo.git(&["branch", "upstream"]);
+    repo.git(&["branch", "--set-upstream-to", "upstream"]);
     repo.write("a", "changed");
     let change = &repo.mopup(&["history", "--json"]).ok().json()["changes"][0]["id"];
     let mut tried = 0;
@@ -71,6 +73,7 @@ fn every_command_that_reports_has_documented_json_with_a_version() {
         let operand = match name.as_str() {
             "explain" | "blame" | "forget" => " a".to_owned(),
             "show" | "undo" => format!(" {}", change.as_str().unwrap()),
+            "commit" => " --dry-run".to_owned(),
             _ => String::new(),
         };
         let line = format!("{name}{operand} --json");

@@ -248,3 +248,42 @@ fn in_a_sandbox_both_commands_say_what_to_allow_and_then_work() {
     }
     assert_eq!([repo.text("HEAD:f"), repo.text("up")], ["1 2 3 4 5 6 7 beta 9", "x"]);
 }
+
+#[test]
+fn a_rename_does_not_take_half_of_a_neighbours_edit() {
+    let world = World::new();
+    let (_, a, b) = shared(&world);
+    a.edit("f", "2", "alpha");
+    b.sh("mv f g").denied();
+    b.sh("mv f g").ok();
+    b.sh("mopup commit -m x").exits(1).says("session \"A\"").never_says("wait");
+}
+
+#[test]
+fn a_line_that_is_only_staged_stays_if_it_is_a_neighbours() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", "3", "staged");
+    a.sh("git add f").ok();
+    a.edit("f", "staged", "later");
+    b.edit("f", "4", "beta");
+    b.try_write("a", &lines("debug a 1 2 3")).passes();
+    b.sh("git add a").ok();
+    b.try_write("a", &lines("a 1 2 3 4")).passes();
+    b.sh("mopup commit -m x").ok();
+    assert_eq!([repo.text(":f"), repo.text(":a")], ["1 2 staged beta 5 6 7 8 9", "a 1 2 3 4"]);
+}
+
+#[test]
+fn a_submodule_is_committed_only_by_name() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    world.repo("sub");
+    repo.person(
+        "git submodule -q add ../sub; git commit -qm sub; git -C sub commit -q --allow-empty -m on",
+    )
+    .ok();
+    repo.mopup(&["commit", "-m", "x"]).exits(1);
+    b.sh("mopup commit -m x sub").ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}

@@ -85,9 +85,12 @@ fn a_write_that_was_let_through_survives(install: &dyn Fn(&Repo)) {
 }
 
 fn a_kill_loses_nothing(install: &dyn Fn(&Repo), leaves_a_stash: bool) {
-    for (commit, crashes) in
-        [(COMMITS[0], false), (COMMITS[1], false), (COMMITS[0], true), (COMMITS[1], true)]
-    {
+    for (commit, crashes) in [
+        (COMMITS[0], false),
+        ("git commit -qm x > ../out && make test", false),
+        (COMMITS[0], true),
+        (COMMITS[1], true),
+    ] {
         let world = World::new();
         let (repo, a, b) = ready(&world, install);
         let call = Session::bash_call(commit);
@@ -217,4 +220,40 @@ fn the_real_lint_staged_loses_nothing() {
         );
     };
     all_three(&install, true);
+}
+
+#[test]
+fn while_a_slow_hook_hides_lines_a_read_does_not_count_and_a_write_there_is_stopped() {
+    let world = World::new();
+    world.set_env("MOPUP_TEST_GIT_WAIT_MS", "200");
+    let (repo, a, b) = ready(&world, &by_hand);
+    let c = crate::join(&repo, "C");
+    let seen = thread::scope(|scope| {
+        scope.spawn(|| b.sh(COMMITS[0]).ok());
+        until_paused(&world);
+        c.read("f");
+        let seen = repo.read("f");
+        let (hidden, other) = (a.try_edit("f", "2", "alpha"), a.try_write("new", "x"));
+        world.write("go", "");
+        hidden.denied().says("a git hook has stashed");
+        other.passes();
+        seen
+    });
+    c.try_write("f", &seen).denied().says("2: alpha");
+    a.edit("f", "alpha", "alpha more");
+    assert_eq!(repo.text("f"), "1 alpha more 3 4 5 6 7 beta 9");
+}
+
+#[test]
+fn a_line_that_a_hook_deletes_as_a_fix_stays_deleted() {
+    for commit in ["mopup commit -m x", "git commit -qam x"] {
+        for (rest, code) in [("exit 1", 1), ("git add f", 0)] {
+            let world = World::new();
+            let (repo, _a, b) = shared(&world);
+            b.edit("f", "8", "8 beta unused");
+            repo.hook("pre-commit", &format!("grep -v unused f > ../g; cat ../g > f; {rest}"));
+            b.sh(commit).exits(code).never_says("put them back");
+            assert_eq!(repo.text("f"), "1 2 3 4 5 6 7 8 beta 9");
+        }
+    }
 }

@@ -67,6 +67,7 @@ fn a_conflict_names_its_files_and_writers_and_changes_nothing() {
         (replace("2", "two"), "f", true),
         ("rm f".into(), "f", false),
         ("echo other > new".into(), "new", false),
+        ("mkdir new; echo x > new/in".into(), "new", false),
     ] {
         let world = World::new();
         let (repo, a, b) = shared(&world);
@@ -103,7 +104,8 @@ fn a_failure_half_way_changes_nothing() {
             "git config filter.x.required true; git config filter.x.clean cat; echo 'z filter=x' > .git/info/attributes",
             "filter",
         ),
-        ("mkdir z; echo mine > z/file", "\"z\""),
+        ("mkdir z; echo mine > z/file", "\"z/file\""),
+        ("mkdir -p z/empty", "\"z\""),
         ("touch .git/refs/heads/main.lock", "cannot lock ref"),
         ("git remote set-url origin ../gone", "allowedDomains"),
         ("git branch --unset-upstream", "has no upstream"),
@@ -161,5 +163,57 @@ fn line_ends_hidden_edits_and_a_sparse_checkout_stay_as_they_are() {
         assert_eq!(repo.read("f"), lines("1 alpha 3 4 five 6 7 8 9").replace('\n', end));
         assert!(!repo.path("a").exists());
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    }
+}
+
+#[test]
+fn a_local_merge_is_kept_and_what_the_upstream_dropped_is_not() {
+    let world = World::new();
+    let (repo, _a, b) = both_edited(&world);
+    let other = repo.with_remote();
+    push(&other, "echo x > key");
+    b.sh("mopup pull").ok();
+    other
+        .person("git reset -q --hard HEAD~; git commit -q --allow-empty -m purged; git push -qf")
+        .ok();
+    b.sh("mopup pull").ok();
+    assert!(!repo.path("key").exists());
+
+    push(&other, "echo x > one");
+    repo.person("git commit -q --allow-empty -m own; git pull -q --no-rebase --no-commit").ok();
+    repo.person("echo resolved > b; git add b; git commit -qm merge").ok();
+    push(&other, "echo x > two");
+    b.sh("mopup pull").ok().says("by a merge");
+    assert_eq!([repo.text("b"), repo.text("two"), repo.blame("f")], ["resolved", "x", "-A-----B-"]);
+}
+
+#[test]
+fn an_ignored_file_in_the_way_is_kept() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    push(&repo.with_remote(), "echo theirs > .env; git add -f .env");
+    repo.write(".env", "mine");
+    b.sh(crate::advice(&b.sh("mopup pull").exits(1).stderr)[0]).ok();
+    assert_eq!([repo.text(".env"), repo.text(".env.local")], ["theirs", "mine"]);
+}
+
+#[test]
+fn a_kill_just_before_the_branch_moves_leaves_neither_a_lock_nor_a_changed_index() {
+    for command in ["mopup pull", "mopup commit -m x"] {
+        let world = World::new();
+        let (repo, a, b) = both_edited(&world);
+        push(&repo.with_remote(), &replace("5", "five"));
+        let mopup = "$(ps -o ppid= -p $PPID)";
+        repo.hook(
+            "reference-transaction",
+            &format!(
+                "[ $1 != prepared ] || ! grep -q heads/main || {{ kill -9 {mopup}; exit 1; }}"
+            ),
+        );
+        let before = repo.state();
+        assert_ne!(b.sh(command).code, Some(0));
+        a.edit("f", "alpha", "alpha");
+        assert_eq!(repo.state(), before);
+        assert!(!repo.path(".git/index.lock").exists());
     }
 }

@@ -11,7 +11,7 @@ use mopup_base::{Result, failure, paths, store};
 
 use crate::aimed::in_checkout;
 use crate::checkout::Checkout;
-use crate::runner::{git, literals_if_few, records};
+use crate::runner::{literals_if_few, records};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 
@@ -35,11 +35,13 @@ pub fn blobs<'a>(
     Ok(objects.into_iter().cloned().zip(read).collect())
 }
 
-/// The staged version of a file, as git would check it out.
-pub fn staged_file(root: &Path, file: &Path) -> Option<Vec<u8>> {
-    let name = paths::decode(&format!(":0:{}", paths::encode_with_slashes(file)));
-    git(root).args(["cat-file", "--filters"]).arg(name).stdout().ok()
+/// A file of `revision`, as git would check it out. [`STAGED`] names the index.
+pub fn file_at(git: Program, revision: &str, file: &Path) -> Option<Vec<u8>> {
+    let name = paths::decode(&format!("{revision}:{}", paths::encode_with_slashes(file)));
+    git.args(["cat-file", "--filters"]).arg(name).stdout().ok()
 }
+
+pub const STAGED: &str = ":0";
 
 /// Those of `files` that `revision` has. They are relative to the root of the checkout.
 pub fn committed_files(

@@ -12,7 +12,7 @@ mod status;
 
 mod contents;
 
-pub use blobs::{Committed, blobs, committed_files, staged_file};
+pub use blobs::{Committed, STAGED, blobs, committed_files, file_at};
 pub use contents::{CacheNames, Contents, is_cache, may_be_handmade};
 pub use differences::*;
 pub use runner::*;

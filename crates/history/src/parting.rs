@@ -6,6 +6,7 @@ use crate::content::{Content, Part};
 use crate::diff::{Hunk, hunks, matches};
 use crate::owners::Owners;
 use crate::patch::joined;
+use crate::sharing::Cell;
 use crate::strand::{Run, Source};
 use crate::writer::Writer;
 
@@ -21,6 +22,11 @@ impl Owners<'_> {
         let is_committed = loom.base.as_ref().is_some_and(|base| base.content.mode.is_some());
         if is_committed != loom.now.mode.is_some() {
             others.extend(self.makers(Part::Kind).into_iter().flatten().filter(is_theirs));
+        }
+        // A renamed file would lack the committed lines that they have replaced.
+        if weave.renames.last().is_some_and(|(_, step)| !is_theirs(step)) {
+            let old = weave.lines.0.iter().filter(|run| run.source.author.is_none());
+            others.extend(old.filter_map(|run| Some(run.removed?.step)).filter(is_theirs));
         }
         let is_changed = |run: &Run| !run.source.is_committed || run.removed.is_some();
         for stretch in weave.lines.0.split(|run| !is_changed(run)) {
@@ -47,15 +53,20 @@ impl Owners<'_> {
 
     /// The committed text with the wanted work, and with what `staged` has of the others'. `None` if it has none.
     pub fn staged_with(&self, is_wanted: Wanted, staged: &[u8]) -> Option<Vec<u8>> {
-        let (mut lines, mut has_others) = (Vec::new(), false);
-        for cell in self.cells_beside(staged) {
+        let (cells, mut lines, mut has_others) = (self.cells_beside(staged), Vec::new(), false);
+        let is_others =
+            |cell: &Cell| cell.maker.is_some_and(|it| !is_wanted(self.0.weave.writer_of(it)));
+        for (place, cell) in cells.iter().enumerate() {
+            // A line that is only staged goes with the work that has since taken its place.
+            let mut replacing = cells[place..].iter().take_while(|it| !it.is_in_version);
+            if !cell.after_strays.is_empty() && replacing.any(is_others) {
+                lines.extend(cell.after_strays.iter().map(Vec::as_slice));
+            }
+            has_others |= is_others(cell) && cell.is_in_version != cell.is_committed;
             let stays = match cell.maker {
                 None => true,
-                Some(step) if is_wanted(self.0.weave.writer_of(step)) => !cell.is_committed,
-                Some(_) => {
-                    has_others |= cell.is_in_version != cell.is_committed;
-                    cell.is_in_version
-                }
+                Some(_) if is_others(cell) => cell.is_in_version,
+                Some(_) => !cell.is_committed,
             };
             lines.extend(stays.then_some(cell.text));
         }

@@ -24,6 +24,8 @@ pub(crate) struct Cell<'a> {
     /// The step that added or removed it.
     pub maker: Option<u32>,
     pub is_in_version: bool,
+    /// The lines before it that only the version has.
+    pub after_strays: Vec<Vec<u8>>,
 }
 
 impl Owners<'_> {
@@ -57,13 +59,26 @@ impl Owners<'_> {
                     present.get(placed.present..placed.present + count).filter(|_| maker.is_some())
                 }
             };
-            let cell = |&text| Cell { text, is_committed, maker, is_in_version: false };
+            let cell = |&text| Cell {
+                text,
+                is_committed,
+                maker,
+                is_in_version: false,
+                after_strays: Vec::new(),
+            };
             cells.extend(texts.unwrap_or_default().iter().map(cell));
         }
         let version = Content { mode: loom.now.mode, bytes: version.to_vec() };
         let texts: Vec<_> = cells.iter().map(|cell| cell.text).collect();
-        for place in matches(&texts, &version.part(Part::Lines)).into_iter().flatten() {
-            cells[place].is_in_version = true;
+        let (lines, mut next) = (version.part(Part::Lines), 0);
+        for (place, line) in matches(&texts, &lines).into_iter().zip(&lines) {
+            match place {
+                Some(place) => (cells[place].is_in_version, next) = (true, place + 1),
+                None => cells
+                    .get_mut(next)
+                    .into_iter()
+                    .for_each(|it| it.after_strays.push(line.to_vec())),
+            }
         }
         cells
     }

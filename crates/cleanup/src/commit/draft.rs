@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use mopup_base::paths;
 use mopup_base::program::Program;
 use mopup_base::text::list_paths;
+use mopup_core::history::Underway;
 use mopup_core::{IoResultExt, Result, history};
 use mopup_git::{self as git, Difference, Side, differences, nul_separated};
 use mopup_history::{Content, follow_within};
@@ -13,8 +14,6 @@ use mopup_history::{Content, follow_within};
 use super::shares::{Share, Shares, Whose};
 use crate::destroy::copy_index;
 use crate::turn::Turn;
-
-const INDEX: &str = "commit-index";
 
 pub struct Draft<'a> {
     pub turn: &'a Turn<'a>,
@@ -26,7 +25,8 @@ pub struct Draft<'a> {
 
 impl Draft<'_> {
     pub fn git(&self) -> Program {
-        let (git, turn) = (self.turn.git_with(INDEX), self.turn);
+        let turn = self.turn;
+        let git = turn.git().env("GIT_INDEX_FILE", Underway::own_index(turn.checkout));
         if !self.is_rehearsal {
             return git;
         }
@@ -45,7 +45,7 @@ impl Draft<'_> {
     pub fn fill(&self, shares: &Shares) -> Result<()> {
         let objects = self.turn.scratch.join("objects");
         mopup_os::fs::create_private_dir(&objects).cannot("create", &objects)?;
-        copy_index(self.turn.checkout, &self.turn.scratch.join(INDEX))?;
+        copy_index(self.turn.checkout, &Underway::own_index(self.turn.checkout))?;
         self.git()
             .args(["-c", "core.splitIndex=false", "read-tree", "--reset", &self.base])
             .succeed()?;

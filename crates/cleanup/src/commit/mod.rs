@@ -13,7 +13,7 @@ use bstr::ByteSlice;
 use draft::Draft;
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::store;
-use mopup_base::text::{count, cut};
+use mopup_base::text::{count, cut, list_paths};
 use mopup_core::{Context, Result, bail, history};
 use mopup_git::{self as git, Checkout, Difference, Head, Side, differences};
 use mopup_history::Content;
@@ -84,7 +84,7 @@ fn attempt(turn: &Turn, request: &Request, has_hooks: bool) -> Result<Option<Out
         return Ok(Some(outcome));
     };
 
-    let message = through_hooks(&draft, message, has_hooks)?;
+    let message = through_hooks(&draft, &outcome.shares, message, has_hooks)?;
     if has_hooks {
         turn.put_back()?;
         draft.drop_others(&planned, &outcome.shares, &outcome.whose)?;
@@ -95,7 +95,12 @@ fn attempt(turn: &Turn, request: &Request, has_hooks: bool) -> Result<Option<Out
     }
     let subject = cut(&message.lines().next().unwrap_or_default().to_str_lossy(), 200);
     let commit = write_commit(turn, &head, &tree, message)?;
-    let resolve = |change: &Difference| restage(&draft, &outcome.whose, change);
+    let resolve = |change: &Difference, merged: Option<Side>| match merged {
+        // What is staged there is only an earlier state of the committer's work.
+        _ if outcome.shares.unshared.contains(&change.path) => Ok(change.new.clone()),
+        Some(merged) => Ok(merged),
+        None => restage(&draft, &outcome.whose, change),
+    };
     if !turn.advance(&head, &commit, &format!("commit: {subject}"), &resolve)? {
         if turn.checkout.head()?.branch != head.branch {
             bail!("the checkout has gone over to another branch, so nothing was committed");
@@ -103,6 +108,8 @@ fn attempt(turn: &Turn, request: &Request, has_hooks: bool) -> Result<Option<Out
         return Ok(None);
     }
     outcome.files = files_of(&tree)?;
+    let by_hooks = outcome.files.iter().filter(|file| !outcome.shares.own.contains_key(*file));
+    outcome.shares.inferred.extend(by_hooks.map(|file| (file.clone(), Vec::new())));
     let sentence = format!("committed {} as {commit:.12}", count(outcome.files.len(), "file"));
     let entry = Entry::of(Logged::Committed, sentence).with_path("path", &turn.checkout.root);
     turn.context.log(entry.by(outcome.whose.0.first().map(|writer| &writer.session)));
@@ -113,7 +120,12 @@ fn attempt(turn: &Turn, request: &Request, has_hooks: bool) -> Result<Option<Out
 }
 
 /// Runs the hooks that come before a commit, and returns the message as they leave it.
-fn through_hooks(draft: &Draft, message: &str, has_hooks: bool) -> Result<Vec<u8>> {
+fn through_hooks(
+    draft: &Draft,
+    shares: &Shares,
+    message: &str,
+    has_hooks: bool,
+) -> Result<Vec<u8>> {
     let (turn, file) = (draft.turn, draft.turn.scratch.join("COMMIT_EDITMSG"));
     let tidy = |text: Vec<u8>| turn.git().arg("stripspace").stdin(text).stdout();
     store::write_bytes(&file, &tidy(message.into())?)?;
@@ -124,8 +136,13 @@ fn through_hooks(draft: &Draft, message: &str, has_hooks: bool) -> Result<Vec<u8
     ];
     for (name, args) in hooks.into_iter().filter(|_| has_hooks) {
         if !turn.run_hook(draft.git(), name, args)? {
+            let shared: Vec<_> = shares.files().filter(|it| shares.left.contains(*it)).collect();
+            let hint = (!shared.is_empty() && name == "pre-commit").then(|| {
+                format!(". If it could not keep a formatter's changes to {}, where others have lines, run that formatter yourself first", list_paths(shared, 8))
+            });
             bail!(
-                "the {name} hook failed, so nothing was committed. Put right what it says, and commit again"
+                "the {name} hook failed, so nothing was committed. Put right what it says, and commit again{}",
+                hint.unwrap_or_default()
             );
         }
     }
@@ -145,7 +162,8 @@ fn write_commit(turn: &Turn, head: &Head, tree: &str, message: Vec<u8>) -> Resul
 /// For a file whose staged lines touch the committed ones: the commit, with the others' staged lines.
 fn restage(draft: &Draft, whose: &Whose, change: &Difference) -> Result<Side> {
     let (root, mut bytes) = (&draft.turn.checkout.root, None);
-    let staged = git::staged_file(root, &change.path).filter(|_| change.new.is_regular());
+    let staged = git::file_at(draft.turn.git(), git::STAGED, &change.path)
+        .filter(|_| change.new.is_regular());
     history::open(draft.turn.context).owners(&[root.join(&change.path)], |_, owners| {
         let both = owners.ok().zip(staged.as_ref());
         bytes =

@@ -42,6 +42,10 @@ pub struct Shares {
     pub inferred: BTreeMap<PathBuf, Vec<usize>>,
     /// Those whose lines cannot be parted from these others'.
     pub tangled: BTreeMap<PathBuf, BTreeSet<Option<Writer>>>,
+    /// Some of those others cannot commit first.
+    pub is_deadlocked: bool,
+    /// Those of its own that nobody else has claimed.
+    pub(super) unshared: BTreeSet<PathBuf>,
     /// Those in which something stays uncommitted.
     pub left: BTreeSet<PathBuf>,
 }
@@ -77,7 +81,24 @@ pub(super) fn find(turn: &Turn, whose: &Whose, within: &[PathBuf]) -> Result<Sha
         }
     });
     let claims = ClaimFolder::of(context, &area).claims_here()?;
-    whole.iter().for_each(|path| shares.add_whole(turn, whose, relative(path), &area, &claims));
+    for path in &whole {
+        match path.join(".git").exists() {
+            // A submodule may only be behind, so it has to be named.
+            true if within.contains(path) => {
+                shares.left.remove(&relative(path));
+                shares.own.insert(relative(path), Share::Whole);
+            }
+            true => {}
+            false => shares.add_whole(turn, whose, relative(path), &area, &claims),
+        }
+    }
+    let others: Vec<_> =
+        claims.iter().filter(|it| !whose.includes(Some(&it.claim.writer))).collect();
+    let is_unshared = |file: &&PathBuf| {
+        !shares.left.contains(*file)
+            && others.iter().all(|it| it.claim.files.get(&area.key(file)).is_none())
+    };
+    shares.unshared = shares.files().filter(is_unshared).cloned().collect();
     Ok(shares)
 }
 
@@ -105,6 +126,10 @@ impl Shares {
             |it: &&Option<Writer>| writers.contains(it) || it.as_ref().is_some_and(is_live);
         tangled = tangled.iter().filter(has_say).cloned().collect();
         if !tangled.is_empty() {
+            self.is_deadlocked |= tangled.iter().any(|other| {
+                !writers.contains(other)
+                    || !owners.tangled_with(&|by| by == other.as_ref()).is_empty()
+            });
             self.tangled.insert(file, tangled);
             return Ok(());
         }
@@ -121,7 +146,8 @@ impl Shares {
             let guessed = lines.filter(|(line, _)| line.is_inferred && is_wanted(line.writer));
             self.inferred.insert(file.clone(), guessed.map(|(_, number)| number).collect());
         }
-        let share = match writers.iter().all(|writer| is_wanted(writer.as_ref())) {
+        let is_gone = own.mode.is_none() && owners.content().mode.is_none();
+        let share = match is_gone || writers.iter().all(|writer| is_wanted(writer.as_ref())) {
             true => {
                 self.left.remove(&file);
                 // git's own rules for line ends then apply to the file as it is.

@@ -1,16 +1,25 @@
 //! Replaces git's index, under git's own lock.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use mopup_base::paths;
 use mopup_base::text::quote_path;
+use mopup_base::{paths, store};
 use mopup_core::{IoResultExt, Result, bail};
-use mopup_git::Checkout;
+use mopup_git::{Checkout, Head};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
+
+/// Begins the lock file, to tell it from git's.
+const MARK: &str = "mopup ";
+/// In the scratch folder: the index to be, and then the one to go back to.
+pub const COPIES: [&str; 2] = ["new-index", "old-index"];
+
+fn mark(head: &Head) -> Vec<u8> {
+    format!("{MARK}{}", head.commit.as_deref().unwrap_or_default()).into_bytes()
+}
 
 /// While it is held, no git command changes the index or begins a commit.
 pub struct IndexLock {
@@ -18,11 +27,14 @@ pub struct IndexLock {
 }
 
 impl IndexLock {
-    pub fn take(checkout: &Checkout) -> Result<Self> {
+    pub fn take(checkout: &Checkout, head: &Head) -> Result<Self> {
         let (lock, began) = (checkout.git_dir.join("index.lock"), Instant::now());
         loop {
             match File::create_new(&lock) {
-                Ok(_) => return Ok(Self { index: checkout.git_dir.join("index") }),
+                Ok(mut file) => {
+                    let taken = Self { index: checkout.git_dir.join("index") };
+                    return file.write_all(&mark(head)).cannot("write", &lock).map(|()| taken);
+                }
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => {
                     return Err(error).cannot("create", &lock);
                 }
@@ -32,6 +44,21 @@ impl IndexLock {
                 ),
                 Err(_) => std::thread::sleep(Duration::from_millis(20)),
             }
+        }
+    }
+
+    /// Removes the lock of a mopup that was killed, and puts the index back unless HEAD had moved too.
+    /// Only for one who knows that no other mopup is at work here.
+    pub fn clear_abandoned(checkout: &Checkout, scratch: &Path) -> Result<()> {
+        let content = store::read_bytes(&checkout.git_dir.join("index.lock"))?;
+        let Some(content) = content.filter(|it| it.starts_with(MARK.as_bytes())) else {
+            return Ok(());
+        };
+        let lock = Self { index: checkout.git_dir.join("index") };
+        let [new, old] = COPIES.map(|name| scratch.join(name));
+        match content == mark(&checkout.head()?) && old.exists() && !new.exists() {
+            true => lock.replace_with(&old),
+            false => Ok(()),
         }
     }
 

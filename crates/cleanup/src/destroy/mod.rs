@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub use files::{delete, put, rename, take};
 pub use git::{delete_branch, discard_rescue, overwrite_from_index};
-pub use index::{IndexLock, copy_index};
+pub use index::{COPIES, IndexLock, copy_index};
 use mopup_base::store::Lock;
 use mopup_base::time::MINUTE;
 use mopup_core::{Context, Result};

@@ -1,17 +1,18 @@
 //! Works out what each file becomes in a pull. Every filter runs here, before any file is touched.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use mopup_base::walk;
 use mopup_core::Result;
 use mopup_core::claims::Area;
-use mopup_git::{Difference, Side, nul_separated};
+use mopup_git::{Difference, Side, differences, nul_separated};
 use mopup_history::{Content, merged};
 
 use crate::turn::{Swap, Turn};
 
-const SUBMODULE: &str = "160000";
+pub const SUBMODULE: &str = "160000";
 
 /// All are relative to the root.
 #[derive(Default)]
@@ -41,9 +42,15 @@ pub fn prepare(
     let deleted = changes.iter().filter(|it| it.new.is_absent());
     let deleted: BTreeSet<_> = deleted.map(|it| area.key(&it.path)).collect();
 
+    let added = changes.iter().filter(|it| it.old.is_absent() && is_file(&it.new));
+    let mut conflicts = in_the_way(turn, trees[0], &added.map(|it| it.path.as_path()).collect())?;
+    conflicts.retain(|path| !deleted.contains(&area.key(path)));
+    if !conflicts.is_empty() {
+        return Ok(Prepared { conflicts, ..Prepared::default() });
+    }
     let mut prepared = Prepared::default();
     for Difference { path, old, new, .. } in changes {
-        let read = |folder: &std::path::Path, is_there| match is_there {
+        let read = |folder: &Path, is_there| match is_there {
             true => Content::at(&folder.join(path), u64::MAX),
             false => Ok(Content::default()),
         };
@@ -73,6 +80,28 @@ pub fn prepare(
         }
     }
     Ok(prepared)
+}
+
+/// The files, on disk or staged, that lie where the `added` ones need a folder, or in a folder by such a name.
+fn in_the_way(turn: &Turn, head: &str, added: &BTreeSet<&Path>) -> Result<Vec<PathBuf>> {
+    let root = &turn.checkout.root;
+    let folders: BTreeSet<_> = added.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+    let is_folder = |path: &Path| root.join(path).symlink_metadata().ok().map(|it| it.is_dir());
+    let mut found: Vec<_> =
+        folders.iter().filter(|it| is_folder(it) == Some(false)).map(PathBuf::from).collect();
+    for folder in added.iter().filter(|path| is_folder(path) == Some(true)) {
+        let inside = walk::tree(&root.join(folder))
+            .into_iter()
+            .flatten()
+            .filter(|it| !it.file_type().is_dir());
+        found.extend(inside.filter_map(|it| Some(it.path().strip_prefix(root).ok()?.to_owned())));
+    }
+    let staged = differences(turn.git(), &["diff-index", "--cached", "--diff-filter=A", head])?;
+    let clashes = |path: &PathBuf| {
+        folders.contains(&**path) || path.ancestors().skip(1).any(|it| added.contains(it))
+    };
+    found.extend(staged.into_iter().map(|it| it.path).filter(clashes));
+    Ok(found)
 }
 
 /// Whether git stores with LF what it has checked out with CRLF. It takes either on disk for unchanged.

@@ -26,6 +26,8 @@ pub struct Outcome {
     /// How many commits came in, and how many local ones were put on top of them.
     pub incoming: usize,
     pub rebased: usize,
+    pub has_merged: bool,
+    pub has_submodules: bool,
     pub commit: Option<String>,
     /// All are relative to the root.
     pub files: Vec<PathBuf>,
@@ -35,6 +37,8 @@ pub struct Outcome {
     pub conflicts: BTreeMap<PathBuf, BTreeSet<Option<Writer>>>,
     /// It is the local commits that conflict, and not uncommitted lines.
     pub is_in_commits: bool,
+    /// Those of the conflicts that git ignores, and a plain pull would overwrite.
+    pub ignored: BTreeSet<PathBuf>,
 }
 
 pub fn run(context: &Context, checkout: &Checkout) -> Result<Outcome> {
@@ -111,6 +115,10 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
         let counted = turn.git().args(["rev-list", "--count", &format!("{from}..{to}")]).text();
         counted.map(|text| text.parse::<usize>().unwrap_or_default())
     };
+    // Commits that the upstream once had, and has dropped, are not brought back.
+    let fork =
+        turn.git().args(["merge-base", "--fork-point", &upstream.name, old]).output()?.answer();
+    let fork = fork.unwrap_or_else(|| theirs.clone());
     let (incoming, upstream) = (number(old, &theirs)?, upstream.short.clone());
     let mut outcome =
         Outcome { upstream, incoming, commit: Some(old.into()), ..Outcome::default() };
@@ -124,7 +132,19 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
         );
     }
     let is_behind = number(&theirs, old)? == 0;
-    let new = match if is_behind { Ok(theirs.clone()) } else { rebase::onto(turn, old, &theirs)? } {
+    // A rebase would drop a local merge, and with it how its conflicts were resolved.
+    let merges =
+        turn.git().args(["rev-list", "-1", "--merges", &format!("{theirs}..{old}")]).text()?;
+    outcome.has_merged = !merges.is_empty();
+    let message = format!("Merge {}", outcome.upstream);
+    let combined = match (is_behind, outcome.has_merged) {
+        (true, _) => Ok(theirs.clone()),
+        (_, true) => {
+            rebase::run(turn, old, &["merge", "--quiet", "--no-ff", "-m", &message, &theirs])?
+        }
+        _ => rebase::run(turn, old, &["rebase", "--quiet", "--onto", &theirs, &fork])?,
+    };
+    let new = match combined {
         Ok(new) => new,
         Err(files) => {
             return Ok(Some(Outcome {
@@ -134,19 +154,20 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
             }));
         }
     };
-    outcome.rebased = number(&theirs, &new)?;
+    outcome.rebased = if outcome.has_merged { 0 } else { number(&theirs, &new)? };
 
     let (changes, scratch) =
         (differences(turn.git(), &["diff-tree", "-r", old, &new])?, turn.scratch.clone());
     let swap = Swap { root, scratch: &scratch };
     let prepared = files::prepare(turn, &swap, [old, &new], &changes).map_err(unchanged)?;
     let conflicts = RefCell::new(prepared.conflicts);
-    turn.index_entries(&head, &new, &|change| {
-        conflicts.borrow_mut().push(change.path.clone());
+    turn.index_entries(&head, &new, &|change, merged| {
+        conflicts.borrow_mut().extend(merged.is_none().then(|| change.path.clone()));
         Ok(change.new.clone())
     })?;
     outcome.conflicts = writers(turn, conflicts.into_inner(), false)?;
     if !outcome.conflicts.is_empty() {
+        outcome.ignored = git::ignored(root, &Vec::from_iter(outcome.conflicts.keys()))?;
         return Ok(Some(outcome));
     }
 
@@ -154,8 +175,9 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
     let uncommitted: Vec<_> = prepared.merged.iter().map(|file| root.join(file)).collect();
     let mut moved = Ok(false);
     history::own_write(context, &origin(context, "pull"), &uncommitted, || {
-        let staged_meanwhile =
-            |it: &Difference| Err(failure!("{} was staged meanwhile", list_paths([&it.path], 1)));
+        let staged_meanwhile = |it: &Difference, merged: Option<git::Side>| {
+            merged.ok_or_else(|| failure!("{} was staged meanwhile", list_paths([&it.path], 1)))
+        };
         let advance = |()| turn.advance(&head, &new, "pull: by mopup", &staged_meanwhile);
         moved = swap.forward(&prepared.files).and_then(advance);
         if !matches!(moved, Ok(true)) {
@@ -173,6 +195,7 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
             .map(|()| None);
     }
     (outcome.commit, outcome.merged) = (Some(new.clone()), prepared.merged);
+    outcome.has_submodules = changes.iter().any(|change| change.new.mode == files::SUBMODULE);
     outcome.files = changes.into_iter().map(|change| change.path).collect();
     context.or_warn(tell(turn, &head, &outcome));
     if is_behind {

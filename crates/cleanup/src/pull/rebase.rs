@@ -1,4 +1,4 @@
-//! Rebases the local commits in a worktree of its own, so that a conflict touches nobody's files.
+//! Rebases or merges the local commits in a worktree of its own, so that a conflict touches nobody's files.
 
 use std::path::PathBuf;
 
@@ -17,8 +17,8 @@ const SETTINGS: &[&str] = &[
     "rerere.enabled=false", "submodule.recurse=false", "gc.auto=0", "maintenance.auto=false",
 ];
 
-/// The new tip, or the files that conflict.
-pub fn onto(turn: &Turn, tip: &str, upstream: &str) -> Result<Result<String, Vec<PathBuf>>> {
+/// The new tip, or the files that conflict. `command` is the rebase or merge.
+pub fn run(turn: &Turn, tip: &str, command: &[&str]) -> Result<Result<String, Vec<PathBuf>>> {
     let checks = turn.context.store().path("checks");
     mopup_os::fs::create_private_dir(&checks).cannot("create", &checks)?;
     let name = format!("pull-{}", store::key(&[paths::encode(&turn.checkout.root)]));
@@ -46,7 +46,7 @@ pub fn onto(turn: &Turn, tip: &str, upstream: &str) -> Result<Result<String, Vec
         let settings = || SETTINGS.iter().copied().chain([&*no_hooks]).flat_map(|it| ["-c", it]);
         let git = || turn.git().current_dir(&folder).args(settings());
         git().args(["read-tree", "-m", "-u", "HEAD"]).succeed()?;
-        let output = git().args(["rebase", "--quiet", upstream]).output()?;
+        let output = git().args(command).output()?;
         if output.succeeded() {
             return git().args(["rev-parse", "HEAD"]).text().map(Ok);
         }

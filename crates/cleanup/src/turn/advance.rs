@@ -9,24 +9,25 @@ use mopup_git::{self as git, Difference, Head, Side, blobs, differences, nul_sep
 use mopup_history::{Content, merged};
 
 use super::Turn;
-use crate::destroy::{IndexLock, copy_index};
+use crate::destroy::{COPIES, IndexLock, copy_index};
 
-/// Says what to stage where the staged version of a file conflicts with the new commit's.
-pub type Resolve<'a> = &'a dyn Fn(&Difference) -> Result<Side>;
+/// Says what to stage for a file that has a staged version of its own. It is given the merge of that
+/// with the new commit's, unless they conflict.
+pub type Resolve<'a> = &'a dyn Fn(&Difference, Option<Side>) -> Result<Side>;
 
 impl Turn<'_> {
     /// False, with nothing changed, if HEAD is no longer at `from`.
     ///
     /// The index goes first. A kill in between then leaves the new commit staged, and never its reverse.
     pub fn advance(&self, from: &Head, to: &str, reason: &str, resolve: Resolve) -> Result<bool> {
-        let lock = IndexLock::take(self.checkout)?;
+        let lock = IndexLock::take(self.checkout, from)?;
         if self.checkout.head()? != *from {
             return Ok(false);
         }
-        let [old, new] = ["old-index", "new-index"].map(|name| self.scratch.join(name));
-        [&old, &new].into_iter().try_for_each(|copy| copy_index(self.checkout, copy))?;
+        let [new, old] = COPIES.map(|name| self.scratch.join(name));
+        [&new, &old].into_iter().try_for_each(|copy| copy_index(self.checkout, copy))?;
         let (entries, flags) = (self.index_entries(from, to, resolve)?, self.flags()?);
-        let git = || self.git_with("new-index");
+        let git = || self.git_with(COPIES[0]);
         git::stage(git(), entries.iter().map(|(path, side)| (path.as_path(), side)))?;
         for option in ["--skip-worktree", "--assume-unchanged"] {
             let has_it = |path: &&PathBuf| {
@@ -63,9 +64,7 @@ impl Turn<'_> {
         let entry = |change: Difference| {
             let side = match staged.get(&change.path).filter(|staged| **staged != change.new) {
                 None => change.new.clone(),
-                Some(staged) => {
-                    self.merge_staged(&change, staged)?.map_or_else(|| resolve(&change), Ok)?
-                }
+                Some(staged) => resolve(&change, self.merge_staged(&change, staged)?)?,
             };
             Ok((change.path, side))
         };

@@ -35,9 +35,9 @@ impl Turn<'_> {
         git.args(args).attend()
     }
 
-    /// For when the files must be whole again before the turn ends.
+    /// For when the hooks have agreed, and the files must be whole again before the turn ends.
     pub fn put_back(&self) -> Result<()> {
-        mend::put_back(self.context, &self.underway)?
+        mend::put_back(self.context, &self.underway, true)?
             .into_iter()
             .for_each(|it| self.context.warn(it));
         Ok(())

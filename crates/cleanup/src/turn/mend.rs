@@ -1,36 +1,28 @@
 //! Clears up after a commit or pull: puts back what git's hooks stashed, and what a killed pull changed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::list_paths;
-use mopup_base::time::{MINUTE, Timestamp};
 use mopup_core::history::{self, Phase, Underway};
 use mopup_core::ledger::Party;
 use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result, mail};
-use mopup_git::{Checkout, stash_entries};
-use mopup_history::{Deed, Plan, Rewrite};
+use mopup_git::Checkout;
+use mopup_history::Plan;
 
 use super::swap::Swap;
 use crate::destroy;
 use crate::rewrites::carry_out;
 
-/// How long a commit whose end nobody saw is taken to have run: the client's longest limit.
-const UNSEEN_END: std::time::Duration = MINUTE.saturating_mul(10);
-/// File times come from a clock that may lag by a tick.
-const TICK: std::time::Duration = std::time::Duration::from_millis(10);
-
-pub fn scratch_of(checkout: &Checkout) -> PathBuf {
-    checkout.git_dir.join("mopup-scratch")
-}
+const FOR_THE_LOCK: std::time::Duration = std::time::Duration::from_millis(200);
 
 /// For every commit and pull that is over. Whoever has the turn in a checkout does it there.
 pub fn mend_all(context: &Context) -> Result<()> {
     let over = Underway::all(context)?.into_iter().filter(|it| it.phase(context) == Phase::Over);
     for root in over.map(|underway| underway.root).collect::<BTreeSet<_>>() {
-        let lock = context.store().lock(&Underway::lock_name(&root), TICK * 20);
+        let lock = context.store().lock(&Underway::lock_name(&root), FOR_THE_LOCK);
         lock.into_iter().for_each(|_lock| mend_in(context, &root));
     }
     Ok(())
@@ -57,7 +49,8 @@ pub fn mend_in(context: &Context, root: &Path) {
 pub fn mend(context: &Context, underway: &Underway, tell: impl Fn(String)) {
     let (history, mut news) = (history::open(context), Vec::new());
     if let Some(checkout) = Checkout::at(&underway.root) {
-        let scratch = scratch_of(&checkout);
+        let scratch = Underway::scratch(&checkout);
+        context.or_warn(destroy::IndexLock::clear_abandoned(&checkout, &scratch));
         if underway.pulls_to.is_some()
             && checkout.head().is_ok_and(|it| it.commit != underway.pulls_to)
         {
@@ -74,7 +67,7 @@ pub fn mend(context: &Context, underway: &Underway, tell: impl Fn(String)) {
             );
         }
         if underway.may_put_back {
-            news.extend(context.or_warn(put_back(context, underway)).flatten());
+            news.extend(context.or_warn(put_back(context, underway, false)).flatten());
         }
         news.extend(left_in_stash(context, underway));
         if underway.turn.is_none() {
@@ -90,28 +83,23 @@ pub fn mend(context: &Context, underway: &Underway, tell: impl Fn(String)) {
 }
 
 /// Puts back the uncommitted lines that have gone since the commit began, and tells their owners.
-pub fn put_back(context: &Context, underway: &Underway) -> Result<Option<String>> {
+pub fn put_back(
+    context: &Context,
+    underway: &Underway,
+    has_passed: bool,
+) -> Result<Option<String>> {
     let (history, root) = (history::open(context), &underway.root);
     if !history.limits.is_enabled {
         return Ok(None);
     }
     history::catch_up(context, &[root.clone()].into());
-    let during = underway.began - TICK
-        ..=underway.ended.unwrap_or(Timestamp::now().min(underway.began + UNSEEN_END));
-    let is_hooks = |deed: &Deed| {
-        deed.is_inferred
-            && during.contains(&deed.at)
-            && (deed.writer.is_none() || deed.writer == underway.writer)
-    };
     let (mut plan, mut owners) = (Plan::default(), BTreeMap::new());
-    history.owners(&history.grown_since(root, underway.began)?, |path, found| {
-        let Ok(found) = found else { return };
-        if let Some((to, whose)) = found.with_hidden(&is_hooks) {
-            let from = found.content().clone();
-            plan.rewrites.push(Rewrite { path: path.to_owned(), from, to, moves_to: None });
-            owners.insert(path.to_owned(), whose);
-        }
-    });
+    for (rewrite, whose) in
+        underway.stashed(context, &history.grown_since(root, underway.began)?, has_passed)
+    {
+        owners.insert(rewrite.path.clone(), whose);
+        plan.rewrites.push(rewrite);
+    }
     let id = carry_out(context, "commit", &mut plan);
     owners.retain(|path, _| plan.rewrites.iter().any(|it| it.path == *path));
     let names = |owner: Option<&Writer>| {
@@ -119,7 +107,7 @@ pub fn put_back(context: &Context, underway: &Underway) -> Result<Option<String>
             owners.iter().filter(|(_, all)| owner.is_none() || all.contains(&owner.cloned()));
         list_paths(theirs.filter_map(|(path, _)| path.strip_prefix(root).ok()), 8)
     };
-    let who = committer(context, underway);
+    let who = underway.label(context);
     for owner in owners.values().flatten().flatten().collect::<BTreeSet<_>>() {
         let party = Party::load(context, owner)?;
         let message = format!(
@@ -142,17 +130,11 @@ pub fn put_back(context: &Context, underway: &Underway) -> Result<Option<String>
 }
 
 fn left_in_stash(context: &Context, underway: &Underway) -> Option<String> {
-    let entries = stash_entries(&underway.root).ok().filter(|_| underway.may_put_back)?;
-    let left = entries.into_iter().find(|entry| !underway.stashes.contains(entry))?;
+    let left = underway.new_stash()?;
     let sentence = format!(
         "a git hook left an entry in the stash during {}; `git stash show -p {left:.12}` shows it",
-        committer(context, underway)
+        underway.label(context)
     );
     context.log(Entry::fault(&sentence).with_path("path", &underway.root));
     Some(sentence)
-}
-
-fn committer(context: &Context, underway: &Underway) -> String {
-    let party = underway.writer.as_ref().and_then(|writer| Party::load(context, writer).ok());
-    party.map_or("a commit".into(), |party| format!("a commit of {}", party.label()))
 }

@@ -57,7 +57,7 @@ impl<'a> Turn<'a> {
             let fault = operation.fault(checkout);
             bail!("{}: {}", fault.problem, fault.cure);
         }
-        let scratch = mend::scratch_of(checkout);
+        let scratch = Underway::scratch(checkout);
         let made = destroy::delete(&scratch)
             .and_then(|()| mopup_os::fs::create_private_dir(&scratch).cannot("create", &scratch));
         made.map_err(|error| unwritable(error, &checkout.common_dir))?;

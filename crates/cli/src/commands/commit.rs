@@ -166,7 +166,10 @@ fn refuse(context: &Context, root: &Path, Outcome { whose, shares, .. }: &Outcom
             sessions(whose.0.iter().chain(others.into_iter().flatten()).collect())
         ),
     };
-    advice.push(format!("Wait until they have committed, or, if the user agrees, commit their lines too with `{together}`."));
+    advice.push(format!(
+        "If the user agrees, `{together}` commits their lines too; repeat it if it is stopped once."
+    ));
+    advice.extend((!shares.is_deadlocked).then(|| "Or wait until they have committed.".into()));
     output::aside(advice.join(" "));
 }
 

@@ -1,6 +1,6 @@
 //! `mopup pull`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use mopup_base::paths;
@@ -41,18 +41,24 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             "conflicts": Vec::from_iter(conflicts),
         }))?;
     } else if !conflicts.is_empty() {
-        refuse(context, &outcome);
+        refuse(context, root, &outcome);
     } else if *incoming == 0 {
         say!("Already up to date with {}.", quote(upstream));
     } else {
         let on_top =
             (*rebased > 0).then(|| format!(", and put {} on top", count(*rebased, "local commit")));
+        let on_top = on_top.or(outcome
+            .has_merged
+            .then(|| ", by a merge, since the local commits hold one".into()));
         let (commits, files) = (count(*incoming, "commit"), count(files.len(), "file"));
         say!(
             "Pulled {commits} from {}{}. {files} changed.",
             quote(upstream),
             on_top.unwrap_or_default()
         );
+        if outcome.has_submodules {
+            say!("A submodule has moved; `git submodule update --init` follows it.");
+        }
         if !merged.is_empty() {
             say!("Merged under the uncommitted lines in {}.", list_paths(merged, 8));
         }
@@ -60,7 +66,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     Ok(output::exit_code(!conflicts.is_empty()))
 }
 
-fn refuse(context: &Context, Outcome { upstream, conflicts, is_in_commits, .. }: &Outcome) {
+fn refuse(
+    context: &Context,
+    root: &Path,
+    Outcome { upstream, conflicts, is_in_commits, ignored, .. }: &Outcome,
+) {
     let what = if *is_in_commits { "local commits" } else { "uncommitted work" };
     for (file, writers) in conflicts {
         let names = lookback::owners(context, writers);
@@ -68,6 +78,17 @@ fn refuse(context: &Context, Outcome { upstream, conflicts, is_in_commits, .. }:
             "{} conflicts in {} with the {what} of {names}",
             quote(upstream),
             quote_path(file)
+        ));
+    }
+    if !ignored.is_empty() {
+        let aside = |file: &PathBuf| {
+            let [from, to] = [file, &file.with_added_extension("local")]
+                .map(|it| lookback::word(context, root, it));
+            format!("mv -n -- {from} {to} && ")
+        };
+        let aside: String = ignored.iter().take(20).map(aside).collect();
+        return output::aside(format!(
+            "Nothing was changed. git ignores some of them here, and would overwrite those. To keep them under another name, run `{aside}mopup pull`."
         ));
     }
     let merge = "`git pull --no-rebase --no-autostash` merges instead, and leaves the conflict in the file for you to resolve and commit";

@@ -1,7 +1,5 @@
 //! The trip of a call that is about to run.
 
-use std::path::Path;
-
 use mopup_base::paths;
 use mopup_git::Checkout;
 
@@ -34,8 +32,7 @@ pub fn before_call(
     let mut facts = Facts::default();
     let denial = match (&call.tool, command) {
         (Tool::Write { .. }, _) => {
-            let is_hit = |root: &Path| files.iter().any(|file| file.area.root() == root);
-            context.or_warn(history::wait_for_git(context, me, is_hit));
+            facts = gather::wait(context, me, &files, |_| false);
             let intent = Intent::of_tool(event, call);
             facts.add_writes(files.clone(), |_| intent.clone());
             let verdict = record::verdict(context, me, &facts.places, reply);
@@ -67,12 +64,6 @@ fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Op
         return Ok(None);
     }
     let written = context.or_warn(command.written_files(|_| true)).unwrap_or_default();
-    let is_hit = |root: &Path| {
-        written.iter().any(|it| it.file.area.root() == root)
-            || command.git_operations().any(|(checkout, _)| checkout.root == root)
-            || Checkout::containing(&event.cwd).is_some_and(|checkout| checkout.root == root)
-    };
-    context.or_warn(history::wait_for_git(context, me, is_hit));
     let Facts { places, mut losses } = gather::command(command, me, &written);
     if let Some(denial) = context.or_warn(record::verdict(context, me, &places, reply)).flatten() {
         return Ok(Some(denial));

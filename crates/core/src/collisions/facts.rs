@@ -112,6 +112,8 @@ pub enum Threat {
     Stash { owner: Party, commit: String, name: String, own: Option<String> },
     /// A signal reaches another session's processes, and the caller's `own`.
     Kill { owner: Party, processes: Vec<Process>, own: BTreeSet<u32>, is_certain: bool },
+    /// The hooks of this commit keep uncommitted lines out of a file that is to be written.
+    Stashed { file: PathBuf, commit: String },
     /// `mopup` is told to act in the name of a live neighbour.
     InOthersName { verb: &'static str, owner: Party },
     /// Uncommitted work is discarded, and could not be saved.

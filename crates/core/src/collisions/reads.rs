@@ -10,7 +10,7 @@ use crate::claims::{ClaimFolder, File, by_area};
 use crate::commands::Command;
 use crate::ledger::Party;
 use crate::protocol::{Call, Event};
-use crate::{Context, Result};
+use crate::{Context, Result, history};
 
 const MOST_READS: usize = 20;
 
@@ -53,6 +53,10 @@ pub fn note(
     let shown = command.map(|it| it.asides.shown.clone()).or_else(by_tool).unwrap_or_default();
     let shown: Vec<_> = shown.iter().map(|(path, span)| (File::reached_by(path), *span)).collect();
     for (area, files) in by_area(shown.iter().map(|(file, _)| file.clone())) {
+        // A git hook may have stashed the very lines that matter.
+        if !history::wait_for_git(context, me, |root| root == area.root())?.is_empty() {
+            continue;
+        }
         let keys: Vec<_> = files.iter().map(|file| file.key.as_str()).collect();
         let claims = ClaimFolder::of(context, &area).concerning(&keys, &me.writer)?;
         for (file, span) in shown.iter().filter(|(file, _)| file.area.checkout == area.checkout) {

@@ -11,6 +11,7 @@ mod telling;
 
 mod attribution;
 mod naming;
+mod stashed;
 
 mod queries;
 mod scans;

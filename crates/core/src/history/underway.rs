@@ -28,7 +28,9 @@ pub struct Underway {
     pub writer: Option<Writer>,
     /// The model's turn. `None` for mopup's own commands, which hold the checkout's lock.
     pub turn: Option<u64>,
-    /// Only git's hooks can have changed files, and nothing else in the same command.
+    /// The commit that HEAD was on.
+    pub head: Option<String>,
+    /// It has hooks, and its command discards nothing on purpose.
     pub may_put_back: bool,
     /// The stash's entries when it began.
     pub stashes: Vec<String>,
@@ -50,9 +52,11 @@ impl Underway {
     pub fn new(checkout: &Checkout, writer: Option<Writer>) -> Self {
         let (root, began) = (checkout.root.clone(), Timestamp::now());
         let stashes = stash_entries(&root).unwrap_or_default();
+        let head = checkout.head().ok().and_then(|head| head.commit);
         Self {
             root,
             began,
+            head,
             ended: None,
             writer,
             turn: None,
@@ -74,6 +78,22 @@ impl Underway {
                 .args(["config", "--get-regexp", r"^hook\..*\.event$"])
                 .succeed()
                 .is_ok()
+    }
+
+    /// A private folder of `mopup commit` and `mopup pull`, inside git's own.
+    pub fn scratch(checkout: &Checkout) -> PathBuf {
+        checkout.git_dir.join("mopup-scratch")
+    }
+
+    /// The index that the hooks of `mopup commit` see.
+    pub fn own_index(checkout: &Checkout) -> PathBuf {
+        Self::scratch(checkout).join("commit-index")
+    }
+
+    /// Names it in a message.
+    pub fn label(&self, context: &Context) -> String {
+        let party = self.writer.as_ref().and_then(|writer| Party::load(context, writer).ok());
+        party.map_or("a commit".into(), |party| format!("a commit of {}", party.label()))
     }
 
     /// Held by `mopup commit` and `mopup pull`, and to clear up after anyone.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use mopup_base::env;
 use mopup_base::time::Timestamp;
 use mopup_git::Checkout;
 use mopup_shell::GitOp;
@@ -17,23 +18,22 @@ use crate::{Context, Result, mail};
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
 const PAUSE: Duration = Duration::from_millis(25);
 
-/// For a call that may write in the checkouts that `is_hit` picks. A commit that outlasts the wait is
-/// not waited for again: what its hooks drop is put back afterwards.
+/// For a call in the checkouts that `is_hit` picks. Returns the commits that outlast the wait, which
+/// are not waited for again.
 pub(crate) fn wait_for_git(
     context: &Context,
     me: &Party,
     is_hit: impl Fn(&Path) -> bool,
-) -> Result<()> {
-    let began = Instant::now();
+) -> Result<Vec<Underway>> {
+    let (began, mut slow) = (Instant::now(), Vec::new());
     for underway in Underway::all(context)?.into_iter().filter(|it| is_hit(&it.root)) {
         let topic = format!("waited for {} {}", underway.root.display(), underway.began.0);
+        let has_waited = mail::was_told(context, &me.writer.session, &topic)?;
         let (slot, mut asked) = (underway.slot(context), None::<Instant>);
-        if mail::was_told(context, &me.writer.session, &topic)? {
-            continue;
-        }
         while let Some(now) = slot.load()?.filter(|now| now.began == underway.began) {
             let is_own_call = now.turn.is_some() && now.writer.as_ref() == Some(&me.writer);
-            match now.phase(context) {
+            let phase = now.phase(context);
+            match phase {
                 Phase::Waiting => break,
                 Phase::Running if is_own_call && now.ended.is_none() => break,
                 // A worker leaves it alone if it finds the lock taken.
@@ -41,14 +41,22 @@ pub(crate) fn wait_for_git(
                     start_worker(context, [&now.root].into_iter())?;
                     asked = Some(Instant::now());
                 }
-                _ => std::thread::sleep(PAUSE),
+                _ => {}
             }
-            if began.elapsed() > LONGEST_WAIT {
-                return mail::note_if_news(context, &me.writer.session, &topic).map(drop);
+            if began.elapsed() > longest_wait() || (has_waited && phase == Phase::Running) {
+                mail::note_if_news(context, &me.writer.session, &topic)?;
+                slow.extend((phase == Phase::Running).then_some(now));
+                break;
             }
+            std::thread::sleep(PAUSE);
         }
     }
-    Ok(())
+    Ok(slow)
+}
+
+fn longest_wait() -> Duration {
+    let in_tests = env::text("MOPUP_SCOPE").and(env::text("MOPUP_TEST_GIT_WAIT_MS"));
+    in_tests.and_then(|ms| ms.parse().ok()).map_or(LONGEST_WAIT, Duration::from_millis)
 }
 
 /// Notes the commits of a command that is about to run, if git has hooks for them.
@@ -57,9 +65,10 @@ pub(crate) fn before_commit(command: &Command, me: &Party) -> Result<()> {
     let commits = command.git_operations().filter(|(_, git)| is_commit(&git.op));
     let mut checkouts: Vec<Checkout> = commits.map(|(checkout, _)| checkout).collect();
     checkouts.dedup();
-    let may_put_back = !command.reading.may_write_unseen
-        && command.writes().next().is_none()
-        && command.gits().all(|git| is_commit(&git.op) || matches!(git.op, GitOp::Add { .. }));
+    let discards_nothing = |op: &GitOp| {
+        is_commit(op) || matches!(op, GitOp::Add { .. } | GitOp::Mv | GitOp::Pull { .. })
+    };
+    let may_put_back = command.gits().all(|git| discards_nothing(&git.op));
     checkouts.into_iter().filter(Underway::has_hooks).try_for_each(|checkout| {
         let new = Underway::new(&checkout, Some(me.writer.clone()));
         let underway = Underway { turn: Some(me.turn()), may_put_back, ..new };

@@ -112,6 +112,15 @@ impl Advisor<'_> {
             GitOp::Clean { .. } => "clean -f",
             GitOp::Reset { mode: mopup_shell::ResetMode::Mixed, .. }
             | GitOp::Restore { worktree: false, .. } => "restore --staged",
+            // These leave what is staged.
+            GitOp::Restore { staged: false, source: None, .. } | GitOp::CheckoutIndex { .. } => {
+                "restore"
+            }
+            GitOp::Checkout(it)
+                if !it.force && (it.target.is_none() || it.ambiguous && it.paths.is_absent()) =>
+            {
+                "restore"
+            }
             _ => "restore --staged --worktree",
         };
         let is_clean = matches!(op, GitOp::Clean { .. });

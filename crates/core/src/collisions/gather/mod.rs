@@ -1,5 +1,6 @@
 //! Finds out what a call would hit and discard. It asks git and the process table, under no lock.
 
+mod commits_underway;
 mod git_plan;
 mod inside;
 mod kills;
@@ -15,9 +16,11 @@ mod git;
 
 use std::collections::HashMap;
 
+pub use commits_underway::wait;
 pub use git::commit;
 pub use inside::{insides, shared_files};
 pub use losses::is_folder;
+use mopup_git::Checkout;
 pub use nested::repositories_in;
 
 use super::facts::Facts;
@@ -27,10 +30,13 @@ use crate::ledger::Party;
 
 /// A part that fails is told of, and the others still guard.
 pub fn command(command: &Command, me: &Party, written: &[Written]) -> Facts {
-    let mut facts = Facts::default();
+    let files: Vec<_> = written.iter().map(|written| written.file.clone()).collect();
+    let mut facts = wait(command.context, me, &files, |root| {
+        command.git_operations().any(|(checkout, _)| checkout.root == root)
+            || Checkout::containing(&command.event.cwd).is_some_and(|it| it.root == root)
+    });
     let mut ways: HashMap<_, Vec<_>> = HashMap::new();
     written.iter().for_each(|it| ways.entry(it.file.path()).or_default().push(it.how));
-    let files = written.iter().map(|written| written.file.clone()).collect();
     facts.add_writes(files, |file| Intent::of_command(&ways[&file.path()]));
     command.context.or_warn(own_calls::gather(command, me, &mut facts));
     command.context.or_warn(kills::gather(command, me, &mut facts));

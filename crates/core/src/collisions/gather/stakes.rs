@@ -98,7 +98,9 @@ fn line_owners(
     let unclear: BTreeMap<_, _> = unclear.take(MOST_READ).collect();
     history.owners(&Vec::from_iter(unclear.keys().cloned()), |path, found| {
         let (Ok(found), Some(file)) = (found, unclear.get(path)) else { return };
-        let staged = is_staged.then(|| git::staged_file(area.root(), &file.relative)).flatten();
+        let staged = is_staged
+            .then(|| git::file_at(git(area.root()), git::STAGED, &file.relative))
+            .flatten();
         let deeds = staged.map_or_else(|| found.deeds(), |staged| found.deeds_in(&staged));
         owners.extend(found.watched_since().map(|since| (file.key.clone(), (since, deeds))));
     });

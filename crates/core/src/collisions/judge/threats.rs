@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mopup_base::store;
-use mopup_base::text::{list_paths, quote};
+use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_git::Head;
 use mopup_os::Process;
 
@@ -21,6 +21,12 @@ pub fn object(threat: &Threat) -> Vec<Objection> {
         Threat::Stash { owner, commit, name, own } => stash(owner, commit, name, own.as_deref()),
         Threat::Kill { owner, processes, own, is_certain } => kill(owner, processes, own, *is_certain),
         Threat::InOthersName { verb, owner } => in_others_name(verb, owner),
+        Threat::Stashed { file, commit } => Objection {
+            rule: "commit-underway",
+            reason: format!("stopped this write to {}: a git hook has stashed its uncommitted lines during {commit}.", quote_path(file)),
+            advice: "They come back when that commit ends. Run `sleep 30`, read the file again, and repeat the call.".into(),
+            topics: Vec::new(),
+        },
         Threat::Unsaved { call, error } => Objection {
             rule: "rescue",
             reason: format!("stopped this call once: it discards uncommitted work, some of which could not be saved first: {error}"),
