@@ -34,7 +34,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     {
         reply.tell_user(gap);
     }
-    context.or_warn(history::on_event(context, event));
+    context.or_warn(history::on_event(context, event, &me));
     context.or_warn(health::on_event(context, event, reply));
     context.or_warn(agents::on_event(context, event, &me));
     context.or_warn(processes::on_event(context, Hook::ClaimPoster, event, reply));

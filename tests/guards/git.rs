@@ -43,7 +43,8 @@ const HARMFUL: &[&str] = &[
     "git update-ref HEAD other",
     "git symbolic-ref HEAD refs/heads/other",
     "git bisect start",
-    "git rebase --abort",
+    "git reset --har",
+    "git add --al",
     "git rm -f '[a]'",
 ];
 
@@ -66,7 +67,7 @@ fn alone_or_once_the_neighbour_has_committed_an_agent_may_do_it_all() {
     let (repo, a, b) = shared(&world);
     repo.worktree("other", "other").commit_all("ahead");
     HARMFUL.iter().for_each(|command| _ = permitted(&a, command));
-    a.bash("git commit -am done");
+    a.bash("git commit -am done && git tag kept");
     b.write("b", "x");
     HARMFUL
         .iter()
@@ -98,7 +99,7 @@ fn pathspecs_and_data_are_respected() {
         "git checkout main",
         "git -C ../other reset --hard",
         "cat <<EOF\ngit reset --hard\nEOF",
-        "git checkout -- $(cat list)",
+        "git checkout -- --force",
         "git add -n .",
         "git stash --staged",
         "git update-ref refs/heads/other HEAD",

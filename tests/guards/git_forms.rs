@@ -46,9 +46,12 @@ fn a_private_index_holds_nobodys_work() {
 #[test]
 fn ending_a_merge_or_a_replay_reaches_what_a_neighbour_staged() {
     let world = World::new();
-    let (_, a, b) = shared(&world);
+    let (repo, a, b) = shared(&world);
     a.bash("git add a");
-    for command in ["git merge --abort", "git cherry-pick --abort", "git revert --skip"] {
+    repo.write(".git/MERGE_HEAD", repo.git(&["rev-parse", "HEAD"]));
+    for command in
+        ["git merge --abort", "git rebase --abort", "git cherry-pick --abort", "git revert --skip"]
+    {
         always_denied(&b, command).says("would discard");
     }
     always_denied(&b, "git merge --continue").says("would commit");
@@ -64,6 +67,8 @@ fn a_new_file_is_guarded_only_from_what_is_known_to_reach_it() {
     always_denied(&b, "git stash --all").says("would stash");
     a.write("new", "x");
     permitted(&b, "git checkout other -- .").silent();
+    b.ask_bash("git clean -f $(cat list)").denied().says("cannot be told");
+    b.end_turn();
     permitted(&b, "git clean -f $(cat list)").says("mopup restore");
     always_denied(&b, "git clean -f new $(cat list)");
 }

@@ -194,3 +194,53 @@ fn a_session_that_no_hook_has_heard_from_is_active_by_its_status_file() {
     world.write("home/.claude/sessions/400.json", status.to_string());
     (0..2).for_each(|_| _ = as_b(&world, "kill 400").denied().says("old"));
 }
+
+#[test]
+fn what_hosts_a_session_is_protected_like_the_session() {
+    let world = machine_with(json!([
+        {"pid": 80, "ppid": 1, "command": "SCREEN -S work"},
+        {"pid": 81, "ppid": 1, "command": "SCREEN -S spare"},
+        {"pid": 90, "ppid": 80, "command": "zsh"},
+        {"pid": 91, "ppid": 80, "command": "fish"},
+        {"pid": 100, "ppid": 90, "command": "claude"},
+    ]));
+    for command in ["kill 80", "pkill zsh", "screen -S work -X quit", "screen -X quit"] {
+        as_b(&world, command).denied().says(r#"session "A""#);
+    }
+    for command in ["kill 81", "pkill fish", "screen -S spare -X quit", "screen -ls"] {
+        as_b(&world, command).passes();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs tmux"]
+fn a_tmux_pane_with_a_neighbour_in_it_stays() {
+    let world = World::new();
+    let tmux = |args: &str| world.command("tmux").args(args.split(' ')).run().ok().stdout;
+    for args in ["new -d -s theirs cat", "new -d -s spare cat", "-L other new -d cat"] {
+        tmux(args);
+    }
+    let pane = tmux("list-panes -t theirs -F #{pane_pid}").trim().parse().unwrap();
+    send(&world, "A", pane, POSTER, "SessionStart", json!({})).passes();
+    let b = world.session("B", &world.root).with_client();
+    for command in [
+        "tmux kill-server",
+        "tmux kill-session -t theirs",
+        "tmux kill-session -a -t spare",
+        "tmux killw -t theirs",
+        "tmux ls \\; kill-pane -t theirs",
+        "pkill tmux",
+    ] {
+        crate::always_denied(&b, command).says(r#"session "A""#);
+    }
+    for command in [
+        "tmux -L other kill-server",
+        "tmux -L none kill-server",
+        "tmux kill-session -t spare",
+        "tmux kill-session -a -t theirs",
+        "tmux ls",
+    ] {
+        crate::permitted(&b, command);
+    }
+}

@@ -124,6 +124,7 @@ fn every_git_operation_that_can_discard_is_looked_into_with_nobody_else_there() 
     repo.git(&["add", "a"]);
     repo.write("a", "changed again");
     repo.write("new", "x");
+    repo.write(".git/MERGE_HEAD", repo.git(&["rev-parse", "HEAD"]));
     let a = world.session("A", &repo);
     for command in [
         "git reset",

@@ -133,6 +133,8 @@ fn a_file_that_another_made_waits_for_its_maker() {
     assert_eq!(repo.text("HEAD:new"), "x y");
     b.sh("mopup commit -m b").ok();
 
+    // File times are too coarse to put it after a call that has only just ended.
+    world.wait_for_workers();
     repo.write("draft", lines("p q"));
     b.edit("draft", "q", "r");
     let refusal = b.sh("mopup commit -m b").exits(1).says("a person").stderr;

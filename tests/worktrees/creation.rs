@@ -120,3 +120,16 @@ fn the_hook_does_not_wait_for_the_remote_and_the_next_worktree_has_its_news() {
     world.wait_for_workers();
     assert_eq!(made(&repo, ask(&repo, "second")).tip("HEAD"), repo.tip("origin/main"));
 }
+
+#[test]
+fn a_new_worktree_is_not_staged_as_an_embedded_repository() {
+    let world = World::new();
+    let repo = world.repo("app");
+    for name in ["side", "other"] {
+        repo.mopup(&["worktree", "new", name]).ok();
+    }
+    repo.write(".claude/settings.json", "{}");
+    repo.git(&["add", "-A"]);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "A  .claude/settings.json");
+    assert_eq!(repo.read(".git/info/exclude").matches("worktrees/").count(), 1);
+}

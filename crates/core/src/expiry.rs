@@ -11,7 +11,7 @@ use mopup_base::time::{DAY, HOUR, Timestamp};
 use mopup_os::{Answer, ProcessId};
 
 use crate::agents::{Crew, Teammate};
-use crate::claims::Claim;
+use crate::claims::{Claim, Commits};
 use crate::collisions::{Pending, Reads};
 use crate::history::{self, Request, Underway, Unreported};
 use crate::ledger::identity::Ending;
@@ -55,6 +55,7 @@ pub fn run(context: &Context) -> Result<()> {
         ("compare", DAY),
         (Mailbox::FOLDER, WEEK),
         (Told::FOLDER, WEEK),
+        (Commits::FOLDER, 8 * WEEK),
     ] {
         let is_record = |path: &Path| has_ending(path, "json") && begins_as_record(path);
         remove_older(context, &store.path(area), age, is_record)?;

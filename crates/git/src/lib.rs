@@ -19,4 +19,6 @@ pub use runner::*;
 pub use status::*;
 
 pub use crate::aimed::{for_a_repair, for_reading, in_checkout};
-pub use crate::checkout::{Checkout, Head, REPOSITORY_FILE, folder_of, worktree_records};
+pub use crate::checkout::{
+    Checkout, Head, REPOSITORY_FILE, folder_of, is_cut_off, worktree_records,
+};

@@ -1,4 +1,4 @@
-//! What a command does besides its effects: the files that it shows, and its calls of mopup.
+//! What a command does besides its effects: the files that it shows, its calls of mopup, and its risks.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::invocation::Invocation;
 use crate::options::{Options, listed};
+use crate::risks::{Abandonment, Doubt, PaneKill};
 use crate::value::Value;
 
 const MOST_OF_EACH: usize = 64;
@@ -18,6 +19,11 @@ pub struct Asides {
     /// The files that it prints for its caller to read, and not for another program.
     pub shown: Vec<(PathBuf, Span)>,
     pub mopup: Vec<Invocation>,
+    pub doubts: Vec<Doubt>,
+    pub abandonments: Vec<Abandonment>,
+    pub pane_kills: Vec<PaneKill>,
+    /// A limit was reached, so that some of it was not followed.
+    pub is_cut_short: bool,
     /// What the last program showed of its input.
     pub(crate) of_input: Option<Span>,
 }
@@ -45,6 +51,24 @@ impl Span {
 }
 
 impl Asides {
+    pub fn has_risks(&self) -> bool {
+        !(self.doubts.is_empty() && self.abandonments.is_empty() && self.pane_kills.is_empty())
+    }
+
+    pub(crate) fn doubt(&mut self, doubt: Doubt) {
+        if !self.doubts.contains(&doubt) {
+            self.is_cut_short |= !push(&mut self.doubts, doubt);
+        }
+    }
+
+    pub(crate) fn abandon(&mut self, abandonment: Abandonment) {
+        self.is_cut_short |= !push(&mut self.abandonments, abandonment);
+    }
+
+    pub(crate) fn kill_panes(&mut self, kill: PaneKill) {
+        self.is_cut_short |= !push(&mut self.pane_kills, kill);
+    }
+
     /// `path` resolves an operand.
     pub(crate) fn note(
         &mut self,
@@ -79,6 +103,13 @@ impl Asides {
             }),
         }
     }
+}
+
+/// False if the list is full.
+fn push<T>(list: &mut Vec<T>, item: T) -> bool {
+    let has_room = list.len() < MOST_OF_EACH;
+    list.extend(has_room.then_some(item));
+    has_room
 }
 
 /// What a program prints of which files, if it prints them as they are.

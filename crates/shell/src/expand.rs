@@ -237,7 +237,13 @@ impl Shell<'_> {
             },
             _ => match self.scope.variable(name) {
                 Some(variable) => variable.values.to_vec(),
-                None => vec![self.world.variable(name).into()],
+                None => vec![match self.world.variable(name) {
+                    Some(value) => Value::Text(value),
+                    None if ["TMPDIR", "TMP", "TEMP"].contains(&name) => Value::temporary(),
+                    // A script that was read in may have set it.
+                    None if !self.has_sourced && self.world.is_unset(name) => Value::Unset,
+                    None => Value::UNKNOWN,
+                }],
             },
         };
         self.spend(cost(&values));

@@ -11,6 +11,7 @@ mod search;
 
 mod effects;
 
+mod risks;
 mod value;
 
 mod options;
@@ -32,6 +33,7 @@ mod walk;
 pub use asides::{Asides, Span};
 pub use effects::*;
 pub use invocation::{BOURNE_SHELLS, Invocation, is_shell};
+pub use risks::{Abandonment, Doubt, PaneKill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {

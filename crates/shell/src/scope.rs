@@ -13,6 +13,10 @@ const MOST_NAMES: usize = 128;
 #[derive(Clone, Default)]
 pub(crate) struct Scope {
     pub cwd: Option<Rc<str>>,
+    /// While `cwd` is unknown: how its path begins.
+    pub cwd_start: Rc<str>,
+    /// Where the shell still is if the last `cd` has failed.
+    pub if_cd_failed: Option<Rc<str>>,
     pub previous_cwd: Option<Rc<str>>,
     pub pushed: Rc<Vec<Option<Rc<str>>>>,
     pub variables: Rc<BTreeMap<Rc<str>, Variable>>,
@@ -65,6 +69,7 @@ impl Scope {
     }
 
     pub fn enter(&mut self, folder: Option<Rc<str>>) {
+        (self.cwd_start, self.if_cd_failed) = Default::default();
         self.previous_cwd = std::mem::replace(&mut self.cwd, folder);
     }
 
@@ -86,12 +91,16 @@ impl Scope {
     pub fn inherited(&self) -> Scope {
         let mut variables = (*self.variables).clone();
         variables.retain(|_, variable| variable.exported);
-        Scope { cwd: self.cwd.clone(), variables: Rc::new(variables), ..Scope::default() }
+        let (cwd, cwd_start) = (self.cwd.clone(), self.cwd_start.clone());
+        Scope { cwd, cwd_start, variables: Rc::new(variables), ..Scope::default() }
     }
 
     /// Keeps only what is also true of `other`, the scope after another branch.
     pub fn merge(&mut self, other: &Scope) {
         self.cwd.take_if(|cwd| other.cwd.as_ref() != Some(cwd));
+        if self.cwd_start != other.cwd_start {
+            self.cwd_start = Rc::default();
+        }
         self.previous_cwd.take_if(|cwd| other.previous_cwd.as_ref() != Some(cwd));
         self.parameters.take_if(|ours| {
             !other.parameters.as_ref().is_some_and(|theirs| Rc::ptr_eq(ours, theirs))

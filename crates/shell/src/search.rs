@@ -14,6 +14,8 @@ pub struct Search {
     pub(crate) max_depth: usize,
     /// The action takes a selected folder with all that is in it, as `rm -r` does.
     pub(crate) whole_folders: bool,
+    /// A file counts that a test of its age, size or content may let through.
+    pub(crate) counts_maybe: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +42,7 @@ struct Visit<'a> {
     path: &'a str,
     folder: bool,
     acted: bool,
+    may_have_acted: bool,
     pruned: bool,
 }
 
@@ -60,7 +63,8 @@ impl Search {
             }
             let mut visit = Visit { path: &path, folder: depth < names.len(), ..Visit::default() };
             self.test.run(&mut visit, true);
-            if visit.acted && (self.whole_folders || !visit.folder) {
+            let acted = visit.acted || (self.counts_maybe && visit.may_have_acted);
+            if acted && (self.whole_folders || !visit.folder) {
                 return true;
             }
             if visit.pruned {
@@ -87,6 +91,7 @@ impl Test {
             }
             Test::Act => {
                 visit.acted |= sure;
+                visit.may_have_acted = true;
                 Some(true)
             }
             Test::Unknown => None,

@@ -12,7 +12,9 @@ use crate::scope::{Scope, Variable};
 use crate::search::Search;
 use crate::syntax::Parser;
 use crate::value::Value;
-use crate::{Effect, Entry, GitPlace, How, Intent, Reach, Reading, World, Write, paths};
+use crate::{
+    Doubt, Effect, Entry, GitPlace, How, Intent, Pathspecs, Reach, Reading, World, Write, paths,
+};
 
 const MOST_LEVELS: usize = 64;
 /// Of each kind, so that many writes cannot crowd out a git operation.
@@ -34,6 +36,18 @@ pub(crate) enum Leaving {
     Loop,
     Function,
     Shell,
+}
+
+/// What the command's earlier git operations have done to the branches.
+#[derive(Default)]
+pub(crate) struct Branches {
+    /// The branch that it has switched to.
+    pub head: Option<String>,
+    /// It has made that branch itself, so the old one still has every commit.
+    pub is_new: bool,
+    pub own_commits: usize,
+    /// What it has merged, pushed or given a name.
+    pub kept: Vec<String>,
 }
 
 pub(crate) struct Shell<'a> {
@@ -58,6 +72,11 @@ pub(crate) struct Shell<'a> {
     pub reading: Reading,
     pub invocations: Invocations,
     pub asides: Asides,
+    pub branches: Branches,
+    /// The folder and paths of the last `git diff` of uncommitted work.
+    pub last_diff: Option<(GitPlace, Pathspecs)>,
+    pub has_sourced: bool,
+    pub has_cloned: bool,
     /// The file system is not asked; `missed_files` notes that it would have been.
     pub blind: bool,
     pub missed_files: bool,
@@ -75,12 +94,13 @@ pub(crate) fn observe(
 ) -> (Reading, Asides) {
     let mut shell = Shell::new(world, parser);
     run(&mut shell);
-    if shell.missed_files && !shell.reading.effects.is_empty() {
+    if shell.missed_files && (!shell.reading.effects.is_empty() || shell.asides.has_risks()) {
         let aliases = shell.aliases;
         shell = Shell { blind: false, aliases, ..Shell::new(world, parser) };
         run(&mut shell);
     }
     shell.reading.used_fallback |= shell.parser.used_fallback;
+    shell.asides.is_cut_short |= shell.budget == 0 || shell.reading.used_fallback;
     (shell.reading, shell.asides)
 }
 
@@ -105,6 +125,10 @@ impl<'a> Shell<'a> {
             reading: Reading::default(),
             invocations: Invocations::default(),
             asides: Asides::default(),
+            branches: Branches::default(),
+            last_diff: None,
+            has_sourced: false,
+            has_cloned: false,
             blind: true,
             missed_files: false,
             counts: HashMap::new(),
@@ -124,6 +148,7 @@ impl<'a> Shell<'a> {
     /// Runs one level deeper, unless that is too deep.
     pub fn nested(&mut self, run: impl FnOnce(&mut Self) -> Value) -> Value {
         if self.depth >= MOST_LEVELS {
+            self.asides.is_cut_short = true;
             return self.unseen();
         }
         self.depth += 1;
@@ -155,6 +180,7 @@ impl<'a> Shell<'a> {
             *count += 1;
             self.reading.effects.push(effect);
         } else {
+            self.asides.is_cut_short = true;
             self.unseen();
         }
     }
@@ -176,7 +202,26 @@ impl<'a> Shell<'a> {
 
     pub fn change_folder(&mut self, to: &Value) {
         let folder = self.path(to).map(|path| paths::logical(&path, self.windows).into());
+        let start = self.start_of(to);
         self.scope.enter(folder);
+        self.scope.cwd_start = if self.scope.cwd.is_none() { start.into() } else { Rc::default() };
+    }
+
+    /// How the absolute path of `value` begins, as far as that is known.
+    pub fn start_of(&self, value: &Value) -> String {
+        if value.is_made_up_name() {
+            return value.start().to_owned();
+        }
+        let known = Some(value.start()).filter(|start| !start.is_empty());
+        known
+            .and_then(|start| self.absolute(start))
+            .unwrap_or_else(|| self.scope.cwd_start.to_string())
+    }
+
+    /// Notes that files go of which at most the start of the path is known.
+    pub fn doubt_files(&mut self, target: &Value) {
+        let (start, folder) = (self.start_of(target), self.scope.cwd.as_deref().map(Into::into));
+        self.asides.doubt(Doubt::Files { start, folder });
     }
 
     pub fn entry(&mut self, path: &str) -> Option<Entry> {
@@ -204,6 +249,10 @@ impl<'a> Shell<'a> {
                     }
                     let search = Search { whole_folders: reach == Reach::Tree, ..search.clone() };
                     self.reading.may_write_unseen |= !search.test.is_decidable();
+                    if how == How::Remove && !search.test.is_decidable() {
+                        let reach = Reach::Found(Search { counts_maybe: true, ..search.clone() });
+                        self.asides.doubt(Doubt::Among(Write { path: start.into(), how, reach }));
+                    }
                     self.emit(Effect::Write(Write {
                         path: start.into(),
                         how,
@@ -213,8 +262,26 @@ impl<'a> Shell<'a> {
             }
             Value::Text(text) if text.is_empty() || is_device(text) => {}
             _ => match self.path(target) {
-                Some(path) => self.emit(Effect::Write(Write { path: path.into(), how, reach })),
-                None => drop(self.unseen()),
+                Some(path) => {
+                    let in_old_folder =
+                        self.scope.if_cd_failed.as_deref().filter(|_| how == How::Remove);
+                    let other = in_old_folder
+                        .and_then(|it| paths::absolute(Some(it), target.start(), self.windows));
+                    if let Some(other) = other.filter(|other| *other != path) {
+                        self.asides.doubt(Doubt::Among(Write {
+                            path: other.into(),
+                            how,
+                            reach: reach.clone(),
+                        }));
+                    }
+                    self.emit(Effect::Write(Write { path: path.into(), how, reach }))
+                }
+                None => {
+                    if how == How::Remove {
+                        self.doubt_files(target);
+                    }
+                    self.unseen();
+                }
             },
         }
     }

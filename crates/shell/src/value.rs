@@ -10,6 +10,8 @@ pub(crate) enum Value {
     Text(String),
     /// Only its beginning is known, which may be empty.
     Unknown(String),
+    /// A variable that is probably empty. Only `cd` and `git -C` count on that.
+    Unset,
     /// Process ids, or the lines of a listing that holds them; a line shows the `Subject`.
     Processes(Rc<Vec<Target>>, Option<Subject>),
     /// The paths that `find` prints, by absolute starting point.
@@ -52,6 +54,16 @@ impl From<Option<String>> for Value {
 impl Value {
     pub const UNKNOWN: Value = Value::Unknown(String::new());
     pub const EMPTY: Value = Value::Text(String::new());
+
+    /// Whether it has a name from `mktemp`. A NUL stands for that, since no existing path can match it.
+    pub fn is_made_up_name(&self) -> bool {
+        self.start().contains('\0')
+    }
+
+    /// A path in the temporary folder, which is taken to hold no checkout.
+    pub fn temporary() -> Value {
+        Value::Unknown("/\0temporary/".into())
+    }
 
     pub fn pids(targets: Vec<Target>) -> Value {
         Value::Processes(Rc::new(targets), None)

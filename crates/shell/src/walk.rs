@@ -89,6 +89,8 @@ impl Shell<'_> {
     fn chain(&mut self, links: &[(Link, Node)]) -> Value {
         let mut output = Value::EMPTY;
         for (link, node) in links {
+            // What follows has then been made to depend on whether a `cd` worked.
+            self.scope.if_cd_failed.take_if(|_| matches!(link, Link::And | Link::Or));
             let printed = match (link, self.status) {
                 (Link::And, Some(false)) | (Link::Or, Some(true)) => continue,
                 (Link::And, None) => self.probably(node),

@@ -14,6 +14,7 @@ use draft::Draft;
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::store;
 use mopup_base::text::{count, cut, list_paths};
+use mopup_core::claims::Commits;
 use mopup_core::{Context, Result, bail, history};
 use mopup_git::{self as git, Checkout, Difference, Head, Side, differences};
 use mopup_history::Content;
@@ -110,6 +111,15 @@ fn attempt(turn: &Turn, request: &Request, has_hooks: bool) -> Result<Option<Out
     outcome.files = files_of(&tree)?;
     let by_hooks = outcome.files.iter().filter(|file| !outcome.shares.own.contains_key(*file));
     outcome.shares.inferred.extend(by_hooks.map(|file| (file.clone(), Vec::new())));
+    if let Some(writer) = outcome.whose.0.first() {
+        turn.context.or_warn(Commits::note(
+            turn.context,
+            turn.checkout,
+            writer,
+            std::slice::from_ref(&commit),
+            &subject,
+        ));
+    }
     let sentence = format!("committed {} as {commit:.12}", count(outcome.files.len(), "file"));
     let entry = Entry::of(Logged::Committed, sentence).with_path("path", &turn.checkout.root);
     turn.context.log(entry.by(outcome.whose.0.first().map(|writer| &writer.session)));

@@ -16,7 +16,7 @@ use crate::period::Period;
 
 const COLLISION_RULES: &[&str] = &["collision", "exclusive"];
 const DESTRUCTIVE_RULES: &[&str] =
-    &["forced-removal", "git", "kill", "occupied", "rescue", "stash"];
+    &["commit", "forced-removal", "git", "git-folder", "kill", "occupied", "rescue", "stash"];
 /// How a denial says that a git command destroys nothing. Older entries tell it in no other way.
 const HARMLESS: &[&str] =
     &[": it would stage ", ": it would commit ", ": it would move the branch "];

@@ -6,6 +6,7 @@ pub use crate::released::in_claims::*;
 
 mod area;
 mod claim;
+pub(crate) mod commits;
 mod digest;
 mod folder;
 mod hold;
@@ -17,6 +18,7 @@ pub(crate) mod written;
 pub(crate) use area::by_area;
 pub use area::{Area, File};
 pub use claim::{Claim, Reservation, Warning};
+pub use commits::Commits;
 pub use folder::{ClaimFolder, all};
 pub use hold::Hold;
 pub use marks::{Mark, Marks};

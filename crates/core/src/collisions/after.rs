@@ -8,7 +8,7 @@ use mopup_base::time::Timestamp;
 use mopup_git::{self as git, Checkout};
 
 use super::pending::{Pending, Visited};
-use crate::claims::{Area, ClaimFolder, File, by_area, written};
+use crate::claims::{Area, ClaimFolder, Commits, File, by_area, written};
 use crate::commands::Command;
 use crate::history::{self, SLACK, TICK, Watch};
 use crate::ledger::Party;
@@ -36,6 +36,9 @@ pub fn after_call(
             };
             let has_committed = pending.iter().flat_map(|it| &it.checkouts).any(|it| it.commits);
             let over = context.or_warn(history::end_commits(context, me, has_committed));
+            for visited in pending.iter().flat_map(|it| &it.checkouts) {
+                context.or_warn(note_commits(context, me, visited, command));
+            }
             let noted = after_command(context, me, pending, outcome);
             if let Some(roots) = over.filter(|roots| !roots.is_empty()) {
                 let is_hit = |root: &Path| roots.iter().any(|it| it == root);
@@ -44,6 +47,7 @@ pub fn after_call(
             noted
         }
         _ if outcome.failed => Ok(()),
+        _ if call.tool_name.starts_with("mcp__") => history::end_turn(context, me),
         _ => super::reads::note(context, event, me, call, None),
     }
 }
@@ -105,6 +109,14 @@ fn after_command(
         written::unforeseen(context, me, &area, files, false)?;
     }
     Ok(())
+}
+
+fn note_commits(context: &Context, me: &Party, visited: &Visited, command: &str) -> Result<()> {
+    let Some(checkout) = Checkout::at(&visited.root) else { return Ok(()) };
+    match visited.new_commits(&checkout) {
+        ids if ids.is_empty() => Ok(()),
+        ids => Commits::note(context, &checkout, &me.writer, &ids, command),
+    }
 }
 
 /// Follows the writer's own moves of HEAD, and notes the stash entries that it made.

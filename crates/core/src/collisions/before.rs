@@ -28,20 +28,15 @@ pub fn before_call(
     if matches!(policy::judge(context, event, call, &files, command), Ok(Some(_))) {
         return Ok(());
     }
-    context.or_warn(history::before_any_call(context, event, call));
-    let mut facts = Facts::default();
+    context.or_warn(history::before_any_call(context, me));
+    let (mut facts, by_mcp) = (Facts::default(), history::written_by_mcp(event, call));
     let denial = match (&call.tool, command) {
-        (Tool::Write { .. }, _) => {
-            facts = gather::wait(context, me, &files, |_| false);
-            let intent = Intent::of_tool(event, call);
-            facts.add_writes(files.clone(), |_| intent.clone());
-            let verdict = record::verdict(context, me, &facts.places, reply);
-            // A call whose verdict could not be written down runs all the same.
-            if !matches!(verdict, Ok(Some(_))) {
-                history::before_write(context, Some(&me.writer), files);
-            }
-            verdict?
-        }
+        (Tool::Write { .. }, _) => before_write(context, event, me, call, files, reply)?,
+        // The gate is not called for these.
+        _ if !by_mcp.is_empty() => match policy::judge_files(context, event, &by_mcp)? {
+            None => before_write(context, event, me, call, by_mcp, reply)?,
+            denial => denial,
+        },
         (Tool::ExitWorktree { removes: true }, _) => {
             let worktree = Checkout::worktree_containing(&event.cwd);
             facts.losses.each.extend(worktree.map(|worktree| (worktree, Loss::Worktree)));
@@ -56,6 +51,28 @@ pub fn before_call(
         None => _ = context.or_warn(reads::note(context, event, me, call, command)),
     }
     Ok(())
+}
+
+fn before_write(
+    context: &Context,
+    event: &Event,
+    me: &Party,
+    call: &Call,
+    files: Vec<File>,
+    reply: &mut Reply,
+) -> Result<Option<Denial>> {
+    let (mut facts, intent) =
+        (gather::wait(context, me, &files, |_| false), Intent::of_tool(event, call));
+    facts.add_writes(files.clone(), |_| intent.clone());
+    let verdict = record::verdict(context, me, &facts.places, reply);
+    // A call whose verdict could not be written down runs all the same.
+    if !matches!(verdict, Ok(Some(_))) {
+        history::before_write(context, Some(&me.writer), files.clone());
+        if call.tool == Tool::Other {
+            context.or_warn(history::expect_mcp_write(context, &me.writer, call, &files));
+        }
+    }
+    verdict
 }
 
 fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<Option<Denial>> {

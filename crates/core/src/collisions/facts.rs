@@ -11,6 +11,7 @@ use mopup_os::Process;
 use super::intent::Intent;
 use super::reads::Read;
 use crate::Error;
+use crate::claims::commits::Commit;
 use crate::claims::{Area, File, Posted, by_area};
 use crate::config::Loaded;
 use crate::ledger::Party;
@@ -112,6 +113,10 @@ pub enum Threat {
     Stash { owner: Party, commit: String, name: String, own: Option<String> },
     /// A signal reaches another session's processes, and the caller's `own`.
     Kill { owner: Party, processes: Vec<Process>, own: BTreeSet<u32>, is_certain: bool },
+    /// A destructive step of this call cannot be followed, and may reach these.
+    Doubt { call: String, stakes: Vec<Stake> },
+    /// A neighbour's unpushed commits would be on no branch.
+    Commits { verb: &'static str, owner: Party, commits: Vec<Commit> },
     /// The hooks of this commit keep uncommitted lines out of a file that is to be written.
     Stashed { file: PathBuf, commit: String },
     /// `mopup` is told to act in the name of a live neighbour.
@@ -167,5 +172,11 @@ pub enum Loss {
         may_be_caches: bool,
     },
     Stash(String),
+    /// The branch has commits of these neighbours.
+    Commits {
+        branch: String,
+        tip: String,
+        owners: Vec<Party>,
+    },
     Worktree,
 }

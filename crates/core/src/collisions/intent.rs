@@ -18,7 +18,9 @@ pub enum Intent {
 
 #[derive(Clone, Deserialize)]
 pub struct Edit {
+    #[serde(alias = "oldText")]
     old_string: String,
+    #[serde(alias = "newText")]
     new_string: String,
     #[serde(default)]
     replace_all: bool,
@@ -33,7 +35,11 @@ impl Intent {
             Some(vec![Edit { old_string, new_string, replace_all }])
         };
         let known = match call.tool_name.as_str() {
-            "Write" => event.input("content").map(|text| Self::Overwrites(Some(text))),
+            name if name == "Write"
+                || name.starts_with("mcp__") && name.ends_with("write_file") =>
+            {
+                event.input("content").map(|text| Self::Overwrites(Some(text)))
+            }
             _ => event.input("edits").or_else(edit).map(Self::Edits),
         };
         known.unwrap_or_default()

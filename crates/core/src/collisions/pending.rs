@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 
+use bstr::ByteSlice;
 use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, store};
@@ -36,8 +37,44 @@ pub(crate) struct Visited {
     pub root: PathBuf,
     pub head: Option<Head>,
     pub commits: bool,
+    /// How long HEAD's reflog was, if the command may make commits.
+    #[serde(default)]
+    pub reflog_bytes: Option<u64>,
     /// The stash's entries, if the command adds to them.
     pub stash: Option<Vec<String>>,
+}
+
+fn reflog(checkout: &Checkout) -> PathBuf {
+    checkout.git_dir.join("logs/HEAD")
+}
+
+impl Visited {
+    /// The commits that have been made there since. With no reflog to read, HEAD is taken for one if it has moved.
+    pub fn new_commits(&self, checkout: &Checkout) -> Vec<String> {
+        let Some(known) = self.reflog_bytes.and_then(|it| usize::try_from(it).ok()) else {
+            return Vec::new();
+        };
+        let made = |line: &[u8]| {
+            let (fields, what) = line.split_once_str("\t")?;
+            let is_new = ["commit", "cherry-pick", "revert", "am"]
+                .iter()
+                .any(|it| what.starts_with(it.as_bytes()))
+                || what.contains_str(": Merge made by");
+            Some(fields.split_str(" ").nth(1)?.to_str_lossy().into_owned()).filter(|_| is_new)
+        };
+        match std::fs::read(reflog(checkout)).ok().filter(|_| self.head.is_some()) {
+            Some(log) => {
+                log.get(known..).unwrap_or_default().lines().filter_map(made).take(100).collect()
+            }
+            None => Vec::from_iter(
+                checkout
+                    .head()
+                    .ok()
+                    .filter(|now| self.commits && self.head.as_ref() != Some(now))
+                    .and_then(|it| it.commit),
+            ),
+        }
+    }
 }
 
 impl Pending {
@@ -60,6 +97,10 @@ impl Pending {
             Visited {
                 head: checkout.head().ok(),
                 commits: does(|op| matches!(op, GitOp::Commit { .. })),
+                reflog_bytes: does(|op| {
+                    matches!(op, GitOp::Commit { .. } | GitOp::Replay { .. } | GitOp::Merge { .. })
+                })
+                .then(|| reflog(&checkout).metadata().map_or(0, |found| found.len())),
                 stash: stashes.then(|| context.or_warn(stash_entries(&checkout.root))).flatten(),
                 root: checkout.root.clone(),
             }

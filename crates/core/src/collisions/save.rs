@@ -1,14 +1,16 @@
 //! Saves the uncommitted work that a permitted call is about to discard.
 
+use mopup_base::text::quote;
 use mopup_git::Checkout;
 use mopup_history::Origin;
 
 use super::facts::{Loss, Losses};
 use super::gather::{is_folder, repositories_in};
+use crate::ledger::Party;
 use crate::protocol::{Event, Reply};
 use crate::rescue::{Rescue, Saving};
 use crate::worktrees::irreplaceable_files;
-use crate::{Context, Error, Result, twin};
+use crate::{Context, Error, Result, mail, twin};
 
 /// Saves as much as it can. An error says which of the user's files were left out. A fault in
 /// mopup's own folder, such as a full disk, is only told of.
@@ -26,6 +28,9 @@ pub fn all(
             Saving::for_call(context, checkout, reason(loss), &event.writer.session, call);
         match save(&mut saving, context, checkout, loss) {
             Ok(Some(saved)) if is_doomed || twin::arrives_second(context, &saved.id, event) => {}
+            Ok(Some(saved)) if matches!(loss, Loss::Commits { .. }) => {
+                context.or_warn(tell_of_commits(context, event, loss, &saved, reply));
+            }
             Ok(Some(saved)) => reply.tell_model(format!(
                 "the uncommitted work that this call discards was saved first; `mopup restore {}` brings it back.",
                 saved.id
@@ -41,10 +46,32 @@ pub fn all(
     failure.map_or(Ok(()), Err)
 }
 
+fn tell_of_commits(
+    context: &Context,
+    event: &Event,
+    loss: &Loss,
+    saved: &Rescue,
+    reply: &mut Reply,
+) -> Result<()> {
+    let Loss::Commits { branch, owners, .. } = loss else { return Ok(()) };
+    let way_back = format!("`mopup restore {}` brings them back on a branch.", saved.id);
+    reply.tell_model(format!("the commits that this call drops were saved first; {way_back}"));
+    let who = Party::load(context, &event.writer)?.label();
+    let news = format!(
+        "{who} is rewriting or dropping unpushed commits of yours on {}. {way_back}",
+        quote(branch)
+    );
+    owners
+        .iter()
+        .filter(|it| it.standing.is_live())
+        .try_for_each(|it| mail::send(context, &it.writer, news.clone()))
+}
+
 fn reason(loss: &Loss) -> &'static str {
     match loss {
         Loss::Files { .. } => "a command was about to discard it",
         Loss::Stash(_) => "its stash entry was about to be dropped",
+        Loss::Commits { .. } => "a command was about to drop a neighbour's commits",
         Loss::Worktree => "its worktree was about to be removed",
     }
 }
@@ -67,6 +94,7 @@ fn save(
             saving.files(&wanted)
         }
         Loss::Stash(commit) => saving.stash(commit),
+        Loss::Commits { branch, tip, .. } => saving.branch(branch, tip),
         Loss::Worktree => {
             let mut files = repositories_in(checkout)?;
             files.extend(irreplaceable_files(context, checkout)?);

@@ -9,17 +9,24 @@ use std::path::Path;
 use mopup_base::{env, paths};
 use mopup_git::{Checkout, git};
 use mopup_shell::{
-    Asides, Dialect, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World, Write,
+    Asides, Dialect, Doubt, Effect, Entry, Git, GitOp, GitPlace, Kill, Reading, Victims, World,
+    Write,
 };
 
 use crate::Context;
-use crate::protocol::{Call, Event, Tool};
+use crate::protocol::{CLAUDE_PROJECT, Call, Event, Tool};
 
 pub(crate) use written::{Written, target_of};
 
 /// Each of these starts git or reads the whole process table.
 const MOST_COSTLY_EFFECTS: usize = 64;
 const MOST_OTHER_EFFECTS: usize = 5_000;
+
+/// A command that could not be followed to its end is in doubt if it has one of these.
+const DESTRUCTIVE_WORDS: &[&str] = &[
+    "checkout", "clean", "delete", "mv", "reset", "restore", "rm", "shred", "stash", "switch",
+    "unlink",
+];
 
 /// A shell call, with what it would do.
 pub struct Command<'a> {
@@ -39,8 +46,13 @@ impl<'a> Command<'a> {
         let dialect =
             if call.tool_name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
         let machine = Machine { cwd: &event.cwd, home: &context.dirs.home, variables: &[] };
-        let (mut reading, asides) = mopup_shell::examine(command, dialect, &machine);
-        bound(&mut reading);
+        let (mut reading, mut asides) = mopup_shell::examine(command, dialect, &machine);
+        asides.is_cut_short |= bound(&mut reading);
+        let may_write = reading.may_write_unseen || !reading.effects.is_empty();
+        let mut words = command.split(|letter: char| !letter.is_ascii_alphabetic());
+        if asides.is_cut_short && may_write && words.any(|word| DESTRUCTIVE_WORDS.contains(&word)) {
+            asides.doubts.push(Doubt::Checkout(String::new()));
+        }
         Some(Self { text: command, reading, asides, context, event, call, machine })
     }
 
@@ -50,7 +62,10 @@ impl<'a> Command<'a> {
 
     /// Whether it is sure to change nothing.
     pub(crate) fn only_reads(&self) -> bool {
-        self.effects().is_empty() && !self.reading.may_write_unseen && !self.changes_modes()
+        self.effects().is_empty()
+            && !self.reading.may_write_unseen
+            && !self.changes_modes()
+            && !self.asides.has_risks()
     }
 
     /// No guard minds that, so it is no effect, but the history does.
@@ -61,13 +76,17 @@ impl<'a> Command<'a> {
     /// Its git operations, each with the checkout that it acts on. A folder that is not there yet
     /// is not known to belong to any.
     pub(crate) fn git_operations(&self) -> impl Iterator<Item = (Checkout, &Git)> {
-        self.gits().filter_map(|git| Some((checkout_of(&git.place)?, git)))
+        self.gits().flat_map(|git| checkouts_changed_by(git).into_iter().map(move |it| (it, git)))
     }
 
     pub(crate) fn gits(&self) -> impl Iterator<Item = &Git> {
         self.effects()
             .iter()
             .filter_map(|it| if let Effect::Git(git) = it { Some(git) } else { None })
+    }
+
+    pub(crate) fn covers(&self, write: &Write, below: &Path) -> bool {
+        write.covers(below, &self.machine)
     }
 
     pub(crate) fn writes(&self) -> impl Iterator<Item = &Write> {
@@ -77,13 +96,40 @@ impl<'a> Command<'a> {
     }
 }
 
+/// The one that it runs in, and any other whose branch, HEAD or index it changes.
+fn checkouts_changed_by(Git { place, op }: &Git) -> Vec<Checkout> {
+    let here = checkout_of(place);
+    let of_git_dir = place.git_dir.as_ref().map(|it| paths::resolve(it)).and_then(|git_dir| {
+        let root = mopup_git::folder_of(&git_dir).or(git_dir.parent().map(Path::to_owned))?;
+        Checkout::at(&root).filter(|checkout| checkout.git_dir == git_dir)
+    });
+    let name = match op {
+        GitOp::UpdateRef { name } => Some(name.as_str()),
+        GitOp::Checkout(checkout) => checkout.new_branch.as_deref(),
+        _ => None,
+    };
+    let has_it = |name: &str, checkout: &Checkout| match name.strip_suffix("/HEAD") {
+        Some("main-worktree") => !checkout.is_linked(),
+        Some(record) => checkout.git_dir == checkout.common_dir.join(record),
+        None => checkout.is_on(name.strip_prefix("refs/heads/").unwrap_or(name)),
+    };
+    let holder = name.zip(of_git_dir.as_ref().or(here.as_ref())).and_then(|(name, any)| {
+        any.main().into_iter().chain(any.linked()).find(|checkout| has_it(name, checkout))
+    });
+    let mut all: Vec<Checkout> = Vec::new();
+    for checkout in [here, of_git_dir, holder].into_iter().flatten() {
+        all.extend((!all.contains(&checkout)).then_some(checkout));
+    }
+    all
+}
+
 pub(crate) fn checkout_of(place: &GitPlace) -> Option<Checkout> {
     let folder = place.work_tree.as_ref().unwrap_or(&place.dir);
     folder.is_dir().then(|| Checkout::containing(folder))?
 }
 
-/// Keeps the time for an answer bounded, however long the command is.
-fn bound(reading: &mut Reading) {
+/// Keeps the time for an answer bounded, however long the command is. Returns whether it left anything out.
+fn bound(reading: &mut Reading) -> bool {
     let (mut costly, mut others) = (Vec::new(), 0);
     let mut is_over = false;
     reading.effects.retain(|effect| {
@@ -108,6 +154,7 @@ fn bound(reading: &mut Reading) {
         is_kept
     });
     reading.may_write_unseen |= is_over;
+    is_over
 }
 
 /// A repeat does no new harm, but for the stash, where it takes the next entry, and after a
@@ -150,6 +197,16 @@ impl World for Machine<'_> {
             return value.clone();
         }
         ["USER", "LOGNAME", "USERNAME", "USERPROFILE"].contains(&name).then(|| env::text(name))?
+    }
+
+    /// The client sets the project's folder for its hooks, and not for its shell.
+    fn is_unset(&self, name: &str) -> bool {
+        let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic());
+        is_name && (name == CLAUDE_PROJECT || env::text(name).is_none())
+    }
+
+    fn cannot_enter(&self, path: &Path) -> bool {
+        !path.is_dir()
     }
 
     fn entry(&self, path: &Path) -> Option<Entry> {

@@ -8,8 +8,8 @@ use mopup_git::{self as git, git};
 use mopup_shell::{Git, GitOp, How, Reach, Write};
 
 use super::Command;
-use crate::Result;
-use crate::claims::{Area, File};
+use crate::claims::{Area, ClaimFolder, File};
+use crate::{Context, Result};
 
 /// A write that reaches this file of a repository is taken to reach all of it.
 const IN_REPOSITORY: &str = ".git/HEAD";
@@ -36,7 +36,7 @@ impl Command<'_> {
         for targets in self.locate(self.writes().chain(&restored)) {
             if targets.area.checkout.is_some() && is_wanted(&targets.area) {
                 written.extend(self.files_under(&targets)?);
-                written.extend(unignored(targets)?);
+                written.extend(unignored(targets));
             }
         }
         Ok(written)
@@ -109,7 +109,8 @@ impl Command<'_> {
         let listing = git(area.root())
             .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"])
             .args(git::literals_if_few(named))
-            .stdout()?;
+            .stdout()
+            .or_else(|_| claimed(self.context, area))?;
         let mut writes_in: HashMap<&Path, Vec<&Write>> = HashMap::new();
         folders
             .iter()
@@ -133,7 +134,14 @@ impl Command<'_> {
     }
 }
 
-fn unignored(Targets { area, files, .. }: Targets) -> Result<Vec<Written>> {
+/// The files that anyone has written, as git would list them if it could.
+fn claimed(context: &Context, area: &Area) -> Result<Vec<u8>> {
+    let claims = ClaimFolder::of(context, area).claims_here()?;
+    let files = claims.iter().flat_map(|posted| posted.claim.files.latest_first());
+    Ok(git::nul_separated(files.map(|(path, _)| path)))
+}
+
+fn unignored(Targets { area, files, .. }: Targets) -> Vec<Written> {
     // What `rm -r` names and is not there may be an ignored folder, which git tells by the slash.
     let as_git_sees_it = |(file, write): &(File, &Write)| {
         let is_tree = write.reach == Reach::Tree && write.how == How::Remove;
@@ -143,9 +151,11 @@ fn unignored(Targets { area, files, .. }: Targets) -> Result<Vec<Written>> {
             file.relative.clone()
         }
     };
-    let ignored = git::ignored(area.root(), &files.iter().map(as_git_sees_it).collect::<Vec<_>>())?;
+    // A checkout that git refuses to read is guarded all the same.
+    let ignored = git::ignored(area.root(), &files.iter().map(as_git_sees_it).collect::<Vec<_>>())
+        .unwrap_or_default();
     let kept = files.into_iter().filter(|(file, _)| !ignored.contains(&file.relative));
-    Ok(kept.map(|(file, write)| Written { file, how: write.how }).collect())
+    kept.map(|(file, write)| Written { file, how: write.how }).collect()
 }
 
 /// The resolved path that `write` acts on.

@@ -7,13 +7,14 @@ use mopup_base::paths;
 use super::open::open;
 use super::places::place_of;
 use super::{mcp, scans};
+use crate::ledger::Party;
 use crate::protocol::{Event, Kind};
 use crate::{Context, Result};
 
 /// A session's start and each of its rests are when a person's changes are looked for.
-pub fn on_event(context: &Context, event: &Event) -> Result<()> {
+pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
     if matches!(event.kind, Kind::PostToolBatch | Kind::Stop { .. }) {
-        context.or_warn(mcp::end_turn(context, &event.writer));
+        context.or_warn(mcp::end_turn(context, me));
     }
     if !matches!(event.kind, Kind::SessionStart { .. } | Kind::Stop { .. })
         || !open(context).limits.is_enabled

@@ -7,10 +7,10 @@ use mopup_base::{paths, text};
 use mopup_history::{Origin, Role};
 use serde::{Deserialize, Serialize};
 
-use super::files::{LONGEST_TOOL_CHARS, before_write, record};
-use super::open::open;
+use super::files::{LONGEST_TOOL_CHARS, record};
 use super::requests::TICK;
-use crate::claims::File;
+use crate::claims::{File, written};
+use crate::ledger::Party;
 use crate::protocol::{Call, Event, Writer};
 use crate::{Context, Result};
 
@@ -20,6 +20,8 @@ const VERBS: &[&str] = &[
     "append", "create", "delete", "edit", "insert", "move", "patch", "remove", "rename", "replace", "update", "write",
 ];
 const PATH_FIELDS: &[&str] = &["path", "file_path", "relative_path", "source", "destination"];
+/// With one of these, the path is not on this machine.
+const REMOTE_FIELDS: &[&str] = &["owner", "repo", "bucket"];
 const MOST_CALLS: usize = 50;
 
 /// One writer's such calls in this turn, each with its encoded paths.
@@ -33,47 +35,57 @@ fn slot<'a>(context: &'a Context, writer: &Writer) -> Slot<'a, Unreported> {
     context.store().slot(&writer.key())
 }
 
-/// For any call that is about to run.
-pub(crate) fn before_any_call(context: &Context, event: &Event, call: &Call) -> Result<()> {
-    let slot = slot(context, &event.writer);
-    slot.load()?.into_iter().for_each(|earlier| record_all(context, earlier));
-    let Some((_, name)) = call.tool_name.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__"))
-    else {
-        return Ok(());
-    };
+/// The files that a call of an MCP tool writes, as far as its name and input tell.
+pub(crate) fn written_by_mcp(event: &Event, call: &Call) -> Vec<File> {
+    let name = call.tool_name.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__"));
+    let writes =
+        name.is_some_and(|(_, name)| VERBS.iter().any(|verb| name.to_lowercase().contains(verb)));
+    if !writes || REMOTE_FIELDS.iter().any(|field| event.input::<String>(field).is_some()) {
+        return Vec::new();
+    }
     let named = PATH_FIELDS.iter().filter_map(|field| event.input::<String>(field));
     let named = named.filter(|path| !path.is_empty() && !path.contains('\0'));
-    let files: Vec<_> =
-        named.map(|path| File::reached_by(&paths::seen_from(&event.cwd, path))).collect();
-    let writes = VERBS.iter().any(|verb| name.to_lowercase().contains(verb));
-    if !writes || files.is_empty() || !open(context).limits.is_enabled {
-        return Ok(());
-    }
-    let encoded = files.iter().map(|file| paths::encode(&file.path())).collect();
-    before_write(context, Some(&event.writer), files);
+    let files = named.map(|path| File::reached_by(&paths::seen_from(&event.cwd, path)));
+    files.filter(|file| !file.path().is_dir()).collect()
+}
+
+/// For any call that is about to run.
+pub(crate) fn before_any_call(context: &Context, me: &Party) -> Result<()> {
+    slot(context, &me.writer).load()?.map_or(Ok(()), |earlier| record_all(context, me, earlier))
+}
+
+/// For such a call that has been let through.
+pub(crate) fn expect_mcp_write(
+    context: &Context,
+    me: &Writer,
+    call: &Call,
+    files: &[File],
+) -> Result<()> {
     let began = Timestamp::now();
     let origin = Origin {
-        writer: Some(event.writer.clone()),
-        call: Origin::call_id(&[&event.writer.key(), &call.id, &began.0.to_string()]),
+        writer: Some(me.clone()),
+        call: Origin::call_id(&[&me.key(), &call.id, &began.0.to_string()]),
         tool: Some(text::cut(&call.tool_name, LONGEST_TOOL_CHARS)),
         role: Role::Writes,
         began,
         ..Origin::default()
     };
-    slot.change(|Unreported { calls }| {
-        calls.push((origin, encoded));
+    slot(context, me).change(|Unreported { calls }| {
+        calls.push((origin, files.iter().map(|file| paths::encode(&file.path())).collect()));
         calls.drain(..calls.len().saturating_sub(MOST_CALLS));
     })
 }
 
-pub fn end_turn(context: &Context, writer: &Writer) -> Result<()> {
-    slot(context, writer).take().map(|all| all.into_iter().for_each(|all| record_all(context, all)))
+pub(crate) fn end_turn(context: &Context, me: &Party) -> Result<()> {
+    slot(context, &me.writer).take()?.map_or(Ok(()), |all| record_all(context, me, all))
 }
 
-fn record_all(context: &Context, unreported: Unreported) {
-    for (origin, encoded) in unreported.calls {
+fn record_all(context: &Context, me: &Party, unreported: Unreported) -> Result<()> {
+    unreported.calls.into_iter().try_for_each(|(origin, encoded)| {
         let files = encoded.iter().map(|path| File::at(&paths::decode(path)));
         let is_written = |file: &File| file.changed().is_some_and(|at| at >= origin.began - TICK);
-        record(context, &origin, files.filter(is_written).collect());
-    }
+        let files: Vec<_> = files.filter(is_written).collect();
+        record(context, &origin, files.clone());
+        written::writes(context, me, files)
+    })
 }

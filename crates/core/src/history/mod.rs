@@ -27,7 +27,7 @@ mod events;
 pub use events::on_event;
 pub use files::own_write;
 pub(crate) use files::{SLACK, after_write, before_write};
-pub(crate) use mcp::{Unreported, before_any_call};
+pub(crate) use mcp::{Unreported, before_any_call, end_turn, expect_mcp_write, written_by_mcp};
 pub use naming::{caller, callers, tell_if_another, writer_named};
 pub use open::open;
 pub use queries::{places_around, uncommitted_files};

@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
-use mopup_base::text::{quote, quote_path};
+use mopup_base::text::{quote, quote_path, shell_word};
 use mopup_git::{self as git, Checkout};
-use mopup_shell::{Git, GitOp, StashUse, Step};
+use mopup_shell::{Git, GitOp, How, StashUse, Step};
 
 use super::HOW_TO_LIFT;
 use crate::claims::{Area, File};
-use crate::commands::Command;
+use crate::commands::{Command, target_of};
 use crate::config::Policy;
 use crate::protocol::{Denial, Event};
 use crate::{Context, Result, worktrees};
+
+/// Of a command's writes, for whether they go into a folder that was a worktree.
+const MOST_CHECKED: usize = 20;
 
 /// A main checkout that the policy protects at this moment.
 struct Protected {
@@ -72,10 +75,13 @@ pub fn judge_files(context: &Context, event: &Event, files: &[File]) -> Result<O
 pub fn judge(context: &Context, file: &File, cwd: Option<&Path>) -> Result<Option<Denial>> {
     let Some(checkout) = &file.area.checkout else { return Ok(None) };
     let Some(protected) = Protected::around(context, checkout)? else { return Ok(None) };
-    if file.is_in_git_dir()
-        || protected.is_merging()
-        || !git::ignored(&checkout.root, &[&file.relative])?.is_empty()
-    {
+    if let Some(denial) = in_lost_worktree(&protected, file) {
+        return Ok(Some(denial));
+    }
+    // A checkout that git refuses to read is guarded all the same.
+    let is_ignored =
+        || git::ignored(&checkout.root, &[&file.relative]).is_ok_and(|it| !it.is_empty());
+    if file.is_in_git_dir() || protected.is_merging() || is_ignored() {
         return Ok(None);
     }
     let path = file.path();
@@ -87,6 +93,28 @@ pub fn judge(context: &Context, file: &File, cwd: Option<&Path>) -> Result<Optio
         None => get_a_worktree(context).to_owned(),
     };
     Ok(Some(protected.denial(&format!("this write to {}", quote_path(relative)), &instead)))
+}
+
+/// Work in a folder that is no worktree any more would never be committed.
+fn in_lost_worktree(protected: &Protected, file: &File) -> Option<Denial> {
+    let (main, path) = (&protected.main, file.path());
+    let records = git::worktree_records(&main.common_dir).unwrap_or_default();
+    let registered: Vec<_> = records.iter().filter_map(|record| git::folder_of(record)).collect();
+    let was_worktree = |folder: &&Path| {
+        let is_usual = folder.parent() == Some(&main.root.join(worktrees::USUAL_PLACE));
+        folder.is_dir()
+            && (is_usual || registered.iter().any(|it| it == folder) || git::is_cut_off(folder))
+    };
+    let folder = path.ancestors().skip(1).take_while(|it| *it != main.root).find(was_worktree)?;
+    let cause = format!(
+        "{} has lost its .git, or that leads nowhere, so it is part of the main checkout now. Run `git -C {} worktree repair {}`, or make a new worktree with `mopup worktree new NAME`.",
+        quote_path(folder),
+        shell_word(&main.root),
+        shell_word(folder)
+    );
+    let is_repair = path == folder.join(".git");
+    (!is_repair)
+        .then(|| protected.denial(&format!("this write to {}", quote_path(&file.relative)), &cause))
 }
 
 pub fn judge_command(command: &Command) -> Result<Option<Denial>> {
@@ -113,6 +141,19 @@ pub fn judge_command(command: &Command) -> Result<Option<Denial>> {
         let Some(checkout) = Checkout::containing_resolved(&call.folder) else { continue };
         if let Some(protected) = Protected::around(context, &checkout)? {
             return Ok(Some(protected.denial("`mopup commit`", get_a_worktree(context))));
+        }
+    }
+    for write in command.writes().filter(|write| write.how != How::Remove).take(MOST_CHECKED) {
+        let file = File::at(&target_of(write));
+        let protected = file
+            .area
+            .checkout
+            .as_ref()
+            .map(|it| Protected::around(context, it))
+            .transpose()?
+            .flatten();
+        if let Some(denial) = protected.and_then(|protected| in_lost_worktree(&protected, &file)) {
+            return Ok(Some(denial));
         }
     }
     let new_worktrees: Vec<_> = command.gits().filter_map(new_worktree).collect();

@@ -2,6 +2,7 @@
 //!
 //! It changes nothing, so the collision checker can ask it too and keep quiet where it denies.
 
+mod git_folder;
 mod main_checkout;
 mod one_folder;
 mod removal;
@@ -25,18 +26,31 @@ pub fn judge(
     command: Option<&Command>,
 ) -> Result<Option<Denial>> {
     match (&call.tool, command) {
-        (Tool::Write { .. }, _) => main_checkout::judge_files(context, event, files),
+        (Tool::Write { .. }, _) => judge_files(context, event, files),
         (Tool::EnterWorktree | Tool::Agent { in_worktree: true }, _) => {
             Ok(one_folder::judge_tool(context, event, call))
         }
         (Tool::ExitWorktree { removes: true }, _) => removal::judge_exit(context, event),
         (_, Some(command)) => {
-            match removal::judge_command(command)?.or_else(|| one_folder::judge_command(command)) {
+            let removal = removal::judge_command(command)?
+                .map_or_else(|| git_folder::judge_command(command), |it| Ok(Some(it)))?;
+            match removal.or_else(|| one_folder::judge_command(command)) {
                 Some(denial) => Ok(Some(denial)),
                 None => main_checkout::judge_command(command),
             }
         }
         _ => Ok(None),
+    }
+}
+
+pub(crate) fn judge_files(
+    context: &Context,
+    event: &Event,
+    files: &[File],
+) -> Result<Option<Denial>> {
+    match git_folder::judge_files(context, event, files)? {
+        None => main_checkout::judge_files(context, event, files),
+        denial => Ok(denial),
     }
 }
 

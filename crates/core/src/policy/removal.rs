@@ -1,11 +1,12 @@
 //! Under every policy, a worktree is not removed by force, nor any folder from under a live session.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use mopup_base::text::quote_path;
+use mopup_base::text::{quote_path, shell_word};
 use mopup_base::{paths, store};
 use mopup_git::{self as git, Checkout};
-use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach};
+use mopup_shell::{Effect, Git, GitOp, GitPlace, How, Ignored, Reach, Write};
 
 use crate::commands::{Command, checkout_of, target_of};
 use crate::ledger::{self, Whereabouts};
@@ -23,7 +24,13 @@ fn forced(what: &str) -> Result<Option<Denial>> {
 
 pub(super) fn judge_command(command: &Command) -> Result<Option<Denial>> {
     let mut judge = Judge::new(command.context, command.event);
-    command.effects().iter().find_map(|effect| judge.effect(effect).transpose()).transpose()
+    let each = |effect: &Effect| match effect {
+        Effect::Write(write @ Write { how: How::Remove, reach: Reach::Found(_), .. }) => {
+            judge.found(command, write)
+        }
+        effect => judge.effect(effect),
+    };
+    command.effects().iter().map(each).find_map(Result::transpose).transpose()
 }
 
 pub(super) fn judge_exit(context: &Context, event: &Event) -> Result<Option<Denial>> {
@@ -71,8 +78,37 @@ impl<'a> Judge<'a> {
             {
                 self.deletion(&target_of(write))
             }
+            Effect::Write(write)
+                if write.how == How::MoveAway
+                    && write.path.is_dir()
+                    && !target_of(write).is_symlink() =>
+            {
+                let folder = target_of(write);
+                // A folder within a checkout may be renamed under a session that has only stepped into it.
+                let stays = |it: Checkout| !it.root.starts_with(&folder);
+                self.others_in(&folder, |place| {
+                    place.is_base
+                        || !Checkout::containing_resolved(&place.folder).is_some_and(stays)
+                })
+            }
             _ => Ok(None),
         }
+    }
+
+    /// Judges each checkout that a `find` would remove, as `rm -r` of it.
+    fn found(&mut self, command: &Command, write: &Write) -> Result<Option<Denial>> {
+        let start = paths::resolve(&write.path);
+        let children = store::entries(&start).unwrap_or_default().into_iter().take(MOST_CHILDREN);
+        let near = [&start, &self.event.cwd].into_iter().filter_map(|it| Checkout::containing(it));
+        let roots: BTreeSet<_> = near
+            .flat_map(|it| it.linked())
+            .map(|it| it.root)
+            .chain(children.filter(|it| it.join(".git").exists()))
+            .collect();
+        let goes = |root: &&PathBuf| {
+            root.strip_prefix(&start).is_ok_and(|it| command.covers(write, &it.join(".git")))
+        };
+        roots.iter().filter(goes).find_map(|root| self.deletion(root).transpose()).transpose()
     }
 
     /// Judges `rm -r folder`.
@@ -83,6 +119,18 @@ impl<'a> Judge<'a> {
         let around = Checkout::containing_resolved(folder);
         let children = store::entries(folder).unwrap_or_default();
         let children = children.iter().take(MOST_CHILDREN).filter(|child| !child.is_symlink());
+        if let Some(cut_off) = children
+            .clone()
+            .map(PathBuf::as_path)
+            .chain([folder])
+            .find(|it| git::is_cut_off(it) && is_of_a_moved_repository(it))
+        {
+            let name = quote_path(cut_off);
+            return forced(&format!(
+                "deleting the worktree {name}, whose repository has been moved; `git worktree repair {}` there mends that",
+                shell_word(cut_off)
+            ));
+        }
         let children = children.filter_map(|child| Checkout::at(child));
         for near in children.chain(around.clone()).chain(Checkout::containing(&self.event.cwd)) {
             if !self.checkouts.contains(&near) {
@@ -132,6 +180,15 @@ impl<'a> Judge<'a> {
         let why = format!("{who} is working in it. Leave it in place until that session has ended");
         Ok(Some(occupied(folder, &why)))
     }
+}
+
+/// A folder that has lost its repository for good is only a folder.
+fn is_of_a_moved_repository(folder: &Path) -> bool {
+    let outer = folder
+        .parent()
+        .and_then(Checkout::containing_resolved)
+        .or_else(|| Checkout::containing(Path::new(".")));
+    outer.is_some_and(|it| it.common_dir.join("worktrees").join(&*paths::name(folder)).is_dir())
 }
 
 fn occupied(folder: &Path, why: &str) -> Denial {

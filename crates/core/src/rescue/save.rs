@@ -13,7 +13,8 @@ use mopup_history::{Content, History, Limits, Origin};
 
 use super::disk::{OnDisk, SIZE_LIMIT_BYTES};
 use super::{
-    ID_LENGTH, Import, KeptFile, Rescue, Saved, SavedFiles, StagedFile, StoredPath, staged_files,
+    ID_LENGTH, Import, KeptFile, Rescue, Saved, SavedBranch, SavedFiles, StagedFile, StoredPath,
+    staged_files,
 };
 use crate::ledger::Party;
 use crate::protocol::Writer;
@@ -119,6 +120,15 @@ impl<'a> Saving<'a> {
         let base = commit_of(&format!("{commit}^"))?;
         self.keep(Saved::Stash { repository, commit }, "a stash entry", digest, Vec::new(), base)
             .map(Some)
+    }
+
+    /// Keeps `tip`, at which `branch` stands, reachable.
+    pub(crate) fn branch(&self, branch: &str, tip: &str) -> Result<Option<Rescue>> {
+        let repository = self.checkout.common_dir.clone();
+        let digest = store::key(&[&worktrees::key(&repository), branch, tip]);
+        let branch = SavedBranch { name: branch.into(), tip: tip.into(), config: Vec::new() };
+        let saved = Saved::Branch { repository, branch };
+        self.keep(saved, "a branch's commits", digest, Vec::new(), Some(tip.into())).map(Some)
     }
 
     fn time_left(&self) -> Result<Duration> {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use mopup_base::journal::{Entry, Logged};
 use mopup_base::text::{quote, quote_path};
 use mopup_base::time::{DAY, MINUTE, Timestamp};
-use mopup_base::{Problem, paths};
-use mopup_git::{Checkout, commit_of, git, is_ancestor};
+use mopup_base::{Problem, paths, store};
+use mopup_git::{Checkout, commit_of, git, ignored, is_ancestor};
 
 use super::{Registration, USUAL_PLACE, include};
 use crate::claude::settings::ClientSettings;
@@ -66,12 +66,24 @@ pub fn make(
     }));
     drop(lock);
     if is_new {
+        context.or_warn(exclude(&main, &root));
         context.or_warn(include::copy_listed(&main.root, &root));
         let entry = Entry::of(Logged::WorktreeMade, format!("made {}", quote_path(&root)))
             .by(owner.map(|owner| owner.session.clone()));
         context.log(entry.with_path("path", &root));
     }
     Ok(made)
+}
+
+/// Or else `git add -A` would stage the worktree as an embedded repository.
+fn exclude(main: &Checkout, worktree: &Path) -> Result<()> {
+    let inside = worktree.strip_prefix(&main.root).ok().filter(|it| it.starts_with(USUAL_PLACE));
+    let Some(inside) = inside else { return Ok(()) };
+    if !ignored(&main.root, &[inside])?.is_empty() {
+        return Ok(());
+    }
+    let lines = format!("\n# The worktrees that mopup makes\n/{USUAL_PLACE}/\n");
+    store::append_bytes(&main.common_dir.join("info/exclude"), lines.as_bytes())
 }
 
 fn validate(name: &str) -> Result<()> {

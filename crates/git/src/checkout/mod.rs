@@ -85,7 +85,11 @@ impl Checkout {
         }
         if self.is_bare() {
             let default = self.default_branch().ok()??;
-            return self.linked().into_iter().find(|linked| linked.is_on(&default));
+            // `core.bare` also gets set by accident, in a repository that has its files beside it.
+            let beside = self.common_dir.parent().and_then(Self::at);
+            let beside = beside
+                .filter(|it| it.git_dir == self.common_dir && it.git_dir.join("index").exists());
+            return self.linked().into_iter().find(|linked| linked.is_on(&default)).or(beside);
         }
         if !self.is_linked() {
             return Some(self.clone());
@@ -128,6 +132,12 @@ impl Checkout {
         let outermost = self.outermost();
         outermost.main().unwrap_or(outermost).root.join(REPOSITORY_FILE)
     }
+}
+
+/// Whether `folder` has a `.git` file that leads nowhere, as after its repository was moved.
+pub fn is_cut_off(folder: &Path) -> bool {
+    read_line(&folder.join(".git")).is_some_and(|line| line.starts_with(b"gitdir: "))
+        && Checkout::at(folder).is_none()
 }
 
 /// The git folders of a repository's linked worktrees, whether or not those are within reach.

@@ -33,6 +33,16 @@ pub trait World {
         None
     }
 
+    /// Whether the command's shell is known to inherit no such variable.
+    fn is_unset(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether `cd` is known to fail for this absolute path, as things are.
+    fn cannot_enter(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// What is at this absolute path, if anything.
     fn entry(&self, path: &Path) -> Option<Entry>;
 

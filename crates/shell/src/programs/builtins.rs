@@ -7,7 +7,7 @@ use crate::options::Options;
 use crate::shell::{Leaving, Shell};
 use crate::syntax::is_name;
 use crate::value::Value;
-use crate::{Effect, Intent};
+use crate::{Effect, Intent, paths};
 
 impl Shell<'_> {
     pub(super) fn builtin(&mut self, name: &str, args: &[Value]) -> Option<Value> {
@@ -15,8 +15,14 @@ impl Shell<'_> {
             "echo" => return Some(echo(args)),
             "printf" => return Some(self.printf(args)),
             "pwd" => return Some(self.lookup("PWD").remove(0).line()),
-            "eval" => return Some(self.run_text(&Value::joined(args))),
-            "source" | "." => return Some(self.unseen()),
+            "eval" => {
+                self.has_sourced |= args.iter().any(|arg| arg.text().is_none());
+                return Some(self.run_text(&Value::joined(args)));
+            }
+            "source" | "." => {
+                self.has_sourced = true;
+                return Some(self.unseen());
+            }
             "cd" | "pushd" => self.cd(name, args),
             "popd" => self.scope.pop_folder(),
             "true" | ":" => self.status = Some(true),
@@ -82,10 +88,33 @@ impl Shell<'_> {
         match operand {
             None if name == "cd" => self.change_folder(&self.home()),
             Some(to) if to.is("-") => self.scope.enter(self.scope.previous_cwd.clone()),
-            Some(to) if to.is("") => {}
-            Some(to) if !to.start().starts_with('+') => self.change_folder(to),
+            Some(to) if to.is("") || *to == Value::Unset => {}
+            Some(to) if !to.start().starts_with('+') => self.try_folder(to),
             _ => self.scope.enter(None),
         }
+    }
+
+    /// A folder that is missing now may be made by what has run before.
+    fn try_folder(&mut self, to: &Value) {
+        let path = self.path(to).map(|path| paths::logical(&path, self.windows));
+        let is_made = |path: &String| {
+            self.new_folders.contains(path)
+                || self.new_checkouts.iter().any(|new| paths::is_within(path, new))
+        };
+        let is_missing =
+            path.is_some_and(|path| !is_made(&path) && self.world.cannot_enter(path.as_ref()));
+        // What it launches in the background stays on record, whatever is thought of the folder.
+        if is_missing
+            && self.intent.is_none()
+            && !self.reading.may_write_unseen
+            && self.reading.effects.is_empty()
+            && !self.has_cloned
+        {
+            return self.status = Some(false);
+        }
+        let old = self.scope.if_cd_failed.clone().or(self.scope.cwd.clone());
+        self.change_folder(to);
+        self.scope.if_cd_failed = old.filter(|_| is_missing);
     }
 
     /// Sets the variables in leading `NAME=value` arguments, and returns the other arguments.

@@ -59,9 +59,11 @@ impl Shell<'_> {
 
     pub fn make_folder(&mut self, folder: &Value) {
         let Some(path) = self.path(folder) else { return };
-        let mut path = path.trim_end_matches('/');
-        while self.spend(path.len()) && self.new_folders.insert(path.to_owned()) {
-            path = paths::dir_name(path);
+        for spelling in [paths::logical(&path, self.windows), path] {
+            let mut path = spelling.trim_end_matches('/');
+            while self.spend(path.len()) && self.new_folders.insert(path.to_owned()) {
+                path = paths::dir_name(path);
+            }
         }
     }
 
@@ -130,6 +132,9 @@ impl Shell<'_> {
             if let Some(file) = options.value("o output").or(options.operands.first().copied()) {
                 shell.write(file, How::Edit);
             } else if !options.has("i input") {
+                if options.has("R reverse") {
+                    shell.reverse_patch(true);
+                }
                 shell.apply_diff(
                     options.value("p strip").and_then(|count| count.text()?.parse().ok()),
                 );

@@ -45,7 +45,14 @@ impl Shell<'_> {
             if !self.spend(cost(args) * starts.len()) {
                 return Value::UNKNOWN;
             }
-            let found = self.found(starts, args, index).unwrap_or_default();
+            let beginning = || {
+                if let [only] = starts {
+                    Value::Unknown(only.start().into())
+                } else {
+                    Value::UNKNOWN
+                }
+            };
+            let found = self.found(starts, args, index).unwrap_or_else(beginning);
             match action {
                 Action::Print => output = output.then(found),
                 Action::Delete => self.write(&found, How::Remove),
@@ -72,6 +79,7 @@ impl Shell<'_> {
                 min_depth,
                 max_depth,
                 whole_folders: false,
+                counts_maybe: false,
             };
             Some((self.path(start)?, search))
         };

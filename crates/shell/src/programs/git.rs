@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use super::copy::Transfer;
+use super::git_commits::MOVE_BRANCHES;
 use super::git_ops::operation;
+use super::git_options::spelt_out;
 use crate::options::{Options, listed};
 use crate::shell::{Shell, cost};
 use crate::value::Value;
-use crate::{Effect, Git, GitOp, GitPlace, How, Pathspecs, Reach, paths};
+use crate::{Doubt, Effect, Git, GitOp, GitPlace, How, Pathspecs, Reach, ResetMode, paths};
 
 const OPERATIONS: &str = "add stage am apply bisect checkout checkout-index cherry-pick clean commit merge mv pull \
     read-tree rebase reset restore revert rm stash switch symbolic-ref update-ref worktree";
@@ -24,6 +26,7 @@ const HARMLESS: &str = "status diff log show branch fetch push remote config tag
 const UNFORESEEABLE: &str = "submodule sparse-checkout filter-branch format-patch archive bundle mergetool difftool \
     merge-file rerere subtree lfs";
 
+const OWN_DIFF: &str = "diff --git ";
 const MOST_ALIASES: usize = 16;
 
 impl Shell<'_> {
@@ -35,8 +38,12 @@ impl Shell<'_> {
             return Value::UNKNOWN;
         };
         self.subshell(|shell| {
-            for folder in globals.values("C").into_iter().filter(|folder| !folder.is("")) {
-                shell.scope.cwd = shell.path(folder).map(Into::into);
+            for folder in
+                globals.values("C").into_iter().filter(|it| !it.is("") && **it != Value::Unset)
+            {
+                shell.scope.cwd_start = shell.start_of(folder).into();
+                (shell.scope.cwd, shell.scope.if_cd_failed) =
+                    (shell.path(folder).map(Into::into), None);
             }
             shell.git_subcommand(&globals, subcommand, args)
         })
@@ -47,15 +54,32 @@ impl Shell<'_> {
         if name == "rev-parse" && matches!(args, [only] if only.is("--show-toplevel")) {
             return Value::from(self.top_level()).line();
         }
-        if listed(HARMLESS, name)
-            || args.first().is_some_and(|first| first.is("--help") || first.is("-h"))
-        {
+        if args.first().is_some_and(|first| first.is("--help") || first.is("-h")) {
             return Value::UNKNOWN;
+        }
+        let args = &spelt_out(name, args);
+        if listed(HARMLESS, name) {
+            return match self.git_place(globals) {
+                Some(place) if name == "diff" => self.git_diff(place, args),
+                Some(place) if listed(MOVE_BRANCHES, name) => {
+                    self.follow_branches(&place, name, args, None);
+                    Value::UNKNOWN
+                }
+                _ => Value::UNKNOWN,
+            };
         }
         if name == "init" || name == "clone" {
             return self.git_init(name, args);
         }
         let Some(place) = self.git_place(globals).filter(|_| !listed(UNFORESEEABLE, name)) else {
+            if listed(OPERATIONS, name)
+                && operation(name, args, &|_| None).is_some_and(|op| destroys(&op))
+            {
+                let elsewhere = globals.value("work-tree git-dir").map(|it| self.start_of(it));
+                self.asides.doubt(Doubt::Checkout(
+                    elsewhere.unwrap_or_else(|| self.scope.cwd_start.to_string()),
+                ));
+            }
             return self.unseen();
         };
         if !listed(OPERATIONS, name) {
@@ -66,10 +90,55 @@ impl Shell<'_> {
         };
         apply_settings(&mut op, globals);
         if !self.is_in_new_checkout(&place, &op) {
+            if let Some(old) = self.scope.if_cd_failed.as_deref().filter(|_| destroys(&op)) {
+                self.asides.doubt(Doubt::Checkout(old.to_owned()));
+            }
+            if listed(MOVE_BRANCHES, name) {
+                self.follow_branches(&place, name, args, Some(&op));
+            }
             self.emit(Effect::Git(Git { place, op: op.clone() }));
         }
         self.git_writes(&op, args);
         Value::UNKNOWN
+    }
+
+    /// A diff of uncommitted work that is applied in reverse discards that work.
+    fn git_diff(&mut self, place: GitPlace, args: &[Value]) -> Value {
+        let options = Options::parse(args, "U unified");
+        let mut operands = options.operands.iter().filter(|it| !it.is("HEAD"));
+        let is_of_files =
+            options.operands[..options.before_dashes.unwrap_or(0)].iter().all(|it| it.is("HEAD"));
+        let specs: Option<Vec<_>> = operands.by_ref().map(|it| it.owned()).collect();
+        let is_path = |spec: &String| {
+            options.before_dashes.is_some() || !(spec.contains("..") || spec.contains(['~', '^']))
+        };
+        let specs =
+            specs.filter(|specs| is_of_files && specs.iter().all(is_path) && !options.has("R"));
+        self.last_diff = specs.map(|specs| (place, Pathspecs { specs, unresolved: false }));
+        match self.last_diff {
+            Some(_) if options.only("U unified binary no-color cached staged p patch") => {
+                Value::Unknown(OWN_DIFF.into())
+            }
+            _ => Value::UNKNOWN,
+        }
+    }
+
+    /// For `git apply -R` and `patch -R`.
+    pub(super) fn reverse_patch(&mut self, is_from_input: bool) {
+        match self.last_diff.take().filter(|_| is_from_input && self.input.start() == OWN_DIFF) {
+            Some((place, mut paths)) => {
+                paths.specs.extend(paths.specs.is_empty().then(|| ".".into()));
+                let op = GitOp::Restore {
+                    staged: false,
+                    worktree: true,
+                    source: Some("HEAD".into()),
+                    paths,
+                };
+                self.emit(Effect::Git(Git { place, op }));
+            }
+            None if is_from_input && self.input.text().is_some() => {}
+            None => self.doubt_files(&Value::UNKNOWN),
+        }
     }
 
     /// `None` if any part of it is unknown.
@@ -158,6 +227,7 @@ impl Shell<'_> {
             (_, [Value::Text(url)]) => paths::base_name(url).trim_end_matches(".git").into(),
             _ => Value::UNKNOWN,
         };
+        self.has_cloned = true;
         if let Some(path) = self.path(&folder) {
             self.note_checkout(&path);
         }
@@ -216,6 +286,9 @@ impl Shell<'_> {
             }
             GitOp::Apply { worktree: true } => {
                 let options = Options::parse(args, "p");
+                if options.has("R reverse") {
+                    self.reverse_patch(options.operands.iter().all(|file| file.is("-")));
+                }
                 if options.operands.iter().all(|file| file.is("-"))
                     && !options.has("directory include exclude")
                 {
@@ -228,6 +301,20 @@ impl Shell<'_> {
             GitOp::WorktreeAdd { path: Some(path) } => self.note_checkout(&path.to_string_lossy()),
             _ => {}
         }
+    }
+}
+
+/// Whether it takes uncommitted work out of the files, whatever they hold.
+fn destroys(op: &GitOp) -> bool {
+    match op {
+        GitOp::Reset { mode, .. } => *mode == ResetMode::Hard,
+        GitOp::Checkout(checkout) => checkout.force || !checkout.paths.is_absent(),
+        GitOp::Restore { worktree: is_so, .. }
+        | GitOp::ReadTree { update: is_so, .. }
+        | GitOp::CheckoutIndex { force: is_so, .. }
+        | GitOp::Rm { force: is_so, .. } => *is_so,
+        GitOp::Clean { .. } | GitOp::StashPush { .. } => true,
+        _ => false,
     }
 }
 

@@ -5,10 +5,14 @@ pub(crate) mod copy;
 mod files;
 mod find;
 mod git;
+mod git_commits;
 mod git_ops;
+mod git_options;
+mod hosts;
 pub(crate) mod kill;
 pub(crate) mod listings;
 pub(crate) mod powershell;
+mod runners;
 pub(crate) mod text;
 mod wrappers;
 
@@ -27,8 +31,20 @@ pub(crate) fn only_reads(name: &str) -> bool {
     listed(NAMES, name)
 }
 
+fn temporary_path(args: &[Value]) -> Value {
+    let options = Options::parse(args, "p suffix");
+    match (options.value("p tmpdir"), options.operands.first().filter(|_| !options.has("t tmpdir")))
+    {
+        (Some(folder), _) => folder.clone().then(Value::Unknown("/\0".into())),
+        (None, Some(template)) => {
+            Value::Unknown(format!("{}\0", template.start().trim_end_matches('X')))
+        }
+        (None, None) => Value::temporary(),
+    }
+}
+
 /// A program's name without its folder and, as Windows allows, without `.exe`.
-fn program_name(word: &str) -> &str {
+pub(super) fn program_name(word: &str) -> &str {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
     name.strip_suffix(".exe").unwrap_or(name)
 }
@@ -68,6 +84,9 @@ impl Shell<'_> {
             "git" => Some(self.git(args)),
             "find" | "gfind" => Some(self.find(args)),
             "claude" => Some(self.claude(args)),
+            "gh" | "glab" | "hub" => Some(self.forge_client(args)),
+            "tmux" | "screen" | "zellij" => Some(self.multiplexer(name, args)),
+            "mktemp" => Some(temporary_path(args)),
             "npx" | "bunx" => self.packaged_claude(args).or_else(|| self.killer(name, args)),
             _ => (self.copier(name, args))
                 .or_else(|| self.file_program(name, args))
@@ -77,7 +96,11 @@ impl Shell<'_> {
         };
         let asks_only = matches!(args, [only] if only.is("--version") || only.is("--help"));
         known.unwrap_or_else(|| {
-            if asks_only || only_reads(name) { Value::UNKNOWN } else { self.unseen() }
+            if asks_only || only_reads(name) {
+                Value::UNKNOWN
+            } else {
+                self.unknown_program(name, args)
+            }
         })
     }
 

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::env;
 use mopup_git::{self as git, Checkout, EVERYTHING};
-use mopup_shell::{Git, GitOp, Step};
+use mopup_shell::{Git, GitOp, How, Step};
 
 use super::advice::Advisor;
-use super::git_plan::{Hit, Plan, Planner, can_discard};
+use super::doubts;
+use super::git_plan::{Hit, Plan, Planner, can_discard, is_ignore_file};
 use super::stakes::stakes;
 use super::stash::Stash;
 use crate::claims::{Area, ClaimFolder, Posted};
@@ -27,9 +28,13 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) {
             Some(known) => &mut scenes[known],
             None => scenes.push_mut(Scene::new(context, &event.cwd, me, checkout)),
         };
+        scene.planner.has_new_rules |=
+            command.writes().any(|it| it.how != How::Append && is_ignore_file(&it.path));
         let matters_alone = match &git.op {
-            GitOp::StashPush { .. } => takes_from_stash,
+            GitOp::StashPush { .. } => takes_from_stash || discards,
             GitOp::Add { .. } => discards,
+            // It may take an ignore rule away, which a later step then acts on.
+            GitOp::Reset { .. } => discards,
             op => can_discard(op),
         };
         let plan = match matters_alone || scene.has_neighbours_work() {
@@ -44,6 +49,19 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) {
             }
             Plan::default()
         });
+        scene.planner.note(&git.op);
+        let unsure = hits
+            .iter()
+            .filter(|hit| !hit.is_certain && matches!(hit.harm, Harm::Discard | Harm::Stash));
+        let unsure: Vec<_> = unsure.flat_map(|hit| hit.files.clone()).collect();
+        context.or_warn(doubts::about(
+            command,
+            me,
+            &scene.area,
+            scene.claims_here(),
+            &unsure,
+            facts,
+        ));
         let are_untracked = matches!(git.op, GitOp::Clean { .. });
         facts.losses.add_files(&scene.planner.checkout, &at_risk, are_untracked);
         let certain = hits.iter().filter(|hit| hit.is_certain);

@@ -59,6 +59,12 @@ pub(crate) struct Planner {
     put_away: BTreeSet<PathBuf>,
     /// What earlier operations staged by name.
     pub named: BTreeSet<PathBuf>,
+    /// An earlier step may change which files git ignores.
+    pub has_new_rules: bool,
+    /// An earlier operation may stop half-way, so that there is something to abort.
+    may_be_unfinished: bool,
+    /// The commits from which earlier operations take files.
+    targets: Vec<String>,
 }
 
 const ALL: Pathspecs = Pathspecs { specs: Vec::new(), unresolved: false };
@@ -66,6 +72,23 @@ const ALL: Pathspecs = Pathspecs { specs: Vec::new(), unresolved: false };
 /// False if nothing is known of what `paths` name. No pathspec at all names every file.
 fn names_known_files(paths: &Pathspecs) -> bool {
     !paths.specs.is_empty() || !paths.unresolved
+}
+
+pub fn is_ignore_file(path: &Path) -> bool {
+    path.ends_with(".gitignore") || path.ends_with("info/exclude")
+}
+
+/// Where refs are in a reftable, the files do not tell it all.
+fn is_unfinished(checkout: &Checkout) -> bool {
+    let markers = [
+        "rebase-merge",
+        "rebase-apply",
+        "MERGE_HEAD",
+        "CHERRY_PICK_HEAD",
+        "REVERT_HEAD",
+        "sequencer",
+    ];
+    checkout.uses_reftable() || markers.iter().any(|name| checkout.git_dir.join(name).exists())
 }
 
 fn is_tracked(change: &Change) -> bool {
@@ -80,14 +103,35 @@ fn is_only_in_index(change: &Change) -> bool {
 impl Planner {
     pub fn new(checkout: Checkout) -> Self {
         let (unstaged, staged, put_away, named) = Default::default();
-        Self { folder: checkout.root.clone(), checkout, unstaged, staged, put_away, named }
+        let (folder, may_be_unfinished) = (checkout.root.clone(), is_unfinished(&checkout));
+        Self {
+            folder,
+            checkout,
+            unstaged,
+            staged,
+            put_away,
+            named,
+            targets: Vec::new(),
+            has_new_rules: false,
+            may_be_unfinished,
+        }
     }
 
     pub fn plan(&mut self, git: &Git) -> Result<Plan> {
         let folder = paths::resolve(&git.place.dir);
         let root = &self.checkout.root;
         self.folder = if folder.starts_with(root) { folder } else { root.clone() };
+        if let GitOp::Rebase { step } | GitOp::Merge { step, .. } | GitOp::Replay { step, .. } =
+            git.op
+            && matches!(step, Step::Abort | Step::Skip)
+            && !self.may_be_unfinished
+        {
+            return Ok(Plan::default());
+        }
         let mut hits = self.hits(&git.op, git.place.private_index)?;
+        let takes_away = |hit: &&Hit| matches!(hit.harm, Harm::Discard | Harm::Stash);
+        self.has_new_rules |=
+            hits.iter().filter(takes_away).flat_map(|hit| &hit.files).any(|it| is_ignore_file(it));
         if let Some(widest) = widest(&git.op) {
             hits.extend(self.hits(&widest, git.place.private_index)?);
         }
@@ -104,6 +148,41 @@ impl Planner {
         Ok(Plan { hits, at_risk })
     }
 
+    /// For every operation, whether or not it was planned.
+    pub fn note(&mut self, op: &GitOp) {
+        self.may_be_unfinished |= matches!(
+            op,
+            GitOp::Pull { .. }
+                | GitOp::Rebase { step: Step::Start }
+                | GitOp::Merge { step: Step::Start, .. }
+                | GitOp::Replay { step: Step::Start, .. }
+        );
+        let target = match op {
+            GitOp::Reset { target, .. }
+            | GitOp::ReadTree { target, .. }
+            | GitOp::Restore { source: target, .. } => target,
+            GitOp::Checkout(checkout) => &checkout.target,
+            _ => &None,
+        };
+        self.targets.extend(target.clone());
+    }
+
+    fn may_have_new_rules(&self) -> bool {
+        let differs = |target: &String| {
+            let compare = git(&self.checkout.root).args([
+                "diff-tree",
+                "-r",
+                "--quiet",
+                "--end-of-options",
+                "HEAD",
+                target,
+            ]);
+            let compared = compare.args(["--", ":(glob)**/.gitignore"]).output();
+            target == UNRESOLVED || compared.is_ok_and(|it| it.code == Some(1))
+        };
+        self.has_new_rules || self.targets.iter().any(differs)
+    }
+
     fn hits(&mut self, op: &GitOp, private_index: bool) -> Result<Vec<Hit>> {
         Ok(match op {
             GitOp::Reset { mode, target, ambiguous, paths } => {
@@ -116,7 +195,22 @@ impl Planner {
             }
             GitOp::Clean { force, folders, ignored, excludes, paths } => {
                 match *force > 0 || self.setting("clean.requireForce") == Some(false) {
-                    true => vec![self.clean(*force, *folders, *ignored, excludes, paths)?],
+                    true => {
+                        let mut hits =
+                            vec![self.clean(*force, *folders, *ignored, excludes, paths)?];
+                        // A new file that an earlier step unstages is untracked by then.
+                        let is_unstaged =
+                            |it: &Change| it.code[0] == b'A' && self.unstaged.contains(&it.path);
+                        if *ignored != Ignored::Only && !self.unstaged.is_empty() {
+                            hits.push(self.hit(Harm::Discard, paths, is_unstaged)?);
+                        }
+                        if *ignored != Ignored::Too && self.may_have_new_rules() {
+                            let all =
+                                self.clean(*force, *folders, Ignored::Too, excludes, paths)?;
+                            hits.push(Hit { is_certain: false, ..all });
+                        }
+                        hits
+                    }
                     false => Vec::new(),
                 }
             }
@@ -196,16 +290,21 @@ impl Planner {
             GitOp::CheckoutIndex { force: true, all, paths } if *all || !paths.is_absent() => {
                 self.overwrite(None, paths)?
             }
-            GitOp::UpdateRef { name }
-                if name == "HEAD"
-                    || name
-                        .strip_prefix("refs/heads/")
-                        .is_some_and(|it| self.checkout.is_on(it)) =>
-            {
+            GitOp::UpdateRef { name } if self.is_own_ref(name) => {
                 vec![self.moving()?]
             }
             _ => Vec::new(),
         })
+    }
+
+    fn is_own_ref(&self, name: &str) -> bool {
+        let Checkout { git_dir, common_dir, .. } = &self.checkout;
+        match name.strip_suffix("HEAD") {
+            Some("") => true,
+            Some("main-worktree/") => git_dir == common_dir,
+            Some(record) => common_dir.join(record) == *git_dir,
+            None => name.strip_prefix("refs/heads/").is_some_and(|it| self.checkout.is_on(it)),
+        }
     }
 
     fn reset(
@@ -265,7 +364,10 @@ impl Planner {
     /// Files are replaced from the commit `source`, or from the index.
     fn overwrite(&self, source: Option<&str>, paths: &Pathspecs) -> Result<Vec<Hit>> {
         let Some(source) = source else {
-            return Ok(vec![self.hit(Harm::Discard, paths, Change::is_unstaged)?]);
+            let is_unstaged = |it: &Change| {
+                it.is_unstaged() || (it.code[0] == b'M' && self.unstaged.contains(&it.path))
+            };
+            return Ok(vec![self.hit(Harm::Discard, paths, is_unstaged)?]);
         };
         // A new file goes too once it is staged, as in `git add -A && git reset --hard`.
         let is_known = |change: &Change| is_tracked(change) || self.staged.contains(&change.path);

@@ -1,10 +1,13 @@
 //! Which processes a command's signals would reach, and whose they are.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::time::Duration;
 
+use mopup_base::program::Program;
 use mopup_base::{env, paths};
 use mopup_os::{Process, Table};
-use mopup_shell::{Effect, Selector, Victims};
+use mopup_shell::{Effect, Kill, PaneKill, Selector, Victims};
 
 use crate::claims::Area;
 use crate::collisions::facts::{Facts, Threat};
@@ -19,7 +22,11 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
         Effect::Kill(kill) => Some(kill),
         _ => None,
     });
-    let mut kills = kills.peekable();
+    let panes = command.asides.pane_kills.iter().flat_map(|kill| panes(&event.cwd, kill));
+    let panes: Vec<_> = panes
+        .map(|pid| Kill { signal: "HUP".into(), victims: Victims::Pid(pid), tree: true })
+        .collect();
+    let mut kills = kills.chain(&panes).peekable();
     if kills.peek().is_none() {
         return Ok(());
     }
@@ -48,6 +55,23 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// tmux itself says which processes it would end. Asking starts no server.
+fn panes(cwd: &Path, PaneKill { variables, server, ended, spared }: &PaneKill) -> BTreeSet<u32> {
+    let ask = |question: &Vec<String>| -> BTreeSet<u32> {
+        let tmux = variables
+            .iter()
+            .fold(Program::new("tmux"), |tmux, (name, value)| tmux.env(name, value));
+        let answer = tmux
+            .current_dir(cwd)
+            .args(server)
+            .args(question)
+            .deadline(Duration::from_secs(2))
+            .text();
+        answer.unwrap_or_default().lines().filter_map(|pid| pid.parse().ok()).collect()
+    };
+    &ask(ended) - &spared.as_ref().map(ask).unwrap_or_default()
 }
 
 fn select<'a>(context: &Context, table: &'a Table, victims: &Victims) -> Vec<&'a Process> {
@@ -150,7 +174,15 @@ impl<'a> Owners<'a> {
         match starter.filter(|pid| self.own_clients.contains(pid)).or(nearest).or_else(tagged) {
             Some(client) if self.own_clients.contains(&client) => Owner::Caller,
             client => {
-                client.and_then(|pid| self.others.get(&pid)).map_or(Owner::Nobody, Owner::Other)
+                // A multiplexer, terminal or shell takes the sessions in it along.
+                let mut hosted = self
+                    .others
+                    .iter()
+                    .filter(|(pid, _)| process.pid > 1 && self.table.is_below(**pid, process.pid));
+                let other = client.and_then(|pid| self.others.get(&pid));
+                other
+                    .or_else(|| Some(hosted.find(|it| !self.own_clients.contains(it.0))?.1))
+                    .map_or(Owner::Nobody, Owner::Other)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Finds out what a call would hit and discard. It asks git and the process table, under no lock.
 
+mod commits;
 mod commits_underway;
 mod git_plan;
 mod inside;
@@ -10,6 +11,7 @@ mod stakes;
 mod stash;
 
 mod advice;
+mod doubts;
 mod losses;
 
 mod git;
@@ -41,5 +43,7 @@ pub fn command(command: &Command, me: &Party, written: &[Written]) -> Facts {
     command.context.or_warn(own_calls::gather(command, me, &mut facts));
     command.context.or_warn(kills::gather(command, me, &mut facts));
     git::gather(command, me, &mut facts);
+    command.context.or_warn(commits::gather(command, me, &mut facts));
+    command.context.or_warn(doubts::gather(command, me, &mut facts));
     facts
 }

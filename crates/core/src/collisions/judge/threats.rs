@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mopup_base::store;
-use mopup_base::text::{list_paths, quote, quote_path};
+use mopup_base::text::{count, cut, list_paths, quote, quote_path};
 use mopup_git::Head;
 use mopup_os::Process;
 
 use super::objection::{Objection, Topic};
+use crate::claims::commits::Commit;
 use crate::claims::manual::how_to_lift;
 use crate::collisions::facts::{Harm, Stake, Threat};
 use crate::ledger::{Party, Standing};
@@ -21,6 +22,8 @@ pub fn object(threat: &Threat) -> Vec<Objection> {
         Threat::Stash { owner, commit, name, own } => stash(owner, commit, name, own.as_deref()),
         Threat::Kill { owner, processes, own, is_certain } => kill(owner, processes, own, *is_certain),
         Threat::InOthersName { verb, owner } => in_others_name(verb, owner),
+        Threat::Doubt { call, stakes } => doubt(call, stakes),
+        Threat::Commits { verb, owner, commits } => abandoned(verb, owner, commits),
         Threat::Stashed { file, commit } => Objection {
             rule: "commit-underway",
             reason: format!("stopped this write to {}: a git hook has stashed its uncommitted lines during {commit}.", quote_path(file)),
@@ -95,6 +98,46 @@ fn remark(party: &Party, stakes: &[&Stake]) -> &'static str {
             ", or of a person who edited while it ran"
         }
         Standing::Active => "",
+    }
+}
+
+fn doubt(call: &str, stakes: &[Stake]) -> Objection {
+    let owners: BTreeSet<_> = stakes.iter().map(|stake| stake.owner.label()).collect();
+    let files: BTreeSet<_> = stakes.iter().map(|stake| &stake.file).collect();
+    Objection {
+        rule: "unclear",
+        reason: format!(
+            "stopped this command once: it discards or removes something, but where or what cannot be told from its text. It may hit uncommitted work of {}: {}.",
+            Vec::from_iter(owners.iter().take(3).cloned()).join(" and "),
+            list_paths(files, MOST_LISTED)
+        ),
+        advice: "Name the folder and the files in the command itself. If you are sure that it spares theirs, repeat it and it will go through.".into(),
+        topics: vec![Topic::new("unclear", &store::key(&[call]), [])],
+    }
+}
+
+fn abandoned(verb: &str, owner: &Party, commits: &[Commit]) -> Objection {
+    let name =
+        |Commit { id, subject, .. }: &Commit| format!("{id:.12} {}", quote(&cut(subject, 60)));
+    let instead = match verb {
+        "commit --amend" => "Make a new commit instead, without `--amend`.",
+        "reset" | "rebase" => {
+            "Leave those commits in place; `git revert` takes one of your own back."
+        }
+        _ => "Leave that branch as it is.",
+    };
+    Objection {
+        rule: "commit",
+        reason: format!(
+            "stopped `git {verb}` once: it would rewrite or drop {} of {}: {}.",
+            count(commits.len(), "unpushed commit"),
+            owner.label(),
+            Vec::from_iter(commits.iter().take(3).map(name)).join(", ")
+        ),
+        advice: format!(
+            "{instead} Only if the user wants their work dropped, repeat the command; it is saved first, and they are told."
+        ),
+        topics: commits.iter().take(MOST_LISTED).map(|it| Topic::new(verb, &it.id, [])).collect(),
     }
 }
 
