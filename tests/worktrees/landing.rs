@@ -209,3 +209,18 @@ fn the_files_arrive_wherever_the_default_branch_is_checked_out() {
         assert_eq!(checkout.git(&["status", "--porcelain"]), "");
     }
 }
+
+#[test]
+fn a_failure_while_the_files_are_updated_changes_nothing() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.commit_file(".gitattributes", "*.bin filter=absent\n");
+    repo.tree("x").sh("echo new > a; git rm -q b; echo new > m.bin; echo new > z; git add -A; git commit -qm work");
+    repo.sh(
+        "git config filter.absent.smudge no-such-program; git config filter.absent.required true",
+    );
+    repo.write("src/lib.rs", "uncommitted\n");
+    let before = state(&repo);
+    repo.mopup(&["worktree", "land", "x"]).exits(1).says("filter");
+    assert_eq!(state(&repo), before);
+}

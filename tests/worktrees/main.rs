@@ -17,6 +17,7 @@ mod landing;
 #[cfg(target_os = "linux")]
 mod mounts;
 mod names;
+mod needed;
 mod property;
 mod removal;
 mod rescues;

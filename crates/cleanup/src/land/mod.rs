@@ -19,8 +19,8 @@ use mopup_core::worktrees::{KnownRepository, key};
 use mopup_core::{Context, Result, bail, failure};
 use mopup_git::{self as git, Checkout, Contents, Head, is_ancestor};
 
-use crate::git_words::FAST_FORWARD_ONLY;
 use crate::sweep::{Folder, Plan, Repository, Work, operation_in, standings};
+use crate::turn::{Forward, Turn};
 
 const MOST_NAMED: usize = 10;
 
@@ -124,7 +124,7 @@ impl<'a> Landing<'a> {
         self.target_checkout(context, &changed)?;
         check::run(context, self.repository, &merged)?;
         // The check may have taken long, so everything is looked at again.
-        self.advance(self.target_checkout(context, &changed)?, &merged)?;
+        self.advance(context, self.target_checkout(context, &changed)?, &merged)?;
 
         let reason = format!("landed {} on {}", quote(self.work.name()), quote(self.default));
         let entry = Entry::of(Logged::Landed, reason)
@@ -206,18 +206,24 @@ impl<'a> Landing<'a> {
         neighbours::require_clear(context, &checkout, changed, owner).map(|()| Some(checkout))
     }
 
-    fn advance(&self, checkout: Option<Checkout>, merged: &str) -> Result<()> {
+    fn advance(&self, context: &Context, checkout: Option<Checkout>, merged: &str) -> Result<()> {
         let (name, action) =
             (format!("refs/heads/{}", self.default), format!("mopup land {}", self.work.name()));
         let Some(checkout) = checkout else {
             let update = ["update-ref", "-m", &action, &name, merged, self.before];
             return self.git().args(update).succeed();
         };
-        let Head { branch, commit } = checkout.head()?;
-        if (branch.as_deref(), commit.as_deref()) != (Some(self.default), Some(self.before)) {
-            bail!("{} has moved in the meantime; land again", quote(self.default));
+        let mut turn = Turn::take(context, &checkout)?;
+        let head = Head { branch: Some(self.default.into()), commit: Some(self.before.into()) };
+        let is_there = checkout.head()? == head;
+        match is_there.then(|| turn.forward(&head, merged, "land", &action)).transpose()? {
+            Some(Forward::Done { .. }) => {}
+            Some(Forward::Conflicts(files)) => {
+                bail!("it would overwrite uncommitted work: {}", list_paths(files, MOST_NAMED))
+            }
+            _ => bail!("{} has moved in the meantime; land again", quote(self.default)),
         }
-        let git = git::git(&checkout.root).env("GIT_REFLOG_ACTION", action).deadline(10 * MINUTE);
-        git.arg("merge").args(FAST_FORWARD_ONLY).arg(merged).succeed()
+        context.or_warn(turn.run_hook(turn.git(), "post-merge", &["0".as_ref()]));
+        Ok(())
     }
 }

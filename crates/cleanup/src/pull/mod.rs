@@ -1,9 +1,7 @@
 //! Brings the branch up to date under everyone's uncommitted lines, with no stash.
 
-mod files;
 mod rebase;
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -13,10 +11,10 @@ use mopup_base::text::{count, list_paths, quote, shell_word};
 use mopup_core::claims::{Area, ClaimFolder};
 use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result, bail, failure, history, mail};
-use mopup_git::{self as git, Checkout, Difference, Head, differences};
+use mopup_git::{self as git, Checkout, Head};
 
-use crate::rewrites::origin;
-use crate::turn::{Swap, Turn};
+use crate::git_words::SUBMODULE;
+use crate::turn::{Forward, Turn};
 
 const MOST_TRIES: usize = 5;
 
@@ -156,56 +154,22 @@ fn attempt(turn: &mut Turn, upstream: &Upstream) -> Result<Option<Outcome>> {
     };
     outcome.rebased = if outcome.has_merged { 0 } else { number(&theirs, &new)? };
 
-    let (changes, scratch) =
-        (differences(turn.git(), &["diff-tree", "-r", old, &new])?, turn.scratch.clone());
-    let swap = Swap { root, scratch: &scratch };
-    let prepared = files::prepare(turn, &swap, [old, &new], &changes).map_err(unchanged)?;
-    let conflicts = RefCell::new(prepared.conflicts);
-    turn.index_entries(&head, &new, &|change, merged| {
-        conflicts.borrow_mut().extend(merged.is_none().then(|| change.path.clone()));
-        Ok(change.new.clone())
-    })?;
-    outcome.conflicts = writers(turn, conflicts.into_inner(), false)?;
-    if !outcome.conflicts.is_empty() {
-        outcome.ignored = git::ignored(root, &Vec::from_iter(outcome.conflicts.keys()))?;
-        return Ok(Some(outcome));
-    }
-
-    turn.note_pull(Some(&new))?;
-    let uncommitted: Vec<_> = prepared.merged.iter().map(|file| root.join(file)).collect();
-    let mut moved = Ok(false);
-    history::own_write(context, &origin(context, "pull"), &uncommitted, || {
-        let staged_meanwhile = |it: &Difference, merged: Option<git::Side>| {
-            merged.ok_or_else(|| failure!("{} was staged meanwhile", list_paths([&it.path], 1)))
-        };
-        let advance = |()| turn.advance(&head, &new, "pull: by mopup", &staged_meanwhile);
-        moved = swap.forward(&prepared.files).and_then(advance);
-        if !matches!(moved, Ok(true)) {
-            let failures = context.or_warn(swap.back()).into_iter().flatten();
-            failures
-                .for_each(|it| context.warn(format!("the pull could not be taken back in {it}")));
+    let (changes, merged) = match turn.forward(&head, &new, "pull", "pull: by mopup")? {
+        Forward::Done { changes, merged } => (changes, merged),
+        Forward::Conflicts(files) => {
+            let (ignored, conflicts) = (git::ignored(root, &files)?, writers(turn, files, false)?);
+            return Ok(Some(Outcome { ignored, conflicts, ..outcome }));
         }
-        uncommitted.clone()
-    });
-    turn.note_pull(None)?;
-    if !moved.map_err(unchanged)? {
-        return ["old", "new", "base", "theirs"]
-            .iter()
-            .try_for_each(|it| crate::destroy::delete(&scratch.join(it)))
-            .map(|()| None);
-    }
-    (outcome.commit, outcome.merged) = (Some(new.clone()), prepared.merged);
-    outcome.has_submodules = changes.iter().any(|change| change.new.mode == files::SUBMODULE);
+        Forward::Overtaken => return Ok(None),
+    };
+    (outcome.commit, outcome.merged) = (Some(new), merged);
+    outcome.has_submodules = changes.iter().any(|change| change.new.mode == SUBMODULE);
     outcome.files = changes.into_iter().map(|change| change.path).collect();
     context.or_warn(tell(turn, &head, &outcome));
     if is_behind {
         context.or_warn(turn.run_hook(turn.git(), "post-merge", &["0".as_ref()]));
     }
     Ok(Some(outcome))
-}
-
-fn unchanged(error: mopup_core::Error) -> mopup_core::Error {
-    failure!("nothing was changed: {error}")
 }
 
 /// Who has uncommitted work in each file or, with `ever`, has written it at all.

@@ -1,6 +1,7 @@
 //! Gathers the facts about a repository's folders and judges each. It changes nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -10,6 +11,7 @@ use mopup_core::{Context, Result};
 
 use super::history::{Cover, Standing, Standings, standings};
 use super::inside::{Inside, lasting_origin, operation_in};
+use super::needed::{self, Pointers};
 use super::users::{self, Caller, User};
 use super::verdict::{Facts, Reason, Verdict, forbids_abandoning, judge};
 use super::walk::{Walk, walk};
@@ -69,12 +71,14 @@ impl Plan {
         let (standings, pull_requests) =
             history(context, &repository, &folders, lone.values(), ask)?;
         let users = users::of_folders(context, &folders, None);
+        let pointers = OnceLock::new();
         let examine = |place: usize| {
             let folder = &folders[place];
             let standing = folder.head.commit.as_ref().map(|tip| standings[tip]);
             let user =
                 users.as_ref().map(|users| users[place].clone()).map_err(ToString::to_string);
-            let examined = Examined::of(context, &repository, folder, standing, user, false);
+            let examined = Examined::of(context, &repository, folder, standing, user, false)
+                .unless_needed(&repository, &pointers);
             progress.step();
             examined
         };
@@ -158,7 +162,8 @@ impl Examined {
             _ => known,
         };
         let user = users::of_folders(context, folders, caller)?.pop().flatten();
-        Ok(Self::of(context, repository, folder, standing, Ok(user), true))
+        Ok(Self::of(context, repository, folder, standing, Ok(user), true)
+            .unless_needed(repository, &OnceLock::new()))
     }
 
     fn of(
@@ -195,6 +200,28 @@ impl Examined {
             };
         }
         examined
+    }
+
+    /// Only what would go is asked about.
+    fn unless_needed(
+        mut self,
+        repository: &Repository,
+        pointers: &OnceLock<Result<Pointers, String>>,
+    ) -> Self {
+        if self.is_removable() {
+            let pointers =
+                pointers.get_or_init(|| Pointers::of(repository).map_err(|it| it.to_string()));
+            let ask =
+                |it| needed::reason(repository, it, &self.folder).map_err(|it| it.to_string());
+            match pointers.as_ref().map_err(String::clone).and_then(ask) {
+                Ok(None) => {}
+                Ok(Some(why)) => self.verdict = Verdict::Keep(Reason::still_needed(&why)),
+                Err(error) => {
+                    self.verdict = Verdict::Keep(Reason::Unknown(format!("what needs it: {error}")))
+                }
+            }
+        }
+        self
     }
 
     /// The walk comes first, so that its fingerprint vouches for all that is found after it.

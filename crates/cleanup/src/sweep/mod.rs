@@ -9,6 +9,7 @@ mod github;
 mod history;
 mod inside;
 mod mounts;
+mod needed;
 mod remove;
 mod repository;
 mod stranded;

@@ -25,6 +25,8 @@ pub struct Repository {
     pub(crate) upstream: Option<String>,
     pub(crate) branches: BTreeMap<String, String>,
     pub(crate) remote_tips: BTreeSet<String>,
+    /// By branch: the remote branch of the same name that it tracks, if that still exists.
+    pub(crate) living_upstreams: BTreeMap<String, String>,
 }
 
 impl Repository {
@@ -53,6 +55,7 @@ impl Repository {
             upstream: None,
             branches: BTreeMap::new(),
             remote_tips: BTreeSet::new(),
+            living_upstreams: BTreeMap::new(),
         };
         repository.read_refs()?;
         Ok(repository)
@@ -70,10 +73,14 @@ impl Repository {
                 continue;
             };
             self.branches.insert(branch.to_owned(), tip.to_owned());
+            let tracked = upstream.strip_prefix("refs/remotes/");
+            let namesake = tracked.filter(|it| it.split_once('/').is_some_and(|it| it.1 == branch));
+            self.living_upstreams.extend(namesake.map(|it| (branch.to_owned(), it.to_owned())));
             if self.default.as_deref() == Some(branch) {
                 upstreams.push(upstream.to_owned());
             }
         }
+        self.living_upstreams.retain(|_, it| remote.contains_key(&*format!("refs/remotes/{it}")));
         self.remote_tips = remote.values().map(|tip| (*tip).to_owned()).collect();
         let Some(default) = &self.default else { return Ok(()) };
         upstreams

@@ -11,6 +11,8 @@ use super::inside::Inside;
 use super::users::User;
 
 const MOST_NAMED: usize = 3;
+/// [`Reason`] is public and can get no new variant, so this marks one kind of `Unknown`.
+const STILL_NEEDED: &str = "still needed: ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -146,8 +148,17 @@ impl Verdict {
 }
 
 impl Reason {
+    pub(super) fn still_needed(why: &str) -> Self {
+        Self::Unknown(format!("{STILL_NEEDED}{why}"))
+    }
+
+    pub(crate) fn is_still_needed(&self) -> bool {
+        matches!(self, Self::Unknown(what) if what.starts_with(STILL_NEEDED))
+    }
+
     pub(crate) fn code(&self) -> &'static str {
         match self {
+            _ if self.is_still_needed() => "still-needed",
             Self::OnDefaultBranch => "default-branch",
             Self::InUse(User::Unreadable { .. }) => "unknown",
             Self::InUse(User::Session(_)) => "session",
@@ -172,6 +183,7 @@ impl Reason {
             }
             Self::LostItsGit => "it has lost its .git; `git worktree repair` mends that".into(),
             Self::NoCommit => "its branch has no commit yet".into(),
+            Self::Unknown(why) if self.is_still_needed() => cut(why, 300),
             Self::Unknown(what) => format!("cannot tell {}", cut(what, 300)),
             Self::InUse(user) => user.to_string(),
             Self::InProgress(operation) => format!("{operation} is in progress"),

@@ -1,12 +1,12 @@
 //! Writes the rescue of a folder that is about to be removed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use mopup_base::time::MINUTE;
-use mopup_base::{paths, walk};
+use mopup_base::{paths, store, walk};
 use mopup_core::rescue::{Import, Rescue, Saved, SavedWorktree, Stage, StoredPath, staged_files};
 use mopup_core::{Context, Result, bail};
 use mopup_git::{self as git, Checkout, filtered, in_checkout, in_repository, may_be_handmade};
@@ -16,6 +16,7 @@ use super::{Repository, branch};
 use crate::git_words::SUBMODULE;
 
 /// How much is saved of what may be a person's in a worktree's caches.
+const MOST_WEIGHED: usize = 20_000;
 const MOST_BYTES_FROM_CACHES: u64 = 20_000_000;
 const MOST_ENTRIES_FROM_CACHES: usize = 1_000;
 
@@ -88,10 +89,20 @@ fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let mut entries = walk::tree(&root.join(path)).into_iter();
         entries.try_fold(0, |sum, entry| add(sum, entry.ok()?.path()))
     };
-    let mut small = Vec::new();
-    for cache in caches {
-        let entries = may_be_handmade(root, cache)?.into_iter();
-        small.extend(entries.filter_map(|path| Some((size(&path)?, path))));
+    let handmade =
+        caches.iter().map(|cache| may_be_handmade(root, cache)).collect::<Result<Vec<_>>>()?;
+    let (mut left, mut small) = (VecDeque::from(handmade.concat()), Vec::new());
+    for _ in 0..MOST_WEIGHED {
+        let Some(path) = left.pop_front() else { break };
+        match size(&path) {
+            Some(size) => small.push((size, path)),
+            // One large file must not cost its neighbours their place. A tool's own folder has none worth saving.
+            None if is_tools_own(&root.join(&path)) => {}
+            None => {
+                let inside = store::entries(&root.join(&path)).unwrap_or_default();
+                left.extend(inside.iter().filter_map(|entry| Some(path.join(entry.file_name()?))));
+            }
+        }
     }
     small.sort();
     let mut room = MOST_BYTES_FROM_CACHES;
@@ -100,6 +111,12 @@ fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
         Some(path)
     });
     Ok(fitting.take(MOST_ENTRIES_FROM_CACHES).collect())
+}
+
+/// Such as Cargo's `target/debug`.
+fn is_tools_own(folder: &Path) -> bool {
+    folder.is_symlink()
+        || [".fingerprint", "CMakeCache.txt"].iter().any(|mark| folder.join(mark).exists())
 }
 
 /// Unchanged files that a fresh checkout might not write as they are: those with an index flag, and

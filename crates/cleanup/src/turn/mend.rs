@@ -56,7 +56,7 @@ pub fn mend(context: &Context, underway: &Underway, tell: impl Fn(String)) {
         {
             let failed = context.or_warn(Swap { root: &checkout.root, scratch: &scratch }.back());
             news.push(
-                "a `mopup pull` was cut short, and its changes were taken back; run it again"
+                "a pull or landing of mopup's was cut short, and its changes were taken back; run it again"
                     .into(),
             );
             news.extend(

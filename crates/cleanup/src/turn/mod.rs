@@ -1,16 +1,19 @@
-//! What `mopup commit` and `mopup pull` share: one at a time has its turn in a checkout.
+//! What a commit, a pull and a landing share: one at a time has its turn in a checkout.
 
 mod swap;
 
+mod incoming;
 mod mend;
 
 mod advance;
+mod forward;
 mod git_hooks;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+pub(crate) use forward::Forward;
 pub use mend::mend_all;
 use mopup_base::program::Program;
 use mopup_base::store::Lock;
@@ -23,7 +26,6 @@ use mopup_core::health::operation::unfinished_asking_git;
 use mopup_core::history::{self, OWN_COMMIT, Phase, Underway};
 use mopup_core::{Context, Error, IoResultExt, Result, bail, failure};
 use mopup_git::{Checkout, git};
-pub(crate) use swap::Swap;
 
 use crate::destroy;
 
@@ -93,7 +95,7 @@ impl<'a> Turn<'a> {
     }
 
     /// From here on, a kill leaves files that have to be put back. `None` once there are none.
-    pub fn note_pull(&mut self, commit: Option<&str>) -> Result<()> {
+    fn note_pull(&mut self, commit: Option<&str>) -> Result<()> {
         self.underway.pulls_to = commit.map(str::to_owned);
         self.note()
     }

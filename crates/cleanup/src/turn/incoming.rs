@@ -1,4 +1,4 @@
-//! Works out what each file becomes in a pull. Every filter runs here, before any file is touched.
+//! Works out what each file becomes in a pull or landing. Every filter runs here, before any file is touched.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,9 @@ use mopup_core::claims::Area;
 use mopup_git::{Difference, Side, differences, nul_separated};
 use mopup_history::{Content, merged};
 
-use crate::turn::{Swap, Turn};
-
-pub const SUBMODULE: &str = "160000";
+use super::Turn;
+use super::swap::Swap;
+use crate::git_words::SUBMODULE;
 
 /// All are relative to the root.
 #[derive(Default)]
