@@ -351,3 +351,54 @@ fn a_file_that_a_neighbour_wrote_or_is_about_to_write_is_left() {
         assert_eq!(repo.read(file), "");
     }
 }
+
+/// Runs the command that doctor gives for its one fault.
+fn follow_the_cure(place: &Repo, from: &Repo) {
+    let report = place.mopup(&["doctor", "--json"]).exits(1).json();
+    let cure = report["faults"][0]["cure"].as_str().unwrap().split('`').nth(1).unwrap();
+    place.world.command("sh").current_dir(from).args(["-c", cure]).run().ok();
+    assert_eq!(faults(place), [""; 0]);
+}
+
+#[test]
+fn a_config_that_misleads_git_is_named() {
+    let world = World::new();
+    let repo = installed(&world);
+    let tree = repo.worktree("tree", "side");
+    for (key, value) in [("core.bare", "true"), ("core.worktree", tree.root.to_str().unwrap())] {
+        repo.git(&["config", key, value]);
+        assert_eq!([faults(&repo), faults(&tree)], [["damaged-config"]; 2], "{key}");
+        follow_the_cure(&repo, &repo);
+    }
+    repo.write(".git/config", repo.read(".git/config") + "[core\n");
+    assert_eq!(faults(&repo), ["damaged-config"]);
+    repo.mopup(&["doctor"]).exits(1).says("bad config line");
+}
+
+#[test]
+fn a_repository_that_is_bare_on_purpose_has_no_fault() {
+    let world = World::new();
+    installed(&world).git(&["clone", "-q", "--bare", ".", "../bare/.git"]);
+    let tree = world.folder("bare").worktree("bare/tree", "side");
+    assert_eq!(faults(&tree), [""; 0]);
+}
+
+#[test]
+fn a_moved_repository_is_named_from_either_end() {
+    let world = World::new();
+    let repo = installed(&world);
+    let outside = repo.worktree("tree", "side");
+    repo.worktree("app/.claude/worktrees/inner", "inner");
+    let moved = world.folder("moved");
+    files::rename(&repo, &moved).unwrap();
+    assert_eq!([faults(&moved), faults(&outside)], [["moved-repository"]; 2]);
+    follow_the_cure(&moved, &moved);
+    assert_eq!(
+        moved.world.folder("moved/.claude/worktrees/inner").git(&["branch", "--show-current"]),
+        "inner"
+    );
+
+    moved.git(&["worktree", "remove", "inner"]);
+    files::rename(&moved, &repo).unwrap();
+    follow_the_cure(&outside, &repo);
+}

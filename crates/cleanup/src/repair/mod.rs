@@ -5,6 +5,7 @@
 
 mod act;
 mod fast_forward;
+mod layout;
 mod neighbours;
 mod objects;
 mod schedule;
@@ -26,6 +27,7 @@ use self::neighbours::Neighbours;
 use self::truncated::Truncated;
 
 pub use act::{Done, carry_out};
+pub use layout::cut_off_worktree;
 pub use objects::check_objects;
 pub use schedule::places_due;
 pub(crate) use schedule::request_checkup;
@@ -76,6 +78,15 @@ pub struct Examination {
 pub fn examine(context: &Context, checkout: &Checkout) -> Examination {
     let mut found =
         Examination { checkout: checkout.clone(), findings: Vec::new(), notes: Vec::new() };
+    let config = layout::damaged_config(checkout);
+    let is_refused = config.is_some();
+    for fault in config.into_iter().chain(layout::moved_repository(checkout)) {
+        found.findings.push(Finding { fault, remedy: Err("it may be meant to be so".into()) });
+    }
+    // Whatever git said of the files now would be wrong.
+    if is_refused {
+        return found;
+    }
     let locks = locks::judge(context, checkout, all_locks(checkout));
     for lock in &locks {
         match lock.fault(checkout) {

@@ -55,7 +55,8 @@ impl Section {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let place = Place::of(context, &crate::here::current_dir()?);
+    let folder = crate::here::current_dir()?;
+    let place = Place::of(context, &folder);
     let mut sections = Vec::new();
     let mut report = |section: Section| {
         if !args.json {
@@ -83,6 +84,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     report(machine);
     for checkout in place.checkouts.iter().filter(|_| has_git) {
         report(repository(context, checkout, Duration::ZERO));
+    }
+    if let Some(fault) = repair::cut_off_worktree(&folder).filter(|_| place.checkouts.is_empty()) {
+        report(Section::new("repository", "", vec![fault]));
     }
 
     let faults: Vec<_> = sections.iter().flat_map(|section| &section.faults).collect();
@@ -138,6 +142,9 @@ fn repository(context: &Context, checkout: &Checkout, objects_trusted_for: Durat
     let faults = found.findings.into_iter().map(|finding| finding.fault).collect();
     let mut section = Section { notes: found.notes, ..Section::new("repository", summary, faults) };
     let _ = Checkup::of_checkout(context, checkout).renew(context, began, &section.faults);
+    if section.faults.iter().any(|fault| fault.code == "damaged-config") {
+        return section;
+    }
     let shared = Checkup::of_objects(context, checkout);
     if objects_trusted_for.is_zero()
         || !shared.at.is_within(objects_trusted_for)
