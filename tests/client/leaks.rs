@@ -179,3 +179,32 @@ fn an_idle_session_is_ended_once_it_has_lost_its_window_even_if_older_than_the_i
     assert!(is_alive(&world, &open));
     assert_holds(&world.mopup(&["log"]).ok().stdout, &[&format!("--resume {session_id}")]);
 }
+
+#[test]
+#[ignore = "needs the Claude Code client"]
+fn a_headless_child_finishes_after_its_parent_has_exited() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    let claude = Claude::with_mopup(&world, &[]);
+    let wait = "touch waiting.log; until [ -e go.log ]; do sleep 1; done";
+    claude.model.script("child", [Call::bash(wait), Call::bash("touch finished.log")]);
+    let program = claude.command(&repo).get_program().to_str().unwrap().to_owned();
+    repo.write("prompt.log", mopup_test_support::client::cue("child"));
+    let start = format!("{program} -p \"$(cat prompt.log)\" </dev/null >/dev/null 2>&1 &");
+    claude.headless(
+        &repo,
+        "parent",
+        &[],
+        [Call::bash(&start), Call::bash("until [ -e waiting.log ]; do sleep 1; done")],
+    );
+
+    for minutes in [1, 20, 40] {
+        world.set_clock(Duration::from_secs(60 * minutes));
+        world.mopup(&["reap", "--scheduled"]).ok();
+    }
+    world.mopup(&["reap", "--all"]).ok().says("claude");
+    assert_eq!(world.journal("ended"), [] as [serde_json::Value; 0]);
+    repo.write("go.log", "");
+    claude.wait_for_end("child");
+    assert!(repo.path("finished.log").exists());
+}

@@ -193,7 +193,7 @@ fn the_session_that_asked_for_a_pass_is_safe_for_a_minute() {
     sim.world.mopup(&["reap", "--scheduled"]).ok();
     assert_eq!(sim.signals(), []);
     sim.world.set_clock(Duration::from_secs(120));
-    (0..2).for_each(|_| _ = sim.world.mopup(&["reap", "--scheduled"]).ok());
+    sim.world.mopup(&["reap", "--scheduled"]).ok();
     assert_eq!(sim.signalled(), [CLIENT]);
 }
 

@@ -30,6 +30,7 @@ keep       80   python train.py        50 dead  60 min  10.0 MB   -      detache
 
 710.0 MB can be freed in 1 abandoned tree: mopup reap --yes
 250.0 MB more in 1 likely tree: mopup reap --yes --likely
+Dead sessions left 1 kept tree for you to decide on: mopup review
 ";
     assert_eq!(sim.world.mopup(&["reap"]).ok().stdout, expected);
     let report = sim.world.mopup(&["reap", "--json"]).ok().json();

@@ -46,25 +46,32 @@ fn nohup_setsid_and_disown_keep_even_a_server() {
 }
 
 #[test]
-fn a_dev_server_watcher_or_headless_agent_started_with_a_plain_ampersand_ends() {
+fn a_quiet_server_or_watcher_or_an_idle_agent_started_with_a_plain_ampersand_ends() {
     let rows = [
         job(60, "npm run dev"),
         listening(job(61, "node /x/.bin/vite").under(60), 5173),
         job(70, "node /x/bin/tsc --watch"),
         job(80, "claude -p fix"),
+        job(90, "claude -p fix"),
     ];
     let sim = after("npm run dev & tsc --watch & claude -p fix &", &rows);
-    sim.status(80, json!({"entrypoint": "sdk-cli", "status": "busy"}));
-    let report =
-        sim.check(&[(60, BACKGROUND), (61, BACKGROUND), (70, BACKGROUND), (80, BACKGROUND)]);
+    sim.status(80, json!({"entrypoint": "sdk-cli", "status": "idle"}));
+    sim.status(90, json!({"entrypoint": "sdk-cli", "status": "busy"}));
+    let report = sim.check(&[
+        (60, BACKGROUND),
+        (61, BACKGROUND),
+        (70, BACKGROUND),
+        (80, BACKGROUND),
+        (90, "keep:working"),
+    ]);
     assert_eq!(tree_of(&report, 60)["ports"], json!([5173]));
 }
 
 #[test]
-fn a_dev_server_with_a_port_ends_even_if_busy_but_not_if_it_has_a_terminal() {
+fn a_dev_server_stays_if_it_is_busy_or_has_a_terminal() {
     let vite = |pid| listening(job(pid, "vite"), 5173);
     let rows = [vite(60).with("computing", true), vite(61).with("terminal", "background")];
-    after("vite &", &rows).check(&[(60, BACKGROUND), (61, "keep:in-terminal")]);
+    after("vite &", &rows).check(&[(60, "keep:working"), (61, "keep:in-terminal")]);
 }
 
 #[test]

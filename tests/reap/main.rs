@@ -9,6 +9,7 @@ mod field_cases;
 mod guards;
 mod intent;
 mod leads;
+mod left_behind;
 mod orphans;
 mod owners;
 mod properties;

@@ -39,7 +39,10 @@ fn a_job_that_wrote_its_log_a_moment_ago_is_working() {
     let log = sim.world.write("train.log", "epoch 7");
     sim.set(&[tool_shell(60), job(61, "./train").under(60).with("open_files", json!([log]))]);
     sim.check(&[(61, "keep:working")]);
-    sim.world.set_clock(Duration::from_secs(120));
+    // It is an hour old, and has to be quiet for a tenth of that.
+    sim.world.set_clock(Duration::from_secs(300));
+    sim.check(&[(61, "keep:working")]);
+    sim.world.set_clock(Duration::from_secs(400));
     sim.check(&[(60, SHELL), (61, SHELL)]);
 }
 
@@ -68,11 +71,11 @@ fn a_servers_orphaned_child_in_the_clients_own_session_or_group_ends() {
 }
 
 #[test]
-fn a_busy_build_tool_is_at_work_unless_it_serves_a_port() {
+fn a_busy_build_tool_is_at_work_whether_or_not_it_serves_a_port() {
     let vite = |pid, shell| job(pid, "vite").under(shell).with("computing", true);
     let serving = vite(71, 70).with("links", json!({"ports": [5173]}));
     let rows = [tool_shell(60), vite(61, 60), tool_shell(70), serving];
-    check(&rows, &[(61, "keep:working"), (70, SHELL), (71, SHELL)]);
+    check(&rows, &[(61, "keep:working"), (71, "keep:working")]);
 }
 
 #[test]

@@ -21,6 +21,7 @@ pub struct Tree<'a> {
     owner: Option<&'a OwnerName>,
     age_secs: u64,
     memory_bytes: u64,
+    cpu_percent: u32,
     ports: Vec<u16>,
     resume: Option<&'a str>,
     members: &'a [Member],
@@ -43,6 +44,7 @@ impl<'a> Tree<'a> {
             owner: finding.owner.as_ref(),
             age_secs: finding.age.as_secs(),
             memory_bytes: finding.memory_bytes(),
+            cpu_percent: finding.cpu_percent(),
             ports: finding.ports(),
             resume: finding.resume.as_deref(),
             members: &finding.members,
@@ -141,6 +143,12 @@ pub fn what_can_be_freed(findings: &[Finding], command: &str) {
     }
     if let (trees @ 1.., bytes) = total(findings, Verdict::Likely) {
         say!("{} more in {}: {command} --likely", size(bytes), count(trees, "likely tree"));
+    }
+}
+
+pub fn what_is_left_behind(findings: &[Finding]) {
+    if let trees @ 1.. = findings.len() {
+        say!("Dead sessions left {} for you to decide on: mopup review", count(trees, "kept tree"));
     }
 }
 

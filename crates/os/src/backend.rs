@@ -66,6 +66,11 @@ pub(crate) trait Backend: Send + Sync {
     /// A process whose links cannot be told is left out.
     fn links(&self, pids: &[u32]) -> HashMap<u32, Links>;
 
+    /// By port: how long ago a TCP connection to it closed, as far as the system still remembers.
+    fn last_calls(&self) -> HashMap<u16, std::time::Duration> {
+        HashMap::new()
+    }
+
     /// Every path that it holds, with symlinks resolved.
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>>;
 

@@ -39,6 +39,10 @@ const MACOS: &[Limit] = &[
         cost: "A process that only prints is known to be at work by its CPU time alone.",
     },
     Limit {
+        cannot_tell: "On macOS, a connection is seen only while it is open.",
+        cost: "A server that gets only short ones is known to be in use by its CPU time and its writes.",
+    },
+    Limit {
         cannot_tell: "macOS hides the open files of other users' processes.",
         cost: "A worktree that only another user's program is using can be swept.",
     },
@@ -60,6 +64,10 @@ const WINDOWS: &[Limit] = &[
     Limit {
         cannot_tell: "Windows does not name the other end of a pipe while a read is waiting on it.",
         cost: "A helper that is waiting on such a pipe counts as in use, and is kept.",
+    },
+    Limit {
+        cannot_tell: "On Windows, a connection is seen only while it is open.",
+        cost: "A server that gets only short ones is known to be in use by its CPU time and its writes.",
     },
     Limit {
         cannot_tell: "Windows hides elevated processes, other users' processes and those inside WSL.",

@@ -191,6 +191,11 @@ impl System {
         self.backend().map(|backend| backend.links(pids)).unwrap_or_default()
     }
 
+    /// By port: how long ago a TCP connection to it closed. Linux remembers that for a minute.
+    pub fn last_calls(&self) -> HashMap<u16, std::time::Duration> {
+        self.backend().map(|backend| backend.last_calls()).unwrap_or_default()
+    }
+
     /// Whether this process began at `written`, a start time as this system's tools print it.
     pub fn began_at(&self, id: &ProcessId, written: &str) -> Answer {
         match (self.backend(), self.domain()) {

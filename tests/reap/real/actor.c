@@ -73,7 +73,7 @@ static const char *value_of(const char *argument, const char *key) {
 }
 
 int main(int count, char **arguments) {
-    int listener = -1;
+    int listener = -1, hangs_up = 0;
     signal(SIGHUP, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     for (int next = 1; next < count; next++) {
@@ -83,6 +83,7 @@ int main(int count, char **arguments) {
         if (!strcmp(argument, "fork-and-exit-on-term")) signal(SIGTERM, fork_and_exit);
         if (!strcmp(argument, "fork-for-ever-on-term")) signal(SIGTERM, fork_for_ever);
         if (!strcmp(argument, "subreaper")) prctl(PR_SET_CHILD_SUBREAPER, 1);
+        if (!strcmp(argument, "hang-up")) hangs_up = 1;
         if (!strcmp(argument, "setsid")) setsid();
         if (!strcmp(argument, "own-group")) setpgid(0, 0);
         if (!strcmp(argument, "defunct-child") && fork() == 0) _exit(0);
@@ -97,5 +98,8 @@ int main(int count, char **arguments) {
         }
         if (!strcmp(argument, "spin")) for (;;) nice(19);
     }
-    for (;;) listener < 0 ? pause() : accept(listener, NULL, NULL);
+    for (;;) {
+        int caller = listener < 0 ? pause() : accept(listener, NULL, NULL);
+        if (hangs_up) close(caller);
+    }
 }

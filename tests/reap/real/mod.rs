@@ -1,6 +1,7 @@
 //! Real process trees, played by `actor.c` under the names of real programs.
 
 mod endings;
+mod over_time;
 mod trees;
 mod windows;
 

@@ -186,7 +186,7 @@ impl World {
             .collect()
     }
 
-    /// Waits until no detached `mopup` of this world is running.
+    /// Waits until no detached `mopup` of this world is running, but for the watcher, which stays for minutes.
     pub fn wait_for_workers(&self) {
         let is_worker = |target: &Target| {
             target
@@ -194,6 +194,7 @@ impl World {
                 .first()
                 .and_then(|program| Path::new(program).file_stem()?.to_str())
                 .is_some_and(|name| name.starts_with("mopup"))
+                && !target.argv.ends_with(&["worker".into(), "watch".into()])
         };
         // A process in the middle of an exec shows no environment for a moment.
         let mut quiet_scans = 0;

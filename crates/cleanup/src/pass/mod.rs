@@ -70,12 +70,9 @@ pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report>
     }
     let Some(_running) = destroy::lock_in_line(context)? else { return Ok(Report::default()) };
 
-    let pass = Pass {
-        context,
-        launched_by: launchers(context)?,
-        again_at: Cell::new(None),
-        lines: RefCell::default(),
-    };
+    let mut pass = begin(context)?;
+    // It may have waited in line for longer than its request lasts.
+    pass.launched_by.extend(launched_by.cloned());
     let mut failures = Vec::new();
     for (name, step) in STEPS {
         if let Err(error) = step(&pass).map_err(|error| error.to_string())
@@ -90,6 +87,19 @@ pub fn run(context: &Context, launched_by: Option<&ProcessId>) -> Result<Report>
         context.or_warn(Notice::update(context, |notice| notice.fault = Some(failure.clone())));
     }
     Ok(Report { lines: pass.lines.take(), failures, again_at: pass.again_at.get() })
+}
+
+fn begin(context: &Context) -> Result<Pass<'_>> {
+    let (again_at, lines) = (Cell::new(None), RefCell::default());
+    Ok(Pass { context, launched_by: launchers(context)?, again_at, lines })
+}
+
+/// Runs only the reaper's step, again and again, while something is kept for being at work.
+pub fn watch_jobs() -> Result<()> {
+    reap::keep_watching(|context| {
+        let _running = destroy::lock(context)?;
+        reap::automatic_once(&begin(context)?)
+    })
 }
 
 /// Runs passes until no step asks for another. Each reads the settings afresh.
@@ -111,10 +121,10 @@ pub fn run_until_settled(
 fn launchers(context: &Context) -> Result<Vec<ProcessId>> {
     let mut clients = Vec::new();
     for slot in context.store().slots::<Launcher>()? {
-        clients.extend(slot.load()?.map(|launcher| launcher.client));
         if paths::modified(&slot.path).is_some_and(|at| !Timestamp::from(at).is_within(MINUTE)) {
             slot.remove()?;
         }
+        clients.extend(slot.load()?.map(|launcher| launcher.client));
     }
     Ok(clients)
 }

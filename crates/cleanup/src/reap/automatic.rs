@@ -6,13 +6,24 @@ use mopup_core::Result;
 use mopup_core::processes::Notice;
 
 use super::gather::HEIR_WAIT;
-use super::{Finding, Focus, Reason, Trigger, act};
+use super::{Finding, Focus, Plan, Reason, Trigger, act};
 use crate::step::Pass;
 
 pub fn run(pass: &Pass) -> Result<()> {
+    let plan = reap(pass)?;
+    if pass.context.settings().dry_run { Ok(()) } else { plan.start_watcher(pass.context) }
+}
+
+/// For the watcher. Returns when to look again.
+pub fn once(pass: &Pass) -> Result<Option<std::time::Duration>> {
+    Ok(reap(pass)?.next_look())
+}
+
+fn reap(pass: &Pass) -> Result<Plan> {
     let context = pass.context;
     let settings = context.require_settings()?;
     let plan = super::plan(context, settings, Focus::Leftovers, &pass.launched_by)?;
+    context.or_warn(plan.remember(context));
     if plan.findings.iter().any(|finding| finding.reason == Reason::OwnerJustEnded) {
         pass.again_at(Timestamp::now() + HEIR_WAIT);
     }
@@ -44,5 +55,5 @@ pub fn run(pass: &Pass) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(plan)
 }

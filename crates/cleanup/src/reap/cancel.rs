@@ -1,5 +1,6 @@
 //! Ends a cancelled teammate or background command, as far as the judge allows.
 
+use mopup_base::journal::Logged;
 use mopup_core::config::Settings;
 use mopup_core::processes::keep;
 use mopup_core::{Context, Error, Result, failure};
@@ -7,7 +8,7 @@ use mopup_os::{Process, ProcessId, Table};
 
 use super::judge::{Cancellation, check_not_held, judge_cancellation};
 use super::signatures::Signatures;
-use super::{Focus, Plan, Reason, gather};
+use super::{Finding, Focus, Member, Plan, Reason, Trigger, act, gather};
 use crate::destroy::processes::Ending;
 
 /// Why the user wants `root` or something below it kept, if they do. It spares the roster a full
@@ -30,6 +31,20 @@ pub fn reason_to_keep(
     }))
 }
 
+/// For a person who has picked it. Returns the bytes freed.
+pub fn end_left_behind(context: &Context, finding: &Finding) -> Result<u64> {
+    if !finding.can_be_ended_by_name() {
+        return Err(failure!("{} was left alone: {}", finding.id.pid, finding.reason));
+    }
+    cancel(context, context.require_settings()?, &finding.id, Cancellation::ByName)?;
+    let is_gone = |member: &&Member| matches!(context.system.identify(member.pid), Ok(None));
+    let gone: Vec<_> = finding.members.iter().filter(is_gone).collect();
+    let freed: u64 = gone.iter().filter_map(|member| member.memory_bytes).sum();
+    let entry = act::entry(Logged::Ended, finding, Trigger::ByHand).with("died", true);
+    context.log(entry.with("processes", gone.len()).with("freed_bytes", freed));
+    Ok(freed)
+}
+
 /// An error says what still runs, and why.
 pub fn cancel(
     context: &Context,
@@ -44,11 +59,13 @@ pub fn cancel(
     }
     let mut ruling = judge_cancellation(&facts, settings, root.pid, how);
     if ruling == Err(Reason::NotWatched) {
-        facts.working = gather::watch(&context.system, &facts.table, &[root.pid]);
+        gather::watch(context, &mut facts, &[root.pid])
+            .iter()
+            .try_for_each(|it| it.save(context))?;
         ruling = judge_cancellation(&facts, settings, root.pid, how);
     }
     let members = ruling.map_err(|reason| failure!("{} was left alone: {reason}", root.pid))?;
-    let plan = Plan { findings: Vec::new(), facts, signatures };
+    let plan = Plan { findings: Vec::new(), facts, signatures, watched: Vec::new() };
     let endings = plan.end(context, settings, &[plan.targets(members)]).concat();
     endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))
 }

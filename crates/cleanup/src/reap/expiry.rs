@@ -10,7 +10,7 @@ use mopup_core::processes::{Record, keep};
 use mopup_core::{Context, Result};
 use mopup_os::Answer;
 
-use super::gather::{Clients, Owners};
+use super::gather::{Clients, Owners, Watched};
 use super::unfinished;
 
 pub fn run(context: &Context) -> Result<()> {
@@ -47,5 +47,6 @@ pub fn run(context: &Context) -> Result<()> {
         }
     }
     unfinished::strike_off(context, &[])?;
+    Watched::expire(context)?;
     keep::expire(context)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use mopup_base::time::Timestamp;
 use mopup_core::claude::status::Status;
@@ -30,8 +31,24 @@ pub struct Facts {
     pub commands: HashMap<u32, Command>,
     /// For the roots, their descendants and their wrappers. One that has exited since the scan has none.
     pub details: HashMap<u32, Details>,
-    /// Whether a process computed or wrote while it was watched. Only those whose verdict depends on it are.
-    pub working: HashMap<u32, Answer>,
+    /// Only the processes whose verdict depends on it are watched.
+    pub working: HashMap<u32, Activity>,
+    /// By port: how long ago a connection to it closed.
+    pub last_calls: HashMap<u16, Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    Quiet,
+    /// It has computed or written lately.
+    Working,
+    /// It has had a connection lately.
+    Called,
+    /// It has done nothing so far, and counts as quiet if that lasts.
+    Watched {
+        until: Timestamp,
+    },
+    Unknown,
 }
 
 /// A client that is running.
@@ -116,6 +133,10 @@ impl Facts {
 
     pub fn links(&self, pid: u32) -> Option<&Links> {
         self.details.get(&pid)?.links.as_ref()
+    }
+
+    pub fn last_call(&self, pid: u32) -> Option<Duration> {
+        self.links(pid)?.ports.iter().filter_map(|port| self.last_calls.get(port)).min().copied()
     }
 
     pub fn label(&self, pid: u32) -> String {

@@ -17,10 +17,11 @@ mod record;
 mod signatures;
 mod unfinished;
 mod verdict;
+mod watcher;
 
 pub use act::{Outcome, Trigger};
-pub(crate) use automatic::run as automatic;
-pub(crate) use cancel::{cancel, reason_to_keep};
+pub(crate) use automatic::{once as automatic_once, run as automatic};
+pub(crate) use cancel::{cancel, end_left_behind, reason_to_keep};
 pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
 pub(crate) use facts::Life;
@@ -32,6 +33,7 @@ use mopup_core::{Context, Result};
 use mopup_os::ProcessId;
 pub use record::record_descendants;
 pub use verdict::{Finding, Member, OwnerName, Reason, Verdict};
+pub(crate) use watcher::keep_watching;
 
 use self::facts::Facts;
 use self::signatures::Signatures;
@@ -53,6 +55,7 @@ pub struct Plan {
     pub findings: Vec<Finding>,
     facts: Facts,
     signatures: Signatures,
+    watched: Vec<gather::Watched>,
 }
 
 /// Scans and judges. It takes about a second longer when it has to watch whether a job is working.
@@ -72,8 +75,9 @@ pub fn plan(
     let mut findings = judge::judge(&facts, settings, &bystanders);
     let unwatched = findings.iter().filter(|finding| finding.reason == Reason::NotWatched);
     let tops: Vec<u32> = unwatched.map(|finding| finding.id.pid).collect();
+    let mut watched = Vec::new();
     if !tops.is_empty() {
-        facts.working = gather::watch(&context.system, &facts.table, &tops);
+        watched = gather::watch(context, &mut facts, &tops);
         findings = judge::judge(&facts, settings, &bystanders);
     }
     findings.retain(|finding| match focus {
@@ -86,5 +90,5 @@ pub fn plan(
         Focus::Process(pid) => finding.contains(pid),
         Focus::Everything => true,
     });
-    Ok(Plan { findings, facts, signatures })
+    Ok(Plan { findings, facts, signatures, watched })
 }

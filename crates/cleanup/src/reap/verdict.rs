@@ -120,6 +120,14 @@ pub enum Reason {
 }
 
 impl Reason {
+    pub(crate) const WATCHED: Self =
+        Self::WithinGrace { setting: "the time for which a quiet job is watched" };
+
+    /// Whether it stays only for as long as it is working or in use.
+    pub(crate) fn may_go_quiet(&self) -> bool {
+        matches!(self, Self::Working | Self::Connected { .. }) || *self == Self::WATCHED
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         match self {
             Self::HelperOfDeadClient
@@ -194,6 +202,9 @@ pub struct Finding {
     pub resume: Option<String>,
     /// Whether a person would want to see it: it is more than a live client's or a stranger's process.
     pub(crate) is_leftover: bool,
+    /// Whether the user has asked to keep some of it.
+    pub(crate) is_held: bool,
+    pub(crate) cpu: Duration,
 }
 
 #[derive(Serialize, Clone, Debug)]
@@ -226,6 +237,28 @@ impl Finding {
         let ports: std::collections::BTreeSet<u16> =
             self.members.iter().flat_map(|member| &member.ports).copied().collect();
         ports.into_iter().collect()
+    }
+
+    /// The CPU time that the tree has used, as a share of one core over its life.
+    pub fn cpu_percent(&self) -> u32 {
+        (100.0 * self.cpu.as_secs_f64() / self.age.as_secs_f64().max(1.0)).round() as u32
+    }
+
+    /// Whether a dead session left it, nobody has asked to keep it, and no pass will end it as it is.
+    pub fn is_left_behind(&self) -> bool {
+        let is_ownerless = self.owner.as_ref().is_some_and(|it| it.alive == mopup_os::Answer::No);
+        let is_stray = match self.reason {
+            Reason::Guarded(kind) => !kind.is_client() && kind != Kind::Companion,
+            Reason::Unknown(_) => true,
+            _ => self.can_be_ended_by_name(),
+        };
+        is_ownerless && self.is_leftover && is_stray && !self.is_held
+    }
+
+    /// For one that is left behind.
+    pub fn can_be_ended_by_name(&self) -> bool {
+        self.reason.may_go_quiet()
+            || matches!(self.reason, Reason::MeantToOutlive | Reason::MayBeWork)
     }
 
     pub(crate) fn contains(&self, pid: u32) -> bool {

@@ -15,7 +15,7 @@ use mopup_base::{paths, store};
 use mopup_core::ledger::Party;
 use mopup_core::protocol::Writer;
 use mopup_core::{Context, Result};
-pub use processes::{end_processes, process_items};
+pub use processes::{end_processes, left_behind, process_items};
 pub use summary::{Summary, diff};
 pub use survey::refresh_survey;
 
@@ -94,6 +94,7 @@ fn needs_a_person(examined: &Examined) -> bool {
         Verdict::Remove(_)
         | Verdict::Keep(Reason::OnDefaultBranch | Reason::TooYoung(_) | Reason::ChangedMeanwhile)
         | Verdict::Keep(Reason::InUse(_)) => false,
+        Verdict::Keep(reason) if reason.is_still_needed() => false,
         _ if examined.facts.has_session() => false,
         Verdict::Keep(Reason::OutOfSight) => examined.stranded().is_some(),
         Verdict::Keep(_) => true,

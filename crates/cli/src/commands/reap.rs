@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
+use mopup_base::time::rough;
 use mopup_cleanup::reap::Focus;
-use mopup_cleanup::{pass, reap};
+use mopup_cleanup::{pass, reap, review};
 use mopup_core::{Context, Result};
 
 use super::watch;
@@ -51,7 +52,16 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     };
     let settings = if args.yes { context.require_settings()? } else { context.settings() };
     let _lock = args.yes.then(|| pass::lock(context)).transpose()?;
-    let plan = reap::plan(context, settings, focus, &[])?;
+    let mut plan = reap::plan(context, settings, focus, &[])?;
+    if args.yes {
+        context.or_warn(plan.remember(context));
+        if let Some(wait) = plan.short_wait() {
+            output::aside(format!("Watching for {} whether a quiet job stays quiet.", rough(wait)));
+            std::thread::sleep(wait);
+            plan = reap::plan(context, settings, focus, &[])?;
+            context.or_warn(plan.remember(context));
+        }
+    }
 
     let outcomes = args.yes.then(|| plan.end_by_hand(context, args.likely)).transpose()?;
     if args.json {
@@ -62,6 +72,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             Some(outcomes) => trees::what_was_freed(&plan.findings, outcomes),
             None => trees::what_can_be_freed(&plan.findings, &command_for(args)),
         }
+        trees::what_is_left_behind(&review::left_behind(context, &plan.findings));
     }
     let has_survivor = outcomes.iter().flatten().any(|outcome| !outcome.has_died());
     Ok(output::exit_code(has_survivor))

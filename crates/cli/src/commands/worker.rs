@@ -26,6 +26,8 @@ enum Job {
     Pass,
     /// Wait for the client to exit, then run a pass
     AfterExit,
+    /// Look again at jobs that were kept for being at work
+    Watch,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
@@ -40,6 +42,7 @@ fn work(context: &Context, args: &Args) -> Result<()> {
     let client = args.pid.zip(args.start).map(|(pid, start)| ProcessId { pid, start, domain });
     match (args.job, &client) {
         (Job::Record, _) => return reap::record_descendants(context, client.as_ref()),
+        (Job::Watch, _) => return pass::watch_jobs(),
         (Job::AfterExit, Some(client)) => pass::after_exit(context, client),
         _ => {}
     }

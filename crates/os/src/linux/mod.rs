@@ -134,6 +134,10 @@ impl Backend for Linux {
         links::of(pids)
     }
 
+    fn last_calls(&self) -> HashMap<u16, std::time::Duration> {
+        sockets::last_calls()
+    }
+
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let mut paths = vec![(Use::Cwd, self.cwd(pid)?)];
         paths.extend(self.executable(pid).map(|path| (Use::Executable, path)));

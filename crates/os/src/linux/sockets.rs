@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
 
 use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType};
 
@@ -17,6 +18,31 @@ pub(super) fn tcp() -> Option<HashMap<u64, Tcp>> {
     let v4 = fs::read_to_string("/proc/net/tcp").ok()?;
     let v6 = fs::read_to_string("/proc/net/tcp6").unwrap_or_default();
     Some(v4.lines().chain(v6.lines()).filter_map(tcp_row).collect())
+}
+
+/// A closed connection waits in the table for a minute, at whichever end closed it.
+pub(super) fn last_calls() -> HashMap<u16, Duration> {
+    const TIME_WAIT: &str = "06";
+    let closed = |line: &str| {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        let (_, left) = fields.get(5).filter(|_| fields[3] == TIME_WAIT)?.split_once(':')?;
+        let left = Duration::from_millis(10 * u64::from_str_radix(left, 16).ok()?);
+        Some((
+            address(fields[1])?,
+            address(fields[2])?,
+            Duration::from_secs(60).saturating_sub(left),
+        ))
+    };
+    let tables =
+        ["/proc/net/tcp", "/proc/net/tcp6"].map(|it| fs::read_to_string(it).unwrap_or_default());
+    let mut calls = HashMap::new();
+    for (local, remote, ago) in tables.iter().flat_map(|table| table.lines()).filter_map(closed) {
+        let is_here = remote.ip().is_loopback() || remote.ip() == local.ip();
+        for port in [local.port()].into_iter().chain(is_here.then_some(remote.port())) {
+            calls.entry(port).and_modify(|last| *last = ago.min(*last)).or_insert(ago);
+        }
+    }
+    calls
 }
 
 fn tcp_row(line: &str) -> Option<(u64, Tcp)> {

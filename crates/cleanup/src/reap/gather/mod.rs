@@ -6,7 +6,7 @@ mod sessions;
 
 use std::collections::{BTreeSet, HashMap};
 
-pub(super) use activity::watch;
+pub(super) use activity::{SHORTEST_QUIET, Watched, watch};
 use mopup_base::time::Timestamp;
 use mopup_core::config::process_kind::Kind;
 use mopup_core::processes::{Intent, keep};
@@ -48,6 +48,7 @@ pub(super) fn gather(
         commands: HashMap::new(),
         details: HashMap::new(),
         working: HashMap::new(),
+        last_calls: HashMap::new(),
     };
     let mut gatherer = Gatherer { system, signatures, focus, facts };
     gatherer.choose_roots();
@@ -164,6 +165,9 @@ impl Gatherer<'_> {
         self.read_commands(examined.clone());
         let mut links = self.system.links(&Vec::from_iter(examined.iter().copied()));
         self.read_commands(links.values().flat_map(|links| links.clients.clone()).collect());
+        if links.values().any(|links| !links.ports.is_empty()) {
+            self.facts.last_calls = self.system.last_calls();
+        }
         for pid in examined {
             let Some(process) = self.facts.table.get(pid) else { continue };
             let details = Details { links: links.remove(&pid), ..self.details(pid) };

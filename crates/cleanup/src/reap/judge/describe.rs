@@ -36,11 +36,13 @@ impl Judge<'_> {
             what: facts.label(named),
             owner: owner.map(name_of),
             age: root.age,
+            cpu: case.members.iter().filter_map(|&pid| facts.table.get(pid)).map(|it| it.cpu).sum(),
             members: case.members.iter().map(|&pid| self.member(pid)).collect(),
             evidence: self.evidence(root, owner),
             session: own_session.or_else(|| owner?.session_id.clone()),
             resume: self.resume(root.pid),
             is_leftover: case.reason.verdict() != Verdict::Keep || (is_suspect && !is_routine),
+            is_held: self.check_not_held(root.pid).is_err(),
             reason: case.reason,
         })
     }

@@ -4,6 +4,10 @@ use mopup_core::config::process_kind::Kind;
 use mopup_os::{Answer, Input, Service, Table};
 
 use super::{Case, Judge, Reason};
+use crate::reap::facts::Activity;
+
+/// A short connection counts for this long after it has closed.
+const JUST_CALLED: std::time::Duration = std::time::Duration::from_secs(20);
 
 pub(super) type Guard = Result<(), Reason>;
 
@@ -120,19 +124,22 @@ impl Judge<'_> {
             {
                 return Err(Reason::Connected { pid: Some(pid) });
             }
-            if links.unnamed_client {
+            if links.unnamed_client || facts.last_call(member).is_some_and(|ago| ago < JUST_CALLED)
+            {
                 return Err(Reason::Connected { pid: None });
             }
         }
         Ok(())
     }
 
-    /// Keeps a tree in which any of `pids` computes or writes.
+    /// Keeps a tree in which any of `pids` computes, writes or is called, or may yet.
     pub(super) fn check_not_working(&self, pids: impl IntoIterator<Item = u32>) -> Guard {
         pids.into_iter().try_for_each(|pid| match self.facts.working.get(&pid) {
-            Some(Answer::No) => Ok(()),
-            Some(Answer::Yes) => Err(Reason::Working),
-            Some(Answer::Unknown) => Err(Reason::Unknown("whether it is working")),
+            Some(Activity::Quiet) => Ok(()),
+            Some(Activity::Working) => Err(Reason::Working),
+            Some(Activity::Called) => Err(Reason::Connected { pid: None }),
+            Some(Activity::Watched { .. }) => Err(Reason::WATCHED),
+            Some(Activity::Unknown) => Err(Reason::Unknown("whether it is working")),
             None => Err(Reason::NotWatched),
         })
     }

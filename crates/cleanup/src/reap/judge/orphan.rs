@@ -48,8 +48,8 @@ impl Judge<'_> {
         } else {
             Reason::Orphan(kind)
         };
-        if reason == Reason::StdinClosed(kind) {
-            self.check_no_job_works(root, true, &tree)?;
+        if reason != Reason::Orphan(kind) {
+            self.check_no_job_works(root, is_cut_off, &tree)?;
         }
         Ok((reason, tree))
     }

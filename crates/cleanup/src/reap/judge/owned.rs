@@ -97,9 +97,8 @@ impl Judge<'_> {
             _ if is_server && details.is_cwd_deleted => Reason::FolderDeleted(kind),
             _ => return Err(Reason::MayBeWork),
         };
-        // The same tools also run builds that finish.
-        if is_server && !has_ports {
-            self.check_not_working(tree.members.iter().copied())?;
+        if !kind.is_helper() {
+            self.check_no_job_works(root, false, &tree)?;
         }
         if !attribution.is_recorded && !is_plain_background {
             self.check_not_managed(root.pid)?;
@@ -158,17 +157,13 @@ impl Judge<'_> {
         self.check_not_working(all.filter(|&pid| !self.is_recognised(root, is_stdio_server, pid)))
     }
 
-    /// Whether it is known to be a helper or a server, whose being busy is no sign of useful work.
+    /// Whether it is known to be a helper, whose being busy is no sign of useful work.
     pub(super) fn is_recognised(&self, root: &Process, is_stdio_server: bool, pid: u32) -> bool {
-        let is_known = |kind: Kind| kind.is_helper() || kind == Kind::DevServer;
         let mut above = self.facts.table.ancestors(pid).take_while(|above| above.pid != root.ppid);
         let is_root_or_wrapped = above.all(|above| self.facts.only_wraps(above.pid));
-        let has_parts = |kind| matches!(kind, Kind::Browser | Kind::DevServer);
         (is_stdio_server && is_root_or_wrapped && self.has_closed_stdin(pid))
-            || self.kind_of_tree(pid).is_some_and(|(kind, _)| {
-                is_known(kind) || (kind == Kind::Build && self.has_ports(pid))
-            })
-            || self.is_at_or_below(root, pid, has_parts)
+            || self.kind_of_tree(pid).is_some_and(|(kind, _)| kind.is_helper())
+            || self.is_at_or_below(root, pid, |kind| kind == Kind::Browser)
     }
 
     /// An older process that stays and carries the same tags: a multiplexer, say, or a `nohup` job.

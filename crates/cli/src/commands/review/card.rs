@@ -25,6 +25,8 @@ pub(super) struct Card {
     owner: Option<String>,
     age_ms: Option<u64>,
     bytes: Option<u64>,
+    cpu_percent: Option<u32>,
+    ports: Vec<u16>,
     code: &'static str,
     reason: String,
     commits: usize,
@@ -43,6 +45,8 @@ impl Card {
             Subject::Work(work) => ("branch", Some(work), Vec::new()),
             Subject::Processes(finding) => ("processes", None, finding.evidence.clone()),
         };
+        let tree =
+            if let Subject::Processes(finding) = &item.subject { Some(finding) } else { None };
         let repository = entry.repository.as_deref();
         let summary = work
             .zip(repository)
@@ -60,6 +64,8 @@ impl Card {
             owner: item.owner.clone(),
             age_ms: age.and_then(|age| age.as_millis().try_into().ok()),
             bytes: item.bytes,
+            cpu_percent: tree.map(|tree| tree.cpu_percent()),
+            ports: tree.map(|tree| tree.ports()).unwrap_or_default(),
             code: item.code,
             reason: item.reason.clone(),
             commits: item.commits,
@@ -87,6 +93,10 @@ impl Card {
         }
         if let Some(bytes) = self.bytes {
             line(if self.path.is_some() { "size" } else { "memory" }, &size(bytes));
+        }
+        if let Some(percent) = self.cpu_percent {
+            line("cpu", &format!("{percent}% since it began"));
+            line("ports", &crate::trees::ports(&self.ports));
         }
         if self.commits > 0 {
             let branch = self.branch.as_deref().unwrap_or("a detached HEAD");

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use console::{Key, Term};
+use mopup_cleanup::review::Subject;
 use mopup_core::{Context, IoResultExt, Result};
 
 use super::{Card, Choice, Entry, PAGE};
@@ -42,9 +43,13 @@ fn settle(context: &Context, entry: &Entry, span: Duration) -> Result<bool> {
         let Some(&choice) = choices.iter().find(|choice| choice.word().starts_with(key)) else {
             return Ok(true);
         };
-        // Of all the answers, only ending a process cannot be undone.
-        let is_final = choice == Choice::Abandon && entry.repository.is_none();
-        if is_final && ask("  End these processes? [y]es [n]o", &['y', 'n'])? != Some('y') {
+        // Ending a process cannot be undone, and one that is only likely abandoned may be the user's own.
+        let is_doubtful =
+            matches!(&entry.item.subject, Subject::Processes(it) if !it.is_left_behind());
+        if choice == Choice::Abandon
+            && is_doubtful
+            && ask("  End these processes? [y]es [n]o", &['y', 'n'])? != Some('y')
+        {
             continue;
         }
         match entry.answer(context, choice, span) {

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use mopup_base::paths::{self, lossless};
 use mopup_base::time::Timestamp;
 use mopup_cleanup::reap::{self, Focus, Household, Plan, Verdict};
+use mopup_cleanup::review;
 use mopup_core::claims::{self, Posted};
 use mopup_core::config::process_kind::Kind;
 use mopup_core::health::{Fault, Place, without_repeats};
@@ -28,6 +29,7 @@ pub struct Report {
     /// `None` if the processes could not be read.
     pub abandoned: Option<Trees>,
     pub likely: Option<Trees>,
+    pub left: Vec<Left>,
     pub repositories: Vec<Repository>,
     pub faults: Vec<Fault>,
     /// `None` without `board.url`.
@@ -72,6 +74,18 @@ pub struct Helpers {
     /// The programs, the one with most memory first.
     pub programs: Vec<String>,
     pub largest_pid: u32,
+}
+
+/// A tree that a dead session left, and that no pass will end as it is.
+#[derive(Serialize)]
+pub struct Left {
+    pub pid: u32,
+    pub what: String,
+    pub session: Option<String>,
+    pub reason: String,
+    pub memory_bytes: u64,
+    pub cpu_percent: u32,
+    pub ports: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -138,6 +152,11 @@ impl Report {
             helpers: helpers(households.iter().flatten()),
             abandoned: plan.as_ref().map(|plan| trees(plan, Verdict::Abandoned)),
             likely: plan.as_ref().map(|plan| trees(plan, Verdict::Likely)),
+            left: plan
+                .iter()
+                .flat_map(|it| review::left_behind(context, &it.findings))
+                .map(left)
+                .collect(),
             repositories: repositories(surveys, &places),
             faults: without_repeats(faults),
             machines,
@@ -216,6 +235,18 @@ fn helpers<'a>(households: impl Iterator<Item = &'a Household>) -> Vec<Helpers> 
     let mut kinds: Vec<_> = by_kind.into_iter().filter_map(sum_up).collect();
     kinds.sort_by_key(|helpers| Reverse(helpers.memory_bytes));
     kinds
+}
+
+fn left(finding: reap::Finding) -> Left {
+    Left {
+        pid: finding.id.pid,
+        reason: finding.reason.to_string(),
+        memory_bytes: finding.memory_bytes(),
+        cpu_percent: finding.cpu_percent(),
+        ports: finding.ports(),
+        session: finding.session,
+        what: finding.what,
+    }
 }
 
 fn trees(plan: &Plan, verdict: Verdict) -> Trees {

@@ -9,7 +9,7 @@ use mopup_base::time::rough;
 use mopup_core::Context;
 use mopup_core::protocol::Product;
 
-use super::gather::{Helpers, Report, Repository, Session, State, Trees};
+use super::gather::{Helpers, Left, Report, Repository, Session, State, Trees};
 use crate::output::{short_path, table_lines};
 use crate::prose;
 
@@ -64,6 +64,11 @@ impl Screen<'_> {
             table(
                 &["THEIR HELPERS", "  MEMORY", "PROGRAMS"],
                 helpers.iter().map(helper),
+                limits.others,
+            ),
+            table(
+                &["LEFT BY DEAD SESSIONS", "PID", "  MEMORY", " CPU", "PORTS", "STAYS AS"],
+                self.report.left.iter().map(left),
                 limits.others,
             ),
             table(
@@ -181,6 +186,11 @@ impl Screen<'_> {
                 ));
             }
         }
+        if let left @ [_, ..] = &self.report.left[..] {
+            let bytes = size(left.iter().map(|it| it.memory_bytes).sum());
+            let what = format!("decide on {bytes} in {}", count(left.len(), "leftover tree"));
+            tasks.push(task(&what, "mopup review"));
+        }
         let windowless: Vec<_> =
             sessions.iter().filter(|it| it.state == State::Windowless).collect();
         if let Some(pid) = windowless.first().and_then(|session| session.pid) {
@@ -217,6 +227,17 @@ impl Screen<'_> {
         }
         tasks
     }
+}
+
+fn left(left: &Left) -> Vec<String> {
+    vec![
+        left.what.clone(),
+        left.pid.to_string(),
+        right(&size(left.memory_bytes), 8),
+        right(&format!("{}%", left.cpu_percent), 4),
+        crate::trees::ports(&left.ports),
+        left.reason.clone(),
+    ]
 }
 
 /// At most `most` rows, and a line for the rest. No rows, no table.
