@@ -64,6 +64,7 @@ report "diff" "$(milliseconds 10 "mopup -C $work/small diff --session timed")" 2
 
 repository large 100000
 repository dirty 5000
+# shellcheck disable=SC2016 # The inner shell expands it.
 find "$work/dirty/src" -type f -print0 | xargs -0 -n 500 sh -c 'for file; do echo "$file" >"$file"; done' sh
 for size in large dirty small; do
   new_state

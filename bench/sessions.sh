@@ -13,7 +13,7 @@ export CLAUDE_PID=$! CLAUDE_CODE_SESSION_ID=timed
 repository() {
   git init -q -b main "$work/$1"
   (
-    cd "$work/$1"
+    cd "$work/$1" || exit
     seq "$2" | awk '{ print "src/module" int($1 / 100) }' | uniq | xargs mkdir -p
     seq "$2" | awk '{ print "src/module" int($1 / 100) "/file" $1 ".rs" }' | xargs touch
     git add -A && git commit -qm first

@@ -21,10 +21,11 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 destination=${INSTALL_DIR:-${HOME:?set HOME or INSTALL_DIR}/.local/bin}
 case $destination in /*) ;; *) destination=$PWD/$destination ;; esac
 source=${PREBUILT_DIR:-}
-build='' staging=''
+build='' staging='' unmarked=''
 
 clean_up() {
   [ -z "$build" ] || rm -rf -- "$build"
+  [ -z "$unmarked" ] || rm -rf -- "$unmarked"
   [ -z "$staging" ] || rm -rf -- "$staging"
 }
 trap clean_up EXIT
@@ -47,6 +48,16 @@ for name in $executables; do
     fail "$source/$name is missing, empty or not executable; nothing was installed"
   fi
 done
+# macOS refuses to run an unsigned program that carries the mark of a download, and cp keeps the mark.
+if xattr -p com.apple.quarantine "$source/mopup" >/dev/null 2>&1; then
+  unmarked=$(mktemp -d)
+  for name in $executables; do
+    cat -- "$source/$name" >"$unmarked/$name"
+    chmod 755 "$unmarked/$name"
+    xattr -c "$unmarked/$name" || fail "cannot clear the quarantine mark of $name; nothing was installed"
+  done
+  source=$unmarked
+fi
 "$source/mopup" --version >/dev/null ||
   fail "$source/mopup does not run on this system; nothing was installed"
 

@@ -1,4 +1,5 @@
-//! Starts a clean-up pass, detached.
+//! Starts a clean-up pass, detached. On Windows the scheduled task runs it too, so it opens no console.
+#![windows_subsystem = "windows"]
 
 use std::process::ExitCode;
 

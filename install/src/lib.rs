@@ -11,6 +11,8 @@ mod scope;
 
 pub mod claude;
 
+pub mod clients;
+pub mod managed;
 pub mod zclean;
 
 mod record;

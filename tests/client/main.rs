@@ -4,6 +4,7 @@
 mod claims;
 mod install;
 mod leaks;
+mod old;
 mod policies;
 
 #[track_caller]

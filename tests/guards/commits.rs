@@ -31,6 +31,10 @@ fn dropping_a_neighbours_unpushed_commit_is_stopped_once() {
         "git reset --hard origin/main",
         "git reset --soft HEAD~1",
         "git reset HEAD^",
+        "git checkout b && git commit --amend -m better",
+        "git fetch && git reset --hard FETCH_HEAD",
+        "git commit -m mine || git commit --amend -m mine",
+        "git push || git reset --hard origin/main",
         "git reset --keep @{u}",
         "git rebase --onto HEAD~2 HEAD",
         "git rebase -i origin/main",
@@ -67,6 +71,8 @@ fn ones_own_commits_and_those_that_stay_reachable_pass() {
         "git branch keep && git reset --hard origin/main",
         "git checkout -b mine && git reset --hard origin/main",
         "git branch -d main",
+        "git checkout -b side && git branch -f main origin/main",
+        "git branch | xargs git branch -D",
         "git branch -D no-such-branch",
         "echo git commit --amend",
     ] {
@@ -96,6 +102,7 @@ fn a_branch_is_guarded_from_any_worktree() {
     for command in ["git branch -D feat", "git branch -f feat main", "git fetch . +main:feat"] {
         denied_once(&b, command).says(r#"session "A""#).says("add three");
     }
+    denied_once(&world.session("C", &repo), "git branch | xargs git branch -D").says("add three");
     permitted(&a, "git branch -D feat");
     permitted(&b, "git merge --ff-only feat && git branch -D feat");
 }
@@ -129,4 +136,14 @@ fn after_a_repeat_the_commit_can_be_had_back_and_its_owner_is_told() {
     let way_back = told.split('`').find(|it| it.starts_with("mopup restore")).expect(&told);
     a.bash(way_back);
     assert_ne!(repo.git(&["branch", "--contains", &tip]), "");
+}
+
+#[test]
+fn a_commit_has_its_owner_while_the_command_that_made_it_still_runs() {
+    let world = World::new();
+    let (repo, a, b) = with_commits(&world);
+    repo.git(&["push", "-q"]);
+    a.ask_bash("git commit --allow-empty -m early && npm test").passes();
+    repo.commit_all("early");
+    denied_once(&b, "git commit --amend -m better").says(r#"session "A""#).says("early");
 }

@@ -88,18 +88,17 @@ fn a_held_lock_never_blocks_a_call() {
 }
 
 #[test]
-fn a_state_folder_that_cannot_be_made_never_blocks_a_call() {
+fn a_state_folder_that_cannot_be_made_is_told_once_and_never_blocks_a_call() {
     let world = World::new();
     let repo = world.repo("app");
     fs::write(world.state(), "a file is in the way").unwrap();
     let a = world.session("A", &repo);
-    for answer in [
-        a.start(),
-        a.ask_write("a"),
-        a.send(POSTER, "PostToolUse", a.write_call("a")),
-        a.end("other"),
-    ] {
-        assert!(answer.ok().for_user().contains("could not do its job"));
+    a.start().ok().says("could not do its job").says("state folder cannot be written");
+    assert_ne!(world.session("B", &repo).ask_write("a").ok().for_user(), "");
+    for answer in
+        [a.ask_write("a"), a.send(POSTER, "PostToolUse", a.write_call("a")), a.end("other")]
+    {
+        answer.passes();
     }
     repo.policy("worktrees");
     a.ask_write("a").denied();

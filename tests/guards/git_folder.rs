@@ -16,6 +16,9 @@ fn gits_folder_is_kept_while_a_neighbour_uses_it() {
         "mv .git ../backup",
         "echo x > .git/HEAD",
         "find .git -type f -delete",
+        "find .git -name '*.pack' -delete",
+        "find .git -name index -delete",
+        "sed -i s/main/old/ .git/HEAD",
     ] {
         always_denied(&b, command).says(r#"session "A""#);
     }

@@ -19,6 +19,15 @@ fn a_runner_hides_nothing() {
         "chronic bash -c 'git reset --hard'",
         "gh pr checkout 12 --force",
         "gh repo sync --force",
+        "nix-shell --run 'make; git reset --hard'",
+        "script -qc 'git reset --hard'",
+        "concurrently 'git reset --hard'",
+        "doppler run --log-level info -- git reset --hard",
+        "aws-vault exec aws -- git reset --hard",
+        "hub reset --hard",
+        "$(which git) reset --hard",
+        r#""${GIT:-git}" reset --hard"#,
+        "yarn git reset --hard",
     ] {
         always_denied(&b, command).says(r#"session "A""#);
     }
@@ -37,6 +46,14 @@ fn a_runner_hides_nothing() {
         "notes add 'never git reset --hard'",
         "gh pr view 12",
         "gh pr checkout --help",
+        "rtk rg -n rm a",
+        "rtk echo git reset --hard",
+        "whatis git stash",
+        "pytest -k rm a",
+        "terraform state rm $(./list)",
+        r#"ollama rm "$(./which)""#,
+        "uv run kubectl exec pod -- git reset --hard",
+        "for f (*.md) wc -l $f; git stash list",
     ] {
         permitted(&b, command);
     }
@@ -91,6 +108,7 @@ fn a_diff_applied_in_reverse_discards() {
         "git diff -- a | git apply -R",
         "git diff HEAD | git apply --reverse -",
         "git diff | patch -R -p1",
+        "git diff -R | git apply",
     ] {
         always_denied(&b, command).says(r#"session "A""#);
     }

@@ -244,3 +244,25 @@ fn a_tmux_pane_with_a_neighbour_in_it_stays() {
         crate::permitted(&b, command);
     }
 }
+
+#[test]
+fn on_macos_what_follows_pkills_first_pattern_is_another_pattern() {
+    let mac = machine_with(json!([{"pid": 1, "ppid": 0, "command": "/sbin/launchd"}]));
+    for command in ["pkill -f node -n", "pkill -f web.js api.js", "kill $(pgrep -f node -n)"] {
+        as_b(&mac, command).denied().says(r#"session "A""#);
+    }
+    as_b(&mac, "pkill -n -f node").passes();
+    as_b(&machine(), "pkill -f node -n").passes();
+}
+
+#[test]
+fn a_process_is_also_known_by_its_first_argument() {
+    let world = machine_with(json!([
+        {"pid": 100, "ppid": 1, "name": "2.1.358", "command": "/Users/a/.local/bin/claude"},
+        {"pid": 112, "ppid": 110, "name": "node", "command": "next-server"},
+    ]));
+    for command in ["pkill -x claude", "killall claude", "pkill next-server"] {
+        as_b(&world, command).denied().says(r#"session "A""#);
+    }
+    as_b(&world, "pkill Users").passes();
+}

@@ -23,10 +23,14 @@ fn a_write_gets_the_verdict_of_a_write_and_a_read_passes() {
             json!({"path": a, "edits": [{"oldText": "work of A", "newText": "x"}]}),
         ),
         ("mcp__fs__move_file", json!({"source": a, "destination": repo.path("c")})),
+        ("mcp__fs__delete_directory", json!({"path": repo.root})),
+        ("mcp__ide__save", json!({"filePath": a})),
         ("mcp__ide__deleteFile", json!({"file_path": "a"})),
     ] {
         ask(&world.session(tool, &repo), tool, input).denied().says(r#"session "A""#);
     }
+    ask(&b, "mcp__ide__get_editor_diagnostics", json!({"path": a})).silent();
+    ask(&b, "mcp__fs__edit_file", json!({"path": a, "dryRun": true})).silent();
     ask(&b, "mcp__fs__read_file", json!({"path": a})).silent();
     ask(&b, "mcp__fs__write_file", json!({"path": free, "content": "x\n"})).passes();
     ask(&b, "mcp__forge__create_or_update_file", json!({"owner": "o", "repo": "r", "path": "a"}))

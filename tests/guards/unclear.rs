@@ -14,6 +14,12 @@ fn unclear_commands() -> Vec<String> {
         "while read -r file; do rm \"$file\"; done < <(./list)",
         "find . -type f -newer b -delete",
         "git apply -R some.patch",
+        "make; cd ../gone; git -C . reset --hard",
+        "make; cd ../gone; bash -c 'git reset --hard'",
+        "make; cd ../gone; find . -name a -delete",
+        "find . -type f | grep -v x | xargs rm",
+        r#"rm -rf "$(./where)"/*"#,
+        r#"cd "$(./where)" && rm a"#,
     ];
     let too_deep = format!("{}git reset --hard{}", "echo $(".repeat(300), ")".repeat(300));
     let too_long =
@@ -25,10 +31,10 @@ fn unclear_commands() -> Vec<String> {
 fn beside_a_neighbours_work_it_is_stopped() {
     let world = World::new();
     let (_repo, _a, b) = shared(&world);
-    for command in &unclear_commands()[..8] {
+    for command in &unclear_commands()[..14] {
         denied_once(&b, command).says(r#"session "A""#).says(r#""a""#);
     }
-    for command in &unclear_commands()[8..] {
+    for command in &unclear_commands()[14..] {
         assert_eq!(b.ask_bash(command).code, Some(2), "{command:.40}");
     }
     b.ask_bash("git checkout -- $(git diff --name-only)").denied().says(r#"session "A""#);
@@ -50,6 +56,15 @@ fn what_is_known_of_it_may_show_that_it_is_harmless() {
     for command in [
         "rm -rf \"target/$(./what)\"",
         "rm -f /tmp/out.$$",
+        r#"rm -f "$(git rev-parse --git-dir)/index.lock""#,
+        "rm -rf $(./where)/node_modules",
+        r#"cd "$(./where)" && rm -rf build"#,
+        r#"rm -rf "${TMPDIR:-/tmp}/x" "${TMPDIR%/}/x" "${XDG_CACHE_HOME:-$HOME/.cache}/x""#,
+        "find . -name '*.pyc' | grep -v node_modules | head -5 | xargs rm",
+        "ls -t *.log | tail -n +6 | xargs rm -f",
+        "git ls-files src | xargs rm",
+        "grep -rl x src | xargs rm",
+        "find . -type f -empty -delete",
         "rm -rf \"$TMPDIR/x\"",
         "f=$(mktemp); rm \"$f\"",
         "find . -name '*.log' -mtime +7 -delete",

@@ -1,5 +1,7 @@
 //! `install.sh`, `init`, `policy` and `uninstall`.
 
+#[cfg(unix)]
+mod clients;
 mod config;
 mod policy;
 #[cfg(unix)]

@@ -219,7 +219,17 @@ fn the_launch_agents_parse_and_hold_the_paths() {
     assert_eq!(timer["ProgramArguments"], json!([folder.join("mopup"), "reap", "--scheduled"]));
     assert_eq!(timer["EnvironmentVariables"]["MOPUP_HOME"], json!(folder));
     assert_eq!(timer["EnvironmentVariables"]["CLAUDE_CONFIG_DIR"], json!(folder.join("claude")));
-    assert_eq!((&timer["Label"], &timer["StartInterval"]), (&json!("mopup.reap"), &json!(3600)));
+    assert_eq!((&timer["Label"], &timer["StartInterval"]), (&json!("mopup.reap"), &json!(null)));
+    for (every, count, last) in [
+        ("1h", 24, json!({"Hour": 23, "Minute": 0})),
+        ("25m", 3, json!({"Minute": 50})),
+        ("7d", 5, json!({"Day": 29, "Hour": 12, "Minute": 0})),
+    ] {
+        world.set_env("MOPUP_SCHEDULE_EVERY", every);
+        install_under(&world, AWKWARD, &[]);
+        let times = parse("mopup.reap.plist")["StartCalendarInterval"].as_array().unwrap().clone();
+        assert_eq!((times.len(), times.last()), (count, Some(&last)));
+    }
 
     install_under(&world, AWKWARD, &["--watch"]);
     let watch = parse("mopup.watch.plist");
@@ -231,7 +241,7 @@ fn the_launch_agents_parse_and_hold_the_paths() {
 
 #[test]
 #[ignore = "needs python3, for its XML parser"]
-fn the_windows_task_parses_and_its_script_keeps_percent_signs() {
+fn the_windows_task_parses_and_runs_a_pass_with_its_own_variables_and_exit_code() {
     let world = World::new();
     stand_in(&world, "schtasks");
     let (folder, _) = install_under(&world, "R&D 100%", &[]);
@@ -240,10 +250,44 @@ fn the_windows_task_parses_and_its_script_keeps_percent_signs() {
                   print(json.dumps({e.tag.split('}')[1]: e.text for e in E.parse(sys.argv[1]).iter()}))";
     let task = python(&world, script, &tasks.join("mopup-reap.xml"));
     assert_eq!((&task["WorkingDirectory"], &task["Interval"]), (&json!(tasks), &json!("PT60M")));
-    let (batch, root) = (text(tasks.join("mopup-reap.cmd")), world.root.display());
-    assert!(batch.contains(&format!("set \"MOPUP_HOME={root}/R&D 100%%\"\r\n")), "{batch}");
-    assert!(
-        batch.ends_with(&format!("\"{root}/R&D 100%%/mopup\" reap --scheduled\r\n")),
-        "{batch}"
-    );
+    let launcher = folder.join(mopup_test_support::LAUNCHER);
+    assert_eq!(task["Command"], format!("\"{}\"", launcher.display()));
+    let run = || {
+        let arguments = task["Arguments"].as_str().unwrap().split(' ');
+        world.command(&launcher).current_dir(&tasks).args(arguments).run()
+    };
+    run().ok();
+    assert!(folder.join("state/last-scheduled.json").exists());
+    mopup_test_support::files::remove_file(folder.join("config.toml")).unwrap();
+    run().exits(1).says("R&D 100%");
+}
+
+#[test]
+fn the_jobs_path_has_what_git_runs() {
+    let world = World::new();
+    stand_in(&world, "launchctl");
+    world.stand_in("git-lfs", "");
+    world.mopup(&["init"]).ok();
+    let plist = text(world.root.join(AGENTS).join("mopup.reap.plist"));
+    assert!(plist.contains(&format!("{}/bin:", world.root.display())), "{plist}");
+}
+
+#[test]
+fn a_scheduled_pass_finishes_its_checks_and_doctor_says_what_it_could_not_reach() {
+    let world = World::new();
+    let repo = world.repo("Documents/app");
+    world.mopup(&["init", "--no-schedule"]).ok();
+    world.session("A", &repo).start().ok();
+    repo.mopup(&["worktree", "new", "x"]).ok();
+    world.wait_for_workers();
+    world.mopup(&["reap", "--scheduled"]).ok();
+    assert!(world.state().join("checkups").read_dir().unwrap().count() >= 3);
+    world.mopup(&["doctor"]).ok().says("reached everything");
+
+    // Even root cannot read through a link that leads to itself.
+    let (documents, away) = (world.root.join("Documents"), world.root.join("away"));
+    mopup_test_support::files::rename(&documents, &away).unwrap();
+    mopup_os::fs::symlink(&documents, &documents).unwrap();
+    world.mopup(&["reap", "--scheduled"]);
+    world.mopup(&["doctor"]).exits(1).says("scheduled pass").says("Documents/app");
 }

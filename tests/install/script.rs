@@ -92,3 +92,13 @@ fn a_checkout_is_built_and_installed() {
     install.run().ok();
     assert_installed(&world, &world.home.join(".local/bin"));
 }
+
+#[test]
+fn executables_from_a_download_lose_its_mark_before_any_is_run() {
+    let world = World::new();
+    let archive = archive(&world);
+    world.stand_in("xattr", "[ \"$1\" != -c ] || echo \"${2##*/}\" >> ~/cleared");
+    world.command(archive.join("install/install.sh")).run().ok();
+    assert_eq!(text(world.home.join("cleared")).lines().count(), 6);
+    assert_installed(&world, &world.home.join(".local/bin"));
+}

@@ -23,7 +23,10 @@ fn the_example_is_what_init_writes_but_for_the_paths() {
     let bare =
         text(user_settings(&world)).replace(folder.trim_matches('"'), "").replace(".exe\"", "\"");
     assert_ne!(bare, text(user_settings(&world)));
-    assert_eq!(bare, EXAMPLE.replace("\r\n", "\n"));
+    let (comment, entries): (Vec<_>, Vec<_>) =
+        EXAMPLE.lines().partition(|it| it.contains("$comment"));
+    assert_eq!(bare.trim_end(), entries.join("\n"));
+    assert!(comment[0].contains("2.1.139"));
 }
 
 #[test]
@@ -199,7 +202,7 @@ fn copied_old_and_doubled_entries_become_one_current_set() {
     });
     world.mopup(&["init"]).ok();
     expected["hooks"]["Notification"] = json!([{"hooks": [foreign("beep")]}]);
-    assert_eq!(parsed(&path), expected);
+    assert_eq!(parsed(&path)["hooks"], expected["hooks"]);
 }
 
 #[test]

@@ -75,3 +75,11 @@ fn a_program_with_a_hidden_environment_is_ended_only_if_it_was_recorded() {
     sim.set(&on_desktop(&[hidden(60), hidden(61)]));
     sim.check(&[(60, HELPER), (61, "keep:no-signature")]);
 }
+
+#[test]
+fn a_worker_of_homebrews_python_is_no_application() {
+    let worker = row(31, &format!("{PYTHON} -c spawn_main() --multiprocessing-fork")).under(30);
+    let server = server(30, &format!("{PYTHON} -m mcp_server_git"))
+        .with("links", json!({"stdin": "closed", "clients": [31]}));
+    check(&on_desktop(&[server, worker]), &[(30, HELPER), (31, HELPER), (20, "keep:application")]);
+}

@@ -13,7 +13,7 @@ fn json(path: &str) -> Value {
 
 #[test]
 fn it_registers_what_init_does_and_has_this_version() {
-    assert_eq!(json("plugin/hooks/hooks.json"), json("settings.example.json"));
+    assert_eq!(json("plugin/hooks/hooks.json")["hooks"], json("settings.example.json")["hooks"]);
     assert_eq!(json("plugin/.claude-plugin/plugin.json")["version"], env!("CARGO_PKG_VERSION"));
 }
 

@@ -94,3 +94,37 @@ fn a_status_file_may_give_the_start_under_its_other_name() {
     sim.status(CLIENT, background("1000")).check(&[(CLIENT, "keep:background-session")]);
     sim.status(CLIENT, background("999")).check(&[(CLIENT, "keep:client")]);
 }
+
+#[test]
+fn a_session_is_ended_if_its_console_is_gone_and_likely_if_only_its_shell_or_terminal_is() {
+    let client = |pid, shell| {
+        program(pid, shell, &["claude.exe"])
+            .with("terminal", "attached")
+            .with("age_secs", 99 * HOUR)
+    };
+    let shell = |pid| program(pid, 4, &["pwsh.exe"]).with("start", 10);
+    let sim = Sim::new(&[]);
+    sim.world.config("[reap]\nlikely = true");
+    let set = |rows: &[Row]| sim.set_with(rows, json!({"domain": "absolute/windows"}));
+    set(&[shell(8), shell(12), client(20, 8), client(24, 12)]);
+    [20, 24].into_iter().for_each(|pid| sim.enter(pid, &format!("session-{pid}")));
+    set(&[
+        shell(8),
+        client(20, 8),
+        client(24, 12),
+        client(28, 8).with("lost_terminal", true),
+        client(32, 8).with("lost_terminal", true),
+        client(36, 8).with("terminal", "none"),
+    ]);
+    [20, 24, 28, 36].into_iter().for_each(|pid| _ = sim.status(pid, json!({})));
+    sim.status(32, json!({"status": "busy"}));
+    sim.world.mopup(&["reap", "--scheduled"]).ok();
+    assert_eq!(sim.signalled(), [36]);
+    let report = sim.world.mopup(&["reap", "--all", "--json"]).ok().json();
+    let (open, likely) = ("keep:open-window", "likely:orphan");
+    assert_eq!([20, 24, 28, 32].map(|pid| verdict_of(&report, pid)), [open, likely, likely, open]);
+
+    let review = sim.world.mopup(&["review", "--json"]).ok().json();
+    sim.world.mopup(&["review", "--abandon", review["items"][0]["id"].as_str().unwrap()]).ok();
+    assert_eq!(sim.signalled().len(), 2);
+}

@@ -258,3 +258,19 @@ fn a_program_that_is_known_to_run_under_another_name_still_fits_its_launch() {
         after(launch, &[listening(job(60, process), 8000)]).check(&[(60, BACKGROUND)]);
     }
 }
+
+#[test]
+fn what_wraps_a_busy_agent_stays_and_is_nobodys_leftover() {
+    let rows = [
+        job(60, "timeout 3600 claude -p fix"),
+        job(61, "claude -p fix").under(60),
+        tool_shell(70),
+        job(71, "claude -p fix").under(70),
+    ];
+    let sim = after("timeout 3600 claude -p fix &", &rows);
+    [61, 71]
+        .into_iter()
+        .for_each(|pid| _ = sim.status(pid, json!({"entrypoint": "sdk-cli", "status": "busy"})));
+    sim.check(&[(60, "keep:working"), (70, "keep:working")]);
+    sim.world.mopup(&[]).ok().never_says("LEFT BY");
+}

@@ -192,3 +192,10 @@ fn a_plain_run_looks_at_a_session_that_lost_only_its_window_or_only_its_parent()
         assert_eq!(verdict_of(&plain, pid), verdict_of(&all, pid));
     }
 }
+
+#[test]
+fn a_client_too_old_to_list_scheduled_tasks_is_only_likely_abandoned() {
+    let sim = Sim::new(&[client(60), client(70)]);
+    sim.status(60, json!({"version": "2.1.144"})).status(70, json!({"version": "2.1.145"}));
+    sim.check(&[(60, "likely:orphan"), (70, WINDOWLESS)]);
+}

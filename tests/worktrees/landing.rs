@@ -22,7 +22,7 @@ fn work_is_merged_never_pushed_and_then_swept() {
         .ok()
         .says("Landed \"api\" on \"main\": 1 commit")
         .says("worktree.baseRef");
-    assert_eq!(repo.tip("main"), api.tip("HEAD"));
+    assert_eq!([repo.tip("main"), repo.tip("ORIG_HEAD")], [api.tip("HEAD"), first.clone()]);
     world.write("home/.claude/settings.json", r#"{"worktree": {"baseRef": "head"}}"#);
     repo.mopup(&["worktree", "land", "docs"]).ok().never_says("baseRef");
 

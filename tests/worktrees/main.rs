@@ -23,3 +23,5 @@ mod removal;
 mod rescues;
 mod restoring;
 mod review;
+#[cfg(target_os = "linux")]
+mod sandbox;

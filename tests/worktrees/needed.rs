@@ -49,7 +49,13 @@ fn what_the_repository_points_into_is_kept_and_the_reason_says_what() {
     let allowed = serde_json::json!({"permissions": {"allow": [repo.tree("allowed").path("run")]}});
     repo.write(".claude/settings.local.json", allowed.to_string());
     repo.tree("hook");
-    let rows = repo.assert_sweep(&[("hook", "merged"), ("allowed", "merged")]);
+    repo.worktree("home/at-home", "at-home");
+    repo.write(".git/hooks/post-merge", "~/at-home/run");
+    let rows = repo.assert_sweep(&[
+        ("at-home", "still-needed"),
+        ("hook", "merged"),
+        ("allowed", "merged"),
+    ]);
     for (name, _, file) in cases {
         assert_eq!(rows[name]["code"], "still-needed", "{name}");
         assert!(text(&rows[name]["reason"]).contains(file), "{:#}", rows[name]);
@@ -65,6 +71,8 @@ fn a_large_file_in_a_cache_does_not_cost_a_small_one_its_place() {
     let tree = repo.tree("x");
     tree.write("build/exp/results.csv", "1,2\n");
     tree.write("build/exp/model.bin", vec![0; 25 << 20]);
+    tree.write("build/obj/large.o", vec![0; 25 << 20]);
+    (0..1100).for_each(|number| _ = tree.write(format!("build/obj/{number}.d"), ""));
     repo.assert_sweep(&[("x", "merged")]);
     repo.restore_latest().ok();
     assert_eq!(tree.read("build/exp/results.csv"), "1,2\n");

@@ -96,6 +96,12 @@ impl Program {
         self
     }
 
+    /// On Windows, a program with no console would otherwise open one for it.
+    pub fn without_window(mut self) -> Self {
+        mopup_os::hide_window(&mut self.command);
+        self
+    }
+
     /// Starts it fully detached, and returns at once.
     pub fn detach(self) -> Result<()> {
         let command = self.describe();

@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use mopup_core::{Context, Error, IoResultExt, Result};
+use mopup_core::{Context, Error, IoResultExt, Result, sandbox};
 
 use crate::commands::{Command, StatusFlags};
 
@@ -61,7 +61,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Ok(context) => context,
         Err(fault) => return command.run_despite(fault),
     };
-    let result = command.run(&context, Cli::command);
+    let result =
+        command.run(&context, Cli::command).map_err(|it| sandbox::advise(it, &context.dirs.state));
     let failure = result.as_ref().err().map(Error::to_string).unwrap_or_default();
     let problems = context.settings_problems().into_iter().map(|problem| problem.to_string());
     problems

@@ -1,12 +1,14 @@
 //! Hands slow work to the `mopup` executable that lies beside the running one.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use mopup_base::env;
 use mopup_base::program::Program;
+use serde::{Deserialize, Serialize};
 
 use crate::ledger::Tags;
-use crate::{Context, IoResultExt, Result};
+use crate::{Context, IoResultExt, Result, failure};
 
 /// One of mopup's executables, beside the running one.
 pub fn executable(name: &str) -> Result<PathBuf> {
@@ -33,4 +35,38 @@ pub fn mopup(context: &Context) -> Result<Program> {
 /// `mopup` with `args` and without a client's tags, so that it is never taken for that client's leftover.
 pub fn untagged(context: &Context, args: &[&str]) -> Result<Program> {
     Ok(mopup(context)?.without_env(Tags::VARIABLES).args(args))
+}
+
+/// What a Windows task has `mopup` do.
+#[derive(Serialize, Deserialize)]
+pub struct Task {
+    version: u32,
+    arguments: Vec<String>,
+    variables: BTreeMap<String, String>,
+}
+
+impl Task {
+    pub fn new(arguments: Vec<String>, variables: BTreeMap<String, String>) -> Self {
+        Self { version: 1, arguments, variables }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).unwrap_or_default()
+    }
+
+    /// Runs the one in `file`, with no window. Returns whether it succeeded.
+    pub(crate) fn run(file: &Path) -> Result<bool> {
+        let task: Self = serde_json::from_slice(&std::fs::read(file).cannot("read", file)?)
+            .map_err(|error| {
+                failure!(
+                    "{} is damaged; run `mopup init`: {error}",
+                    mopup_base::text::quote_path(file)
+                )
+            })?;
+        let program = Program::new(executable("mopup")?).args(&task.arguments).without_window();
+        task.variables
+            .iter()
+            .fold(program, |program, (name, value)| program.env(name, value))
+            .attend()
+    }
 }

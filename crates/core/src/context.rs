@@ -29,7 +29,8 @@ impl Context {
         let table = env::path("MOPUP_PROCESS_TABLE");
         Ok(Self {
             dirs: Dirs::locate()?,
-            system: System::open(table.as_deref(), env::text("MOPUP_SCOPE").as_deref())?,
+            system: System::open(table.as_deref(), env::text("MOPUP_SCOPE").as_deref())?
+                .minding(crate::sandbox::is_inside),
             product: Product::Claude,
             user_settings: OnceLock::new(),
             repository_settings: Mutex::default(),

@@ -7,6 +7,8 @@ pub mod claude;
 pub mod config;
 pub mod protocol;
 
+pub mod sandbox;
+
 #[macro_use]
 mod context;
 

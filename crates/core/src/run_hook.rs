@@ -10,7 +10,7 @@ use mopup_base::journal::{Entry, Logged};
 use mopup_base::text;
 
 use crate::protocol::{self, Event, Hook, Kind, Product, Reply, adapter};
-use crate::{Context, Error, Result, failure, mail, twin};
+use crate::{Context, Error, Result, background, failure, health, mail, twin};
 
 pub type Handler = fn(&Context, &Event, &mut Reply) -> Result<()>;
 
@@ -28,6 +28,12 @@ pub fn run_hook(hook: Hook, handler: Handler) -> ExitCode {
         ["-h" | "--help", ..] => return print(hook.usage()),
         ["-V" | "--version", ..] => {
             return print(format!("{} {}", hook.executable(), env!("CARGO_PKG_VERSION")));
+        }
+        ["--task", file] if hook == Hook::ReaperLauncher => {
+            match background::Task::run(file.as_ref()) {
+                Ok(has_succeeded) => return ExitCode::from(u8::from(!has_succeeded)),
+                Err(error) => Err(error.to_string()),
+            }
         }
         ["--client", name] => Product::named(name).ok_or_else(|| unexpected(name)),
         ["--client", _, other, ..] | [other, ..] => Err(unexpected(other)),
@@ -86,6 +92,18 @@ fn answer(hook: Hook, product: Product, event: &Event, handler: Handler) -> Repl
     if let Some(adapter) = product.adapter() {
         for line in reply.take_unheard(event, adapter) {
             context.or_warn(mail::send(&context, &event.writer, line));
+        }
+    }
+    context.take_warnings().into_iter().for_each(|warning| reply.tell_user(warning));
+    if let Some(fault) =
+        reply.has_news_for_user().then(|| health::unwritable_state(&context)).flatten()
+    {
+        match health::is_unwritable_state_news(&context, &event.writer.session) {
+            true => reply.tell_user(format!(
+                "{}. To fix it: {}. This session is not told again.",
+                fault.problem, fault.cure
+            )),
+            false => reply.spare_user(),
         }
     }
     for problem in context.settings_problems() {

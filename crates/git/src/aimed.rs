@@ -7,12 +7,16 @@ use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
 
 use crate::checkout::Checkout;
+use crate::ownership::is_refused;
 use crate::runner::git;
 
 /// git in exactly `checkout`, believing the files rather than any monitor or cache. Left to find
 /// the repository itself, git takes a worktree that has lost its `.git` for a part of the checkout
 /// around it.
 pub fn in_checkout(checkout: &Checkout) -> Program {
+    if is_refused(&checkout.root, &checkout.git_dir, git) {
+        return git(&checkout.root);
+    }
     without_monitor(checkout)
         .arg("--git-dir")
         .arg(&checkout.git_dir)

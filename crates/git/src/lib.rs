@@ -1,5 +1,7 @@
 //! Runs git, finds checkouts, and finds the work that exists only in one.
 
+mod ownership;
+
 mod runner;
 
 mod checkout;

@@ -7,6 +7,8 @@ use mopup_base::program::Program;
 use mopup_base::time::MINUTE;
 use mopup_base::{Result, paths};
 
+use crate::ownership::is_refused;
+
 /// Variables that would point git at another repository, or change how it reads pathspecs. A git
 /// hook that starts an agent passes them down.
 const INHERITED: &[&str] = &[
@@ -80,8 +82,8 @@ pub fn commit_of(folder: &Path, revision: &str) -> Result<Option<String>> {
 /// git for refs and objects, in the git folder `git_dir`. It never connects, not even to fill in a
 /// partial clone.
 pub fn in_repository(git_dir: &Path) -> Program {
-    git(git_dir)
-        .args(["--git-dir=.", "--no-replace-objects"])
+    in_git_dir(git_dir)
+        .arg("--no-replace-objects")
         .env("GIT_ALLOW_PROTOCOL", "none")
         .deadline(5 * MINUTE)
 }
@@ -109,5 +111,15 @@ pub fn stash_entries(root: &Path) -> Result<Vec<String>> {
 /// git for `worktree add` and `worktree remove`, in the common git folder. It may take minutes, and may
 /// have to fetch what a partial clone lacks.
 pub fn for_worktrees(common_dir: &Path) -> Program {
-    git(common_dir).args(["--git-dir=.", "worktree"]).deadline(10 * MINUTE)
+    in_git_dir(common_dir).arg("worktree").deadline(10 * MINUTE)
+}
+
+fn in_git_dir(git_dir: &Path) -> Program {
+    // `safe.directory` lists a repository by its working folder.
+    let folder = git_dir
+        .ancestors()
+        .find(|it| it.ends_with(".git"))
+        .and_then(Path::parent)
+        .unwrap_or(git_dir);
+    if is_refused(folder, git_dir, git) { git(folder) } else { git(git_dir).arg("--git-dir=.") }
 }

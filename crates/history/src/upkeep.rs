@@ -268,7 +268,10 @@ fn take_old(
     let is_old = |it: &Change| it.at < time && losses.is_none_or(|losses| !losses.contains(&it.id));
     let Some(last) = changes.pop() else { return Vec::new() };
     let mut old: Vec<_> = changes.extract_if(.., |change| is_old(change)).collect();
-    let is_there = || losses.is_some() || last.path.symlink_metadata().is_ok();
+    let is_there = || {
+        losses.is_some()
+            || !last.path.symlink_metadata().is_err_and(|it| mopup_base::paths::is_absent(&it))
+    };
     let is_last_copy = !last.is_committed && last.after.is_some() && is_there();
     if is_old(&last) && changes.is_empty() && !is_last_copy {
         old.push(last)

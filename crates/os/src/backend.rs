@@ -52,6 +52,10 @@ pub(crate) trait Backend: Send + Sync {
 
     fn service(&self, pid: u32) -> Service;
 
+    fn has_lost_terminal(&self, _pid: u32) -> bool {
+        false
+    }
+
     /// Whether it bears a mark that `nohup` leaves. Not bearing one proves nothing.
     fn looks_nohup(&self, _pid: u32) -> bool {
         false
@@ -65,6 +69,10 @@ pub(crate) trait Backend: Send + Sync {
 
     /// A process whose links cannot be told is left out.
     fn links(&self, pids: &[u32]) -> HashMap<u32, Links>;
+
+    fn has_connection(&self, _pid: u32) -> bool {
+        false
+    }
 
     /// By port: how long ago a TCP connection to it closed, as far as the system still remembers.
     fn last_calls(&self) -> HashMap<u16, std::time::Duration> {

@@ -151,3 +151,13 @@ pub fn is_dead_socket(path: &Path) -> bool {
         false
     }
 }
+
+/// Whether it is known to belong to the user who runs this.
+pub fn is_own(_path: &Path) -> bool {
+    #[cfg(unix)]
+    return fs::metadata(_path).is_ok_and(|it| {
+        std::os::unix::fs::MetadataExt::uid(&it) == rustix::process::geteuid().as_raw()
+    });
+    #[cfg(not(unix))]
+    false
+}

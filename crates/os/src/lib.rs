@@ -52,7 +52,7 @@ pub use holders::{Holder, Holders, Unreadable};
 pub use limits::{Limit, Memory, limits, memory};
 pub use links::{Input, Links};
 pub use opener::Opener;
-pub use platform::{hand_over, spawn_detached};
+pub use platform::{hand_over, hide_window, spawn_detached};
 pub use process::{Answer, Process, ProcessId, RunState, Service, Terminal, Use};
 pub use signal::{Delivery, SCOPE_VARIABLE, Signal, Target};
 pub use spread::spread;

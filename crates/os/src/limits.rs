@@ -50,8 +50,8 @@ const MACOS: &[Limit] = &[
 
 const WINDOWS: &[Limit] = &[
     Limit {
-        cannot_tell: "Windows does not say whether a console still has its window.",
-        cost: "A client or an orphan that uses a console is kept, however long it has been idle.",
+        cannot_tell: "Windows proves that a window is gone only when its console has ended.",
+        cost: "An idle session whose console lives on without its shell or terminal is only likely abandoned.",
     },
     Limit {
         cannot_tell: "Windows cannot ask a console program to exit.",

@@ -26,3 +26,11 @@ pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
 pub(crate) fn native() -> Result<&'static dyn Backend, Error> {
     Err(Error::Unsupported)
 }
+
+pub fn hide_window(_command: &mut std::process::Command) {
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        _command,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+}

@@ -17,6 +17,7 @@ pub struct System {
     simulated: Option<Arc<Simulated>>,
     scope: Option<String>,
     domain: OnceLock<String>,
+    is_in_sandbox: fn(&Self) -> bool,
 }
 
 impl fmt::Debug for System {
@@ -32,7 +33,38 @@ impl System {
     /// Opens the simulated `table` if there is one, or else the real system, which costs nothing.
     pub fn open(table: Option<&Path>, scope: Option<&str>) -> Result<Self, Error> {
         let simulated = table.map(Simulated::open).transpose()?.map(Arc::new);
-        Ok(Self { simulated, scope: scope.map(str::to_owned), domain: OnceLock::new() })
+        Ok(Self {
+            simulated,
+            scope: scope.map(str::to_owned),
+            domain: OnceLock::new(),
+            is_in_sandbox: |_| false,
+        })
+    }
+
+    /// Where `is_in_sandbox` holds, no scan is believed.
+    pub fn minding(self, is_in_sandbox: fn(&Self) -> bool) -> Self {
+        Self { is_in_sandbox, ..self }
+    }
+
+    pub fn is_in_sandbox(&self) -> bool {
+        (self.is_in_sandbox)(self)
+    }
+
+    /// A simulated table is of macOS if its first process is launchd.
+    pub fn is_macos(&self) -> bool {
+        match self.is_simulated() {
+            true => self.process(1).is_ok_and(|first| first.is_some_and(|it| it.name == "launchd")),
+            false => cfg!(target_os = "macos"),
+        }
+    }
+
+    pub fn is_windows(&self) -> bool {
+        self.domain().is_ok_and(|domain| domain.ends_with("/windows"))
+    }
+
+    /// On Windows: whether its console has no window of its own, and the terminal that showed it is gone.
+    pub fn has_lost_terminal(&self, pid: u32) -> bool {
+        self.backend().is_ok_and(|backend| backend.has_lost_terminal(pid))
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -94,6 +126,10 @@ impl System {
     }
 
     pub fn scan(&self) -> Result<Table, Error> {
+        if self.is_in_sandbox() {
+            let why = "mopup runs in a sandbox that hides them; run it from a terminal, or add \"mopup *\" to sandbox.excludedCommands";
+            return Err(Error::probe("the machine's processes", std::io::Error::other(why)));
+        }
         Table::new(self.domain()?.to_owned(), self.backend()?.processes()?)
     }
 
@@ -189,6 +225,11 @@ impl System {
     /// A process whose links cannot be told is left out.
     pub fn links(&self, pids: &[u32]) -> HashMap<u32, Links> {
         self.backend().map(|backend| backend.links(pids)).unwrap_or_default()
+    }
+
+    /// Whether it has an open TCP connection, from either end.
+    pub fn has_connection(&self, pid: u32) -> bool {
+        self.backend().is_ok_and(|backend| backend.has_connection(pid))
     }
 
     /// By port: how long ago a TCP connection to it closed. Linux remembers that for a minute.

@@ -266,9 +266,12 @@ impl Shell<'_> {
                 values.push(Value::EMPTY);
             }
         }
-        let missing = values.is_empty() || (op.starts_with(':') && values[0].is(""));
+        let missing = values.is_empty()
+            || values[0] == Value::Unset
+            || (op.starts_with(':') && values[0].is(""));
         match op.trim_start_matches(':') {
             "" | "?" => values,
+            "-" | "=" | "%" | "%%" if values.first().is_some_and(Value::is_made_up_name) => values,
             "-" | "=" | "+" if matches!(values.first(), Some(Value::Unknown(_))) => {
                 self.scalar(operand);
                 vec![Value::UNKNOWN]

@@ -9,8 +9,8 @@ use crate::{GitPlace, Write};
 pub enum Doubt {
     /// git discards work in a checkout whose path begins so. With no beginning, wherever the command starts.
     Checkout(String),
-    /// Files go whose paths begin so. With no beginning, any in the checkout around the folder.
-    Files { start: String, folder: Option<PathBuf> },
+    /// Files or folders go whose paths begin and end so. With no beginning, any in the checkout around the folder.
+    Files { start: String, end: String, folder: Option<PathBuf> },
     /// Some of the files that this reaches go.
     Among(Write),
 }
@@ -26,6 +26,13 @@ pub struct Abandonment {
     pub kept: Vec<String>,
     /// Only what is reached from here too can go.
     pub within: Option<String>,
+    /// So a revision that does not exist now may by then.
+    pub follows_fetch: bool,
+}
+
+impl Abandonment {
+    /// The tip of a branch whose name is not known.
+    pub const ANY_BRANCH: &str = "*";
 }
 
 /// A tmux command that ends panes.

@@ -92,7 +92,8 @@ impl Scope {
         let mut variables = (*self.variables).clone();
         variables.retain(|_, variable| variable.exported);
         let (cwd, cwd_start) = (self.cwd.clone(), self.cwd_start.clone());
-        Scope { cwd, cwd_start, variables: Rc::new(variables), ..Scope::default() }
+        let if_cd_failed = self.if_cd_failed.clone();
+        Scope { cwd, cwd_start, if_cd_failed, variables: Rc::new(variables), ..Scope::default() }
     }
 
     /// Keeps only what is also true of `other`, the scope after another branch.

@@ -32,6 +32,8 @@ pub(crate) enum Test {
     Act,
     /// Depends on more than the path: `-mtime`, `-size`, `-exec grep`.
     Unknown,
+    /// The same, but it holds for no file that has work in it: `-empty`.
+    Trivial,
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
@@ -42,11 +44,22 @@ struct Visit<'a> {
     path: &'a str,
     folder: bool,
     acted: bool,
+    counts_maybe: bool,
     may_have_acted: bool,
     pruned: bool,
 }
 
 impl Search {
+    /// An unknown part of the same files.
+    pub(crate) fn in_part(&self) -> Self {
+        let mut tests = vec![Test::Unknown];
+        match &self.test {
+            Test::All(all) if all.first() == Some(&Test::Unknown) => return self.clone(),
+            test => tests.push(test.clone()),
+        }
+        Self { test: Test::All(tests), ..self.clone() }
+    }
+
     /// Whether the action is sure to reach a regular file at `relative` under the starting point.
     pub(crate) fn selects(&self, relative: &Path) -> bool {
         let names: Vec<_> = relative.iter().map(|name| name.to_string_lossy()).collect();
@@ -61,7 +74,12 @@ impl Search {
             if depth < self.min_depth {
                 continue;
             }
-            let mut visit = Visit { path: &path, folder: depth < names.len(), ..Visit::default() };
+            let mut visit = Visit {
+                path: &path,
+                folder: depth < names.len(),
+                counts_maybe: self.counts_maybe,
+                ..Visit::default()
+            };
             self.test.run(&mut visit, true);
             let acted = visit.acted || (self.counts_maybe && visit.may_have_acted);
             if acted && (self.whole_folders || !visit.folder) {
@@ -95,6 +113,7 @@ impl Test {
                 Some(true)
             }
             Test::Unknown => None,
+            Test::Trivial => visit.counts_maybe.then_some(false),
             Test::Not(test) => test.run(visit, sure).map(|answer| !answer),
             Test::All(tests) | Test::Any(tests) => {
                 let decisive = matches!(self, Test::Any(_));
@@ -120,7 +139,8 @@ impl Test {
     }
 
     pub fn is_decidable(&self) -> bool {
-        *self != Test::Unknown && self.children().iter().all(Test::is_decidable)
+        !matches!(self, Test::Unknown | Test::Trivial)
+            && self.children().iter().all(Test::is_decidable)
     }
 
     /// Roughly what a copy costs.

@@ -46,6 +46,7 @@ pub(crate) struct Branches {
     /// It has made that branch itself, so the old one still has every commit.
     pub is_new: bool,
     pub own_commits: usize,
+    pub has_fetched: bool,
     /// What it has merged, pushed or given a name.
     pub kept: Vec<String>,
 }
@@ -221,7 +222,15 @@ impl<'a> Shell<'a> {
     /// Notes that files go of which at most the start of the path is known.
     pub fn doubt_files(&mut self, target: &Value) {
         let (start, folder) = (self.start_of(target), self.scope.cwd.as_deref().map(Into::into));
-        self.asides.doubt(Doubt::Files { start, folder });
+        let end = target
+            .end()
+            .rsplit(['*', '?', ']', ' ', '\n'])
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('/');
+        let end =
+            end.rsplit("./").next().filter(|it| !it.ends_with('.')).unwrap_or_default().to_owned();
+        self.asides.doubt(Doubt::Files { start, end, folder });
     }
 
     pub fn entry(&mut self, path: &str) -> Option<Entry> {
@@ -253,6 +262,13 @@ impl<'a> Shell<'a> {
                         let reach = Reach::Found(Search { counts_maybe: true, ..search.clone() });
                         self.asides.doubt(Doubt::Among(Write { path: start.into(), how, reach }));
                     }
+                    let old = self.scope.if_cd_failed.as_deref().filter(|_| how == How::Remove);
+                    if let Some(path) =
+                        old.and_then(|it| paths::absolute(Some(it), &search.start, self.windows))
+                    {
+                        let reach = Reach::Found(Search { counts_maybe: true, ..search.clone() });
+                        self.asides.doubt(Doubt::Among(Write { path: path.into(), how, reach }));
+                    }
                     self.emit(Effect::Write(Write {
                         path: start.into(),
                         how,
@@ -263,8 +279,11 @@ impl<'a> Shell<'a> {
             Value::Text(text) if text.is_empty() || is_device(text) => {}
             _ => match self.path(target) {
                 Some(path) => {
-                    let in_old_folder =
-                        self.scope.if_cd_failed.as_deref().filter(|_| how == How::Remove);
+                    let in_old_folder = self
+                        .scope
+                        .if_cd_failed
+                        .as_deref()
+                        .filter(|_| matches!(how, How::Remove | How::Overwrite));
                     let other = in_old_folder
                         .and_then(|it| paths::absolute(Some(it), target.start(), self.windows));
                     if let Some(other) = other.filter(|other| *other != path) {

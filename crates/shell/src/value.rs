@@ -5,10 +5,13 @@ use std::rc::Rc;
 use crate::search::Search;
 use crate::{Selector, Subject, Victims};
 
+const GAP: char = '\u{1}';
+const LONGEST_END: usize = 256;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
     Text(String),
-    /// Only its beginning is known, which may be empty.
+    /// Only its beginning is known, which may be empty, and perhaps its end. A [`GAP`] parts them.
     Unknown(String),
     /// A variable that is probably empty. Only `cd` and `git -C` count on that.
     Unset,
@@ -83,7 +86,54 @@ impl Value {
 
     /// The text, or as much of its beginning as is known.
     pub fn start(&self) -> &str {
-        if let Value::Text(text) | Value::Unknown(text) = self { text } else { "" }
+        match self {
+            Value::Text(text) => text,
+            Value::Unknown(known) => known.split(GAP).next().unwrap_or_default(),
+            _ => "",
+        }
+    }
+
+    /// The text, or as much of its end as is known.
+    pub fn end(&self) -> &str {
+        match self {
+            Value::Text(text) => text,
+            Value::Unknown(known) => known.rsplit_once(GAP).map_or("", |(_, end)| end),
+            _ => "",
+        }
+    }
+
+    pub fn between(start: &str, end: &str) -> Value {
+        let is_kept = !end.is_empty() && end.len() <= LONGEST_END;
+        Value::Unknown(if is_kept { format!("{start}{GAP}{end}") } else { start.to_owned() })
+    }
+
+    /// A path that is one of `paths`, or lies below one.
+    pub fn among(paths: &[&Value]) -> Value {
+        let texts: Option<Vec<_>> = paths.iter().map(|it| it.text()).collect();
+        let Some([first, rest @ ..]) = texts.as_deref() else { return Value::UNKNOWN };
+        let mut start =
+            first.split(['*', '?', '[']).next().unwrap_or_default().trim_end_matches('.');
+        let mut end = first.rsplit(['*', '?', ']']).next().unwrap_or_default();
+        for other in rest {
+            while !other.starts_with(start) {
+                start = &start[..start.floor_char_boundary(start.len() - 1)];
+            }
+            while !other.ends_with(end) {
+                end = &end[end.ceil_char_boundary(1)..];
+            }
+        }
+        Value::between(start, end)
+    }
+
+    /// Some of its lines.
+    pub fn some_lines(self) -> Value {
+        match self {
+            Value::Found(searches) => Value::Found(Rc::new(
+                searches.iter().map(|(start, it)| (start.clone(), it.in_part())).collect(),
+            )),
+            Value::Unknown(_) => self,
+            _ => Value::UNKNOWN,
+        }
     }
 
     /// What is left after the first `bytes` of [`Value::start`].
@@ -98,12 +148,14 @@ impl Value {
             (Value::Text(first), next) if first.is_empty() => next,
             (first, Value::Text(next)) if next.is_empty() => first,
             (Value::Text(first), Value::Text(next)) => Value::Text(first + &next),
-            (Value::Text(first), next) => Value::Unknown(first + next.start()),
+            (Value::Text(first), next) => Value::between(&(first + next.start()), next.end()),
             (Value::Processes(first, None), Value::Processes(next, None)) if first.len() < 64 => {
                 Value::pids([&first[..], &next[..]].concat())
             }
-            (unknown @ Value::Unknown(_), _) => unknown,
-            _ => Value::UNKNOWN,
+            (first, Value::Text(next)) => {
+                Value::between(first.start(), &(first.end().to_owned() + &next))
+            }
+            (first, next) => Value::between(first.start(), next.end()),
         }
     }
 

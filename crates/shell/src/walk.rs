@@ -95,8 +95,12 @@ impl Shell<'_> {
                 (Link::And, Some(false)) | (Link::Or, Some(true)) => continue,
                 (Link::And, None) => self.probably(node),
                 (Link::Or, None) => {
+                    // It runs if what came before has failed.
+                    let done =
+                        (take(&mut self.branches.own_commits), take(&mut self.branches.kept));
                     // `pgrep x || true` prints what `pgrep x` does.
                     let printed = self.one_of(&[Some(node), None]);
+                    (self.branches.own_commits, self.branches.kept) = done;
                     if matches!(output, Value::Text(_)) { printed } else { Value::EMPTY }
                 }
                 _ => self.run(node),

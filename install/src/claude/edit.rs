@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use mopup_core::claude::version::Version;
 use mopup_core::protocol::Product;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -18,6 +19,8 @@ const NO_ISOLATION: &str = "none";
 #[derive(Debug, Clone, Copy)]
 pub struct Wanted<'a> {
     pub product: Product,
+    /// The oldest Claude Code that will read the file.
+    pub client: Version,
     /// The folder of the executables; empty for bare names.
     pub executables: &'a Path,
     /// Whether to register the five hooks. `None` leaves their entries as they are.
@@ -31,6 +34,7 @@ impl Wanted<'_> {
     pub fn nothing() -> Self {
         Self {
             product: Product::Claude,
+            client: Version::COMPLETE,
             executables: Path::new(""),
             hooks: Some(false),
             strict: false,
@@ -39,7 +43,8 @@ impl Wanted<'_> {
     }
 
     fn entries(&self) -> impl Iterator<Item = &'static Registration> {
-        hooks_of(self.product).iter().filter(|registration| match registration.role {
+        let known = hooks_of(self.product).iter().filter(|it| self.client.knows_event(it.event));
+        known.filter(|registration| match registration.role {
             Role::Worktrees => self.one_folder,
             Role::Guard | Role::Observer => self.hooks == Some(true),
         })
@@ -258,6 +263,7 @@ mod tests {
         (folder, any::<(Option<bool>, bool, bool)>()).prop_map(
             |(folder, (hooks, strict, one_folder))| Wanted {
                 product: Product::Claude,
+                client: if strict == one_folder { Version::COMPLETE } else { Version::OLDEST },
                 executables: Path::new(folder),
                 hooks,
                 strict,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use mopup_core::claude::version::Version;
 use mopup_core::protocol::{Hook, Product};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -110,6 +111,10 @@ impl Registration {
         let command = command(self.hook, wanted.executables);
         let strict = wanted.strict && self.role == Role::Guard;
         let timeout = dialects::timeout(wanted.product, self.event, timeout_seconds);
+        if wanted.product.is_claude() && wanted.client < Version::EXEC_FORM {
+            let command = shell_words::quote(&command).into_owned();
+            return Entry { r#type: "command", command, args: None, timeout, strict };
+        }
         if wanted.product.is_claude() {
             return Entry { r#type: "command", command, args: Some([]), timeout, strict };
         }
@@ -133,12 +138,18 @@ pub struct Registered {
     /// The executable: a path, or a bare name for `PATH`.
     pub program: String,
     pub(crate) strict: bool,
+    is_exec_form: bool,
     pub(crate) pointer: String,
 }
 
 impl Registered {
     pub fn is_worktree_event(&self) -> bool {
         HOOKS.iter().any(|known| known.role == Role::Worktrees && known.event == self.event)
+    }
+
+    /// Whether a client that knows no exec form, and hands its command to a shell, fails to run it.
+    pub fn needs_exec_form(&self) -> bool {
+        self.is_exec_form && shell_words::quote(&self.program) != self.program
     }
 
     pub(crate) fn is(&self, registration: &Registration) -> bool {
@@ -166,6 +177,7 @@ pub fn registered(settings: &Document) -> Vec<Registered> {
                     program,
                     product,
                     strict,
+                    is_exec_form: entry["args"].is_array(),
                     pointer: format!("/hooks/{}/{group_index}/hooks/{index}", json::escape(event)),
                 });
             }
@@ -184,11 +196,9 @@ fn program(entry: &Value) -> Option<String> {
     if entry["args"].is_array() {
         return Some(command.to_owned());
     }
-    if command.contains([';', '|', '&', '<', '>', '`']) {
-        return None;
-    }
-    let [word] = shell_words::split(command).ok()?.try_into().ok()?;
-    Some(word)
+    let [word]: [String; 1] = shell_words::split(command).ok()?.try_into().ok()?;
+    (shell_words::quote(&word) == command || !command.contains([';', '|', '&', '<', '>', '`']))
+        .then_some(word)
 }
 
 /// A settings file that holds what is `wanted` and nothing else.

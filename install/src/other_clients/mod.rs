@@ -45,7 +45,9 @@ pub fn faults(context: &Context, product: Product) -> Result<Option<Vec<Fault>>>
         faults.push(Fault::new("hook-missing", problem, &cure));
     }
     faults.extend(match product {
-        Product::Codex => codex::switched_off(&path, &settings, &found)?,
+        Product::Codex => {
+            crate::managed::codex_fault().or(codex::switched_off(&path, &settings, &found)?)
+        }
         Product::Gemini => gemini::switched_off(&path, &settings, &found),
         Product::Claude | Product::Run => None,
     });

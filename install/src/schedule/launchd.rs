@@ -1,5 +1,7 @@
 //! A macOS LaunchAgent.
 
+use std::time::Duration;
+
 use super::{Job, Mode, escape_xml};
 
 pub fn label(mode: Mode) -> &'static str {
@@ -24,9 +26,7 @@ pub fn plist(job: &Job) -> String {
         variables += &format!("    <key>{name}</key><string>{}</string>\n", escape_xml(value));
     }
     let when = match job.mode {
-        Mode::Timer => {
-            format!("<key>StartInterval</key><integer>{}</integer>", job.every.as_secs())
-        }
+        Mode::Timer => calendar(job.every),
         Mode::Watch => "<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n  \
                         <key>RunAtLoad</key><true/>\n  \
                         <key>ThrottleInterval</key><integer>60</integer>"
@@ -49,4 +49,19 @@ pub fn plist(job: &Job) -> String {
 </plist>
 "#
     )
+}
+
+/// Times that are at most `every` apart. launchd makes up for one of these on waking, and drops a
+/// `StartInterval` that falls in sleep.
+fn calendar(every: Duration) -> String {
+    let field = |name: &str, value: u64| format!("<key>{name}</key><integer>{value}</integer>");
+    let minutes = every.as_secs() / 60;
+    let (name, values, step, rest) = match minutes {
+        0..60 => ("Minute", 0..60, minutes, String::new()),
+        60..1440 => ("Hour", 0..24, minutes / 60, field("Minute", 0)),
+        _ => ("Day", 1..32, minutes / 1440, field("Hour", 12) + &field("Minute", 0)),
+    };
+    let time = |value| format!("    <dict>{}{rest}</dict>\n", field(name, value));
+    let times: String = values.step_by(step.max(1) as usize).map(time).collect();
+    format!("<key>StartCalendarInterval</key>\n  <array>\n{times}  </array>")
 }

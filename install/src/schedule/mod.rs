@@ -31,8 +31,8 @@ const FOLDER_VARIABLES: &[&str] = &[
     "MOPUP_PROCESS_TABLE",
     "TMUX_TMPDIR",
 ];
-/// A scheduler's own PATH lacks Homebrew, Nix and the like.
-const PROGRAMS_USED: &[&str] = &["git", "tmux"];
+/// What a pass runs or looks for, itself or through git. A scheduler's own PATH lacks Homebrew, Nix and the like.
+const PROGRAMS_USED: &[&str] = &["git", "tmux", "git-lfs", "gh", "gpg", "claude"];
 
 impl Schedule {
     pub fn mode(self) -> Option<Mode> {
@@ -124,8 +124,11 @@ fn search_path() -> Option<PathBuf> {
     let standard = ["/usr/bin", "/bin", "/usr/sbin", "/sbin"].map(PathBuf::from);
     let folder_of = |name| Some(which::which_global(name).ok()?.parent()?.to_owned());
     let mut folders: Vec<_> = PROGRAMS_USED.iter().filter_map(folder_of).collect();
-    folders.retain(|folder| folder.is_absolute() && !standard.contains(folder));
-    folders.dedup();
+    if cfg!(target_os = "macos") {
+        folders.extend(["/opt/homebrew/bin", "/usr/local/bin"].map(PathBuf::from));
+    }
+    let mut seen = std::collections::HashSet::new();
+    folders.retain(|it| it.is_absolute() && !standard.contains(it) && seen.insert(it.clone()));
     std::env::join_paths(folders.into_iter().chain(standard)).ok().map(PathBuf::from)
 }
 

@@ -135,7 +135,9 @@ impl Scheduler {
                 systemd::unit_names(mode).iter().map(|&name| name.to_owned()).collect()
             }
             Kind::Launchd => vec![launchd::file_name(mode)],
-            Kind::TaskScheduler => vec![task::script_name(mode), task::definition_name(mode)],
+            Kind::TaskScheduler => {
+                vec![task::job_name(mode), task::definition_name(mode), task::script_name(mode)]
+            }
         };
         names.iter().map(|name| self.folder.join(name)).collect()
     }
@@ -145,7 +147,7 @@ impl Scheduler {
             Kind::Systemd => systemd::units(job).into_iter().map(String::into_bytes).collect(),
             Kind::Launchd => vec![launchd::plist(job).into_bytes()],
             Kind::TaskScheduler => {
-                vec![task::script(job).into_bytes(), task::definition(job, &self.folder)]
+                vec![task::job(job), task::definition(job, &self.folder)]
             }
         };
         self.files(job.mode).into_iter().zip(contents).collect()

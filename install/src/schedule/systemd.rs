@@ -44,7 +44,10 @@ pub fn units(job: &Job) -> Vec<String> {
             format!(
                 "{unit}\n[Timer]\nOnActiveSec={seconds}\nOnUnitActiveSec={seconds}\n\n{install}"
             ),
-            format!("{unit}\n[Service]\nType=oneshot\nTimeoutStartSec=600\n{run}\n"),
+            // Or else systemd would end the watcher that a pass detaches.
+            format!(
+                "{unit}\n[Service]\nType=oneshot\nKillMode=process\nTimeoutStartSec=600\n{run}\n"
+            ),
         ],
         Mode::Watch => vec![format!(
             "{unit}\n[Service]\nRestart=on-failure\nRestartSec=60\n{run}\n\n{install}"

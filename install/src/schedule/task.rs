@@ -1,6 +1,10 @@
-//! A Windows Task Scheduler entry. A task cannot set variables, so it runs a batch file that does.
+//! A Windows Task Scheduler entry. A task cannot set variables, and a console program would open a
+//! window. So it runs the reaper's launcher, which has no console, with a file that holds them.
 
 use std::path::Path;
+
+use mopup_core::background::Task;
+use mopup_core::protocol::Hook;
 
 use super::{Job, Mode, escape_xml};
 
@@ -11,6 +15,11 @@ pub fn name(mode: Mode) -> &'static str {
     }
 }
 
+pub fn job_name(mode: Mode) -> String {
+    format!("{}.json", name(mode))
+}
+
+/// What the task of mopup 0.1.0 runs.
 pub fn script_name(mode: Mode) -> String {
     format!("{}.cmd", name(mode))
 }
@@ -19,18 +28,12 @@ pub fn definition_name(mode: Mode) -> String {
     format!("{}.xml", name(mode))
 }
 
-/// Between double quotes, which no Windows path contains, only `%` means anything to cmd.
-pub fn script(job: &Job) -> String {
-    let literal = |text: &str| text.replace('%', "%%");
-    let mut script =
-        "@echo off\r\nchcp 65001 >nul\r\nsetlocal DisableDelayedExpansion\r\n".to_owned();
-    for (name, value) in &job.variables {
-        script += &format!("set \"{name}={}\"\r\n", literal(value));
-    }
-    script + &format!("\"{}\" {}\r\n", literal(&job.program), job.mode.arguments().join(" "))
+pub fn job(job: &Job) -> Vec<u8> {
+    let variables = job.variables.iter().map(|(name, value)| ((*name).to_owned(), value.clone()));
+    Task::new(job.mode.arguments().map(String::from).into(), variables.collect()).to_bytes()
 }
 
-/// The task as `schtasks /XML` reads it, in UTF-16. `conhost --headless` keeps a window from opening.
+/// The task as `schtasks /XML` reads it, in UTF-16.
 pub fn definition(job: &Job, folder: &Path) -> Vec<u8> {
     let (trigger, limit) = match job.mode {
         Mode::Timer => {
@@ -62,15 +65,19 @@ pub fn definition(job: &Job, folder: &Path) -> Vec<u8> {
   </Settings>
   <Actions Context="Author">
     <Exec>
-      <Command>%SystemRoot%\System32\conhost.exe</Command>
-      <Arguments>--headless cmd.exe /d /c .\{script}</Arguments>
+      <Command>"{launcher}"</Command>
+      <Arguments>--task {file}</Arguments>
       <WorkingDirectory>{folder}</WorkingDirectory>
     </Exec>
   </Actions>
 </Task>
 "#,
         description = Job::DESCRIPTION,
-        script = script_name(job.mode),
+        launcher = escape_xml(&crate::claude::command(
+            Hook::ReaperLauncher,
+            Path::new(&job.program).parent().unwrap_or(folder)
+        )),
+        file = job_name(job.mode),
         folder = escape_xml(&folder.to_string_lossy()),
     );
     format!("\u{feff}{xml}").encode_utf16().flat_map(u16::to_le_bytes).collect()

@@ -4,18 +4,21 @@ pub(crate) mod exclude;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use exclude::exclude_file;
 use mopup_base::paths;
 use mopup_base::store::{self, Lock};
 use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
+use mopup_core::claude::version::Version;
 use mopup_core::config::Policy;
 use mopup_core::protocol::{Hook, Product};
 use mopup_core::{Context, Result, background, bail};
 use mopup_git::{self as git, Checkout};
 
 use crate::claude::{self, Registered, Wanted};
+use crate::clients::{self, Sighting};
 use crate::config::{self, Keys};
 use crate::file::{self, Change, Unwritable};
 use crate::json::Document;
@@ -39,6 +42,7 @@ pub struct Setup<'a> {
     saved: Record,
     pending: Vec<Change>,
     adopted: Vec<String>,
+    clients: OnceLock<Vec<Sighting>>,
     /// A rehearsal has none, and writes nothing.
     lock: Option<Lock>,
 }
@@ -68,12 +72,30 @@ impl<'a> Setup<'a> {
     pub fn begin(context: &'a Context, rehearsal: bool) -> Result<Self> {
         let lock = (!rehearsal).then(|| context.store().lock("install", 2 * MINUTE)).transpose()?;
         let record = Record::load(context.store())?;
-        let (pending, adopted) = Default::default();
-        Ok(Self { context, saved: record.clone(), record, pending, adopted, lock })
+        let (pending, adopted, clients) = Default::default();
+        Ok(Self { context, saved: record.clone(), record, pending, adopted, clients, lock })
     }
 
     pub fn is_rehearsal(&self) -> bool {
         self.lock.is_none()
+    }
+
+    /// The copies of Claude Code that its settings are written for.
+    pub fn clients(&self) -> &[Sighting] {
+        self.clients.get_or_init(|| clients::find(self.context, Product::Claude))
+    }
+
+    /// The oldest of them, unless that would choke on any entry of mopup's.
+    fn client(&self) -> Result<Version> {
+        let version = clients::oldest(self.clients());
+        if version < Version::OLDEST {
+            bail!(
+                "Claude Code {version} ({}) is too old for mopup's hooks, which need {}; run `claude update`, or remove that copy. Nothing was changed",
+                self.clients()[0].place,
+                Version::OLDEST
+            );
+        }
+        Ok(version)
     }
 
     pub fn schedule(&self) -> Schedule {
@@ -115,6 +137,7 @@ impl<'a> Setup<'a> {
         let one_folder = policy == Some(Policy::OneFolder);
         let wanted = Wanted {
             product,
+            client: if product.is_claude() { self.client()? } else { Version::COMPLETE },
             executables,
             hooks: Some(true),
             strict,
@@ -150,7 +173,10 @@ impl<'a> Setup<'a> {
             return self.register(scope, only_policy);
         }
         let executables = &executables_folder()?;
-        self.register(scope, Wanted { executables, one_folder: true, ..only_policy })
+        self.register(
+            scope,
+            Wanted { executables, client: self.client()?, one_folder: true, ..only_policy },
+        )
     }
 
     /// Makes the planned changes, or none if any file cannot be written.
@@ -272,20 +298,21 @@ impl<'a> Setup<'a> {
         Ok(holds_entries)
     }
 
-    /// Points another file's entries at the executables' present folder.
+    /// Points another file's entries at the executables' present folder, in the form that the client reads.
     fn repoint(&mut self, path: &Path, executables: &Path, one_folder: Option<bool>) -> Result<()> {
         let found = registrations(path)?;
-        let is_stale = |found: &Registered| {
-            ![executables, Path::new("")]
-                .iter()
-                .any(|folder| found.program == claude::command(found.hook, folder))
-        };
-        if !found.iter().any(is_stale) && one_folder.is_none() {
+        let product = found.first().map(|found| found.product).unwrap_or_default();
+        let client = if product.is_claude() { self.client()? } else { Version::COMPLETE };
+        let are_in =
+            |folder| found.iter().all(|found| found.program == claude::command(found.hook, folder));
+        let (bare, is_misread) = (Path::new(""), client < Version::EXEC_FORM && !found.is_empty());
+        if (are_in(executables) || are_in(bare)) && !is_misread && one_folder.is_none() {
             return Ok(());
         }
         let wanted = Wanted {
-            product: found.first().map(|found| found.product).unwrap_or_default(),
-            executables,
+            product,
+            client,
+            executables: if is_misread && are_in(bare) { bare } else { executables },
             hooks: Some(found.iter().any(|found| !found.is_worktree_event())),
             strict: found.iter().any(|found| found.strict),
             one_folder: one_folder.unwrap_or(found.iter().any(Registered::is_worktree_event)),

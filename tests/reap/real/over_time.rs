@@ -23,13 +23,16 @@ impl Stage {
 
     /// A background task of a client that has crashed. It does `step` each time it is asked to.
     fn with_task(step: &str) -> (Self, ProcessId) {
+        Self::running(&format!("while read -r line <> asked; do {step}; : > done; done"))
+    }
+
+    fn running(script: &str) -> (Self, ProcessId) {
         let stage = Self::new(&["claude"]);
         stage.world.config("");
         stage.world.command("mkfifo").arg("asked").run().ok();
-        let task =
-            format!("echo $$ > task; while read -r line <> asked; do {step}; : > done; done");
+        let task = format!("echo $$ > task; {script}");
         let shell = format!(
-            "child=CLAUDE_PID=$PPID exec setsid sh -c '{task} && pwd -P >| cwd' </dev/null"
+            "child=CLAUDE_PID=$PPID exec setsid bash -c '{task} && pwd -P >| cwd' </dev/null"
         );
         stage.orphan("claude", &[&shell, "ready=client"]);
         let task = stage.ready("task");
@@ -87,4 +90,22 @@ fn a_short_connection_is_use() {
     }
     assert_eq!(stage.verdict(&called), "keep:connected");
     assert!(!stage.is_alive(&unused));
+}
+
+#[test]
+fn a_loop_is_given_until_its_pause_is_over() {
+    let (stage, task) = Stage::running("while :; do echo tick >> log; sleep 200; done");
+    wait_until("it sleeps", || stage.world.processes().iter().any(|it| it.argv[0] == "sleep"));
+    [0, 190].into_iter().for_each(|seconds| stage.pass_at(seconds));
+    assert!(stage.is_alive(&task));
+}
+
+#[test]
+fn a_job_that_has_called_a_server_is_working() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = server.local_addr().unwrap().port();
+    let (stage, task) = Stage::running(&format!("read -r line <> /dev/tcp/127.0.0.1/{port}"));
+    let _call = server.accept().unwrap();
+    [0, 100].into_iter().for_each(|seconds| stage.pass_at(seconds));
+    assert_eq!(stage.verdict(&task), "keep:working");
 }

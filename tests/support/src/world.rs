@@ -43,7 +43,9 @@ impl World {
         let scope = root.file_name().unwrap().to_string_lossy().into_owned();
         let inherited = std::env::var_os("PATH").unwrap_or_default();
         let path = std::env::join_paths(
-            [Self::executables()].into_iter().chain(std::env::split_paths(&inherited)),
+            [Self::executables()]
+                .into_iter()
+                .chain(std::env::split_paths(&inherited).map(|it| without_clients(it, &tmp))),
         )
         .unwrap();
         let world = Self { root, home, mopup_home, scope, env: Mutex::default(), _folder: folder };
@@ -57,6 +59,7 @@ impl World {
         world.set_env("GIT_CONFIG_NOSYSTEM", "1");
         world.set_env("GIT_CEILING_DIRECTORIES", &world.root);
         world.set_env("TZ", "UTC");
+        world.set_env("MOPUP_TEST_SYSTEM_ROOT", world.root.join("system"));
         world.set_env("MOPUP_TEST_SCAN_WAIT_MS", "10000");
         std::env::var_os("SystemRoot")
             .into_iter()
@@ -76,6 +79,25 @@ impl World {
     /// Sets a variable for every program started from now on.
     pub fn set_env(&self, name: &str, value: impl AsRef<OsStr>) {
         self.env.lock().unwrap().insert(name.to_owned(), value.as_ref().to_owned());
+    }
+
+    /// Puts a shell script first on the PATH, under the name `program`.
+    pub fn stand_in(&self, program: &str, script: &str) {
+        // A child writes it: a file that this process had open may be busy in another test's fork.
+        let write = "mkdir -p bin; cat > bin/$0; chmod +x bin/$0";
+        self.command("sh")
+            .args(["-ec", write, program])
+            .run_with(format!("#!/bin/sh\n{script}\n"))
+            .ok();
+        self.put_on_path(self.root.join("bin"));
+    }
+
+    pub fn put_on_path(&self, folder: PathBuf) {
+        let path = self.env.lock().unwrap()["PATH"].clone();
+        self.set_env(
+            "PATH",
+            std::env::join_paths([folder].into_iter().chain(std::env::split_paths(&path))).unwrap(),
+        );
     }
 
     /// Moves mopup's clock to `ahead` of the real one.
@@ -203,6 +225,27 @@ impl World {
             quiet_scans == 3
         });
     }
+}
+
+/// `folder`, or if it has one of the user's agent programs, a folder of links to all else in it.
+fn without_clients(folder: PathBuf, tmp: &Path) -> PathBuf {
+    let is_client = |path: &Path| {
+        path.file_stem()
+            .is_some_and(|it| ["claude", "codex", "gemini"].iter().any(|name| it == *name))
+    };
+    if !["claude", "claude.exe", "claude.cmd", "codex", "gemini"]
+        .iter()
+        .any(|name| folder.join(name).exists())
+    {
+        return folder;
+    }
+    let links = tempfile::tempdir_in(tmp).unwrap().keep();
+    for entry in
+        fs::read_dir(folder).into_iter().flatten().flatten().filter(|it| !is_client(&it.path()))
+    {
+        let _ = mopup_os::fs::symlink(entry.path(), links.join(entry.file_name()));
+    }
+    links
 }
 
 impl Drop for World {

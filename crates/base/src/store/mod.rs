@@ -165,13 +165,13 @@ pub fn parse_line<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
     line.find_iter("{\"version\":").find_map(|start| serde_json::from_slice(&line[start..]).ok())
 }
 
-/// Runs `create`, and once more after making the private folder for `path` if that was missing.
+/// Runs `create`, and again after making the private folder for `path` if that was missing. Another
+/// process may remove an empty folder in between.
 pub(crate) fn with_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    match (create(), path.parent()) {
+    (0..3).fold(create(), |result, _| match (result, path.parent()) {
         (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
-            mopup_os::fs::create_private_dir(folder)?;
-            create()
+            mopup_os::fs::create_private_dir(folder).and_then(|()| create())
         }
         (result, _) => result,
-    }
+    })
 }

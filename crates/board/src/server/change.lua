@@ -12,13 +12,16 @@ end
 local gone = {}
 for index, room in ipairs(KEYS) do
   local live, dead = fields(room)
+  if not live then
+    return CROWDED
+  end
   for _, field in ipairs(live) do
     if adds_exclusive and string.sub(field, 1, 2) == 'x.' and not seen[field] then
       return 0
     end
   end
   if adding > 0 and #live + adding > MOST_RECORDS then
-    error({ err = 'CROWDED' })
+    return CROWDED
   end
   for field in string.gmatch(ARGV[2], '%S+') do
     table.insert(dead, field)

@@ -2,6 +2,10 @@
 -- works on a server that is full.
 local listings = {}
 for index, room in ipairs(KEYS) do
-  listings[index] = table.concat((fields(room)), ' ')
+  local live = fields(room)
+  if not live then
+    return CROWDED
+  end
+  listings[index] = table.concat(live, ' ')
 end
 return { now, listings }

@@ -37,7 +37,11 @@ impl Trouble {
 
 impl From<RedisError> for Trouble {
     fn from(error: RedisError) -> Self {
-        match (error.kind(), error.code().unwrap_or_default()) {
+        // Before Redis 7, what a script's command was refused with is wrapped in a plain ERR.
+        let inner =
+            error.detail().and_then(|it| it.rsplit_once("@user_script:")?.1.split_once(": "));
+        let inner = inner.and_then(|(_, it)| it.trim_start_matches('-').split(' ').next());
+        match (error.kind(), inner.or(error.code()).unwrap_or_default()) {
             (ErrorKind::AuthenticationFailed, _) | (_, "WRONGPASS") => {
                 Self::unreachable("the server refused the user name or password")
             }

@@ -4,6 +4,7 @@
 //! one, which has yet to look at anything. Both places are kernel locks, so a crash loses neither.
 
 mod after_exit;
+mod scheduled;
 mod worktrees;
 
 use std::cell::{Cell, RefCell};
@@ -18,6 +19,7 @@ use mopup_core::ledger::Client;
 use mopup_core::processes::Notice;
 use mopup_core::{Context, Result, bail};
 use mopup_os::ProcessId;
+pub use scheduled::LastScheduled;
 use serde::{Deserialize, Serialize};
 
 pub use crate::destroy::lock;

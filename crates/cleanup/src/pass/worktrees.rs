@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use mopup_base::journal::{Entry, Logged};
+use mopup_base::paths;
 use mopup_base::text::quote_path;
 use mopup_base::time::{DAY, MINUTE};
 use mopup_core::worktrees::{KnownRepository, Registration, Survey};
-use mopup_core::{Context, Result};
+use mopup_core::{Context, IoResultExt, Result};
 
 use crate::step::Pass;
 use crate::sweep::{Ask, Examined, Outcome, Plan, Repository, Work, recover};
@@ -49,7 +50,9 @@ pub(crate) fn run(pass: &Pass) -> Result<()> {
 fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool) -> Result<()> {
     let context = pass.context;
     let survey = Survey::load(context, &known.common_dir)?;
-    if !known.common_dir.join("HEAD").exists() {
+    // One that may not be read is still there, as in Documents for a launch agent on macOS.
+    let head = std::fs::File::open(known.common_dir.join("HEAD"));
+    if head.as_ref().is_err_and(paths::is_absent) {
         Survey::forget(context, &known.common_dir)?;
         return if known.changed.is_within(OUT_OF_REACH_FOR) {
             Ok(())
@@ -57,6 +60,7 @@ fn visit(pass: &Pass, known: &KnownRepository, has_pending: bool, may_act: bool)
             known.forget(context)
         };
     }
+    head.cannot("read", &known.common_dir)?;
     let is_fresh =
         survey.is_some_and(|survey| survey.at > known.changed && survey.at.is_within(SURVEY_LIFE));
     if is_fresh && !has_pending {

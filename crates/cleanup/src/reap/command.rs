@@ -65,7 +65,11 @@ impl Command {
         let mut next = words.split_first().map(|(program, args)| Layer::file(program, args));
         // Each step uses up a word. The bound is for a command line made to be slow.
         for _ in 0..6 {
-            let Some(layer) = next.take() else { break };
+            let Some(mut layer) = next.take() else { break };
+            // A runtime's own path says nothing: on macOS, Python lives in an application bundle.
+            if is_runtime(&layer.names[0]) {
+                layer.path = file_name(&layer.path).to_owned();
+            }
             let program = layer.names[0].as_str();
             command.is_wrapper |= WRAPPERS.contains(&program);
             if mopup_shell::is_shell(program) {
@@ -81,7 +85,6 @@ impl Command {
             if let Some(inner) = &next {
                 command.label = format!("{program} {}", file_name(&inner.path));
             }
-            // A runtime's own path says nothing: on macOS, Python lives in an application bundle.
             if next.is_none() || WRAPPERS.contains(&program) || program == "bun" {
                 command.layers.push(layer);
             }
@@ -224,10 +227,15 @@ fn runner_operand(mut args: &[String]) -> Option<(&str, &[String])> {
     }
 }
 
+fn is_runtime(program: &str) -> bool {
+    let unversioned =
+        program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    ["node", "nodejs", "ts-node", "python", "pythonw", "ruby", "java"].contains(&unversioned)
+}
+
 fn run_by_runtime(program: &str, args: &[String]) -> Option<Layer> {
-    match program.trim_end_matches(|character: char| character.is_ascii_digit() || character == '.')
-    {
-        "node" | "nodejs" | "ts-node" | "python" | "pythonw" | "ruby" | "java" => script(args),
+    match program {
+        _ if is_runtime(program) => script(args),
         "bun" | "deno" | "tsx" => {
             let first = script(args)?;
             if ["run", "watch"].contains(&first.path.as_str()) {

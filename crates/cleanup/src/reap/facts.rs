@@ -62,6 +62,8 @@ pub struct Session {
     pub claude_dir: Option<PathBuf>,
     /// Whether the parent that it had when it was entered in the ledger has died.
     pub lost_recorded_parent: bool,
+    /// On Windows: its console lives on, but its shell or its terminal is gone.
+    pub is_window_in_doubt: bool,
     pub has_crons: bool,
     pub product: Product,
     pub launched_this_pass: bool,
@@ -133,6 +135,12 @@ impl Facts {
 
     pub fn links(&self, pid: u32) -> Option<&Links> {
         self.details.get(&pid)?.links.as_ref()
+    }
+
+    /// A client waits for its model most of the time, so only its own word shows that it is done.
+    pub fn is_busy_session(&self, pid: u32) -> bool {
+        let is_idle = |status: &Status| status.status.as_deref() == Some("idle");
+        self.sessions.get(&pid).is_some_and(|session| !session.status.as_ref().is_some_and(is_idle))
     }
 
     pub fn last_call(&self, pid: u32) -> Option<Duration> {

@@ -44,7 +44,7 @@ pub enum Reason {
     Unfinished(String),
 
     // Likely.
-    #[error("orphaned {0} with no known owner")]
+    #[error("{}", why_likely(*.0))]
     Orphan(Kind),
     #[error("its client is dead, but {pid} may have started it")]
     OtherSource { pid: u32 },
@@ -120,6 +120,8 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Its window may still be open, or its client is too old to tell of scheduled tasks.
+    pub(crate) const DOUBTFUL_SESSION: Self = Self::Orphan(Kind::Client);
     pub(crate) const WATCHED: Self =
         Self::WithinGrace { setting: "the time for which a quiet job is watched" };
 
@@ -157,6 +159,7 @@ impl Reason {
     /// Likely, and yet not for `reap.likely` to end.
     pub fn needs_a_person(&self) -> bool {
         matches!(self, Self::WindowlessButBusy { .. } | Self::OtherSource { .. })
+            || *self == Self::DOUBTFUL_SESSION
     }
 
     pub(crate) fn idle(&self) -> Option<Duration> {
@@ -173,6 +176,13 @@ impl Reason {
             Self::NotWatched => "unknown",
             reason => reason.into(),
         }
+    }
+}
+
+fn why_likely(kind: Kind) -> String {
+    match kind {
+        Kind::Client => "idle session that seems to have lost its window".into(),
+        _ => format!("orphaned {kind} with no known owner"),
     }
 }
 
@@ -202,7 +212,7 @@ pub struct Finding {
     pub resume: Option<String>,
     /// Whether a person would want to see it: it is more than a live client's or a stranger's process.
     pub(crate) is_leftover: bool,
-    /// Whether the user has asked to keep some of it.
+    /// Whether the user has asked to keep some of it, or an agent is at work in it.
     pub(crate) is_held: bool,
     pub(crate) cpu: Duration,
 }
@@ -253,6 +263,10 @@ impl Finding {
             _ => self.can_be_ended_by_name(),
         };
         is_ownerless && self.is_leftover && is_stray && !self.is_held
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        matches!(self.reason, Reason::Connected { .. })
     }
 
     /// For one that is left behind.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mopup_base::paths;
 use mopup_base::text::{list_paths, quote, quote_path, shell_word};
 use mopup_core::health::Fault;
-use mopup_git::{Checkout, folder_of, git, is_cut_off, worktree_records};
+use mopup_git::{Checkout, folder_of, git, in_checkout, is_cut_off, worktree_records};
 
 const MOST_LISTED: usize = 5;
 
@@ -50,11 +50,12 @@ pub(super) fn damaged_config(checkout: &Checkout) -> Option<Fault> {
 
 /// A repository that is kept apart from its files on purpose has none of them beside it.
 fn has_tracked_file(checkout: &Checkout, root: &Path) -> bool {
-    let list = git(root).arg("--git-dir").arg(&checkout.common_dir).args([
-        "--work-tree=.",
-        "ls-files",
-        "-z",
-    ]);
+    let main = Checkout {
+        root: root.to_owned(),
+        git_dir: checkout.common_dir.clone(),
+        ..checkout.clone()
+    };
+    let list = in_checkout(&main).args(["ls-files", "-z"]);
     let names = list.stdout().unwrap_or_default();
     names
         .split(|byte| *byte == 0)

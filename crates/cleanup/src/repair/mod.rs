@@ -162,6 +162,12 @@ impl Examination {
             self.add(fault, action.map(|()| Action::Restore(file)));
         }
 
+        if context.system.is_in_sandbox() {
+            self.notes.push(
+                "pid files and sockets are not judged in a sandbox, which hides their processes"
+                    .into(),
+            );
+        }
         for (path, what) in strays::find(context, checkout)? {
             let absolute = checkout.root.join(&path);
             let problem = format!("{} is {what}", quote_path(&absolute));

@@ -49,7 +49,7 @@ fn is_pid_file(path: &Path) -> bool {
 
 /// `None` unless the socket or pid file is known to be dead.
 pub fn describe(context: &Context, path: &Path) -> Option<String> {
-    let file = path.symlink_metadata().ok()?;
+    let file = path.symlink_metadata().ok().filter(|_| !context.system.is_in_sandbox())?;
     if mopup_os::fs::is_socket(file.file_type()) {
         return mopup_os::fs::is_dead_socket(path)
             .then(|| "a socket that nothing listens on".into());

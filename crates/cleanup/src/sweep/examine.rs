@@ -78,7 +78,7 @@ impl Plan {
             let user =
                 users.as_ref().map(|users| users[place].clone()).map_err(ToString::to_string);
             let examined = Examined::of(context, &repository, folder, standing, user, false)
-                .unless_needed(&repository, &pointers);
+                .unless_needed(context, &repository, &pointers);
             progress.step();
             examined
         };
@@ -162,8 +162,11 @@ impl Examined {
             _ => known,
         };
         let user = users::of_folders(context, folders, caller)?.pop().flatten();
-        Ok(Self::of(context, repository, folder, standing, Ok(user), true)
-            .unless_needed(repository, &OnceLock::new()))
+        Ok(Self::of(context, repository, folder, standing, Ok(user), true).unless_needed(
+            context,
+            repository,
+            &OnceLock::new(),
+        ))
     }
 
     fn of(
@@ -205,12 +208,13 @@ impl Examined {
     /// Only what would go is asked about.
     fn unless_needed(
         mut self,
+        context: &Context,
         repository: &Repository,
         pointers: &OnceLock<Result<Pointers, String>>,
     ) -> Self {
         if self.is_removable() {
-            let pointers =
-                pointers.get_or_init(|| Pointers::of(repository).map_err(|it| it.to_string()));
+            let pointers = pointers
+                .get_or_init(|| Pointers::of(context, repository).map_err(|it| it.to_string()));
             let ask =
                 |it| needed::reason(repository, it, &self.folder).map_err(|it| it.to_string());
             match pointers.as_ref().map_err(String::clone).and_then(ask) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use mopup_base::text::{quote, quote_path};
 use mopup_base::{paths, store, walk};
-use mopup_core::Result;
+use mopup_core::{Context, Result};
 use serde_json::Value;
 
 use super::{Folder, Repository};
@@ -30,11 +30,15 @@ pub struct Pointers {
     texts: Vec<(PathBuf, Vec<u8>)>,
     /// Each link, and where it leads.
     links: Vec<(PathBuf, PathBuf)>,
+    home: PathBuf,
 }
 
 impl Pointers {
-    pub fn of(repository: &Repository) -> Result<Self> {
-        let (root, mut pointers) = (repository.root(), Self::default());
+    pub fn of(context: &Context, repository: &Repository) -> Result<Self> {
+        let (root, mut pointers) = (
+            repository.root(),
+            Self { home: paths::resolve(&context.dirs.home), ..Self::default() },
+        );
         let config =
             repository.git().args(["config", "--local", "--includes", "--list"]).stdout()?;
         pointers.texts.push((repository.common_dir.join("config"), config));
@@ -52,6 +56,11 @@ impl Pointers {
         pointers.add(repository.common_dir.join("objects/info/alternates"), true);
         SETTINGS.iter().for_each(|name| pointers.add(root.join(name), true));
         store::entries(root).unwrap_or_default().into_iter().for_each(|it| pointers.add(it, false));
+        let tracked =
+            mopup_git::git(root).args(["ls-files", "-s", "-z"]).stdout().unwrap_or_default();
+        let links = mopup_git::records(&tracked)
+            .filter_map(|it| it.strip_prefix(b"120000 ")?.split_once_str("\t"));
+        links.for_each(|(_, link)| pointers.add(root.join(paths::from_bytes(link)), false));
         for (folder, depth) in INSTALLS {
             for entry in walk::tree(&root.join(folder)).max_depth(*depth).into_iter().flatten() {
                 let is_read = paths::has_ending(entry.path(), "pth")
@@ -95,8 +104,13 @@ impl Pointers {
             })
         };
         let absolute = paths::encode_with_slashes(folder);
+        let in_home = folder.strip_prefix(&self.home).ok().map(paths::encode_with_slashes);
+        let homes = ["~", "$HOME", "${HOME}", "$HOME\"", "${HOME}\""];
         let is_named = |text: &[u8]| {
             names(text, &absolute, false)
+                || in_home
+                    .iter()
+                    .any(|it| homes.iter().any(|home| names(text, &format!("{home}/{it}"), false)))
                 || relative.as_ref().is_some_and(|it| names(text, it, !it.contains('/')))
         };
         let texts = self.texts.iter().filter(|(_, text)| is_named(text)).map(|(file, _)| file);

@@ -1,6 +1,6 @@
 //! Writes the rescue of a folder that is about to be removed.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -105,8 +105,18 @@ fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     small.sort();
+    // What lies directly in a cache goes first. Folders take turns, so that a crowded one costs no other its place.
+    let (outer, mut taken) = (BTreeSet::from_iter(handmade.concat()), BTreeMap::<_, usize>::new());
+    let mut turn = |path: &PathBuf| {
+        *taken.entry(path.with_file_name("")).and_modify(|it| *it += 1).or_insert(1)
+    };
+    let mut ranked: Vec<_> = small
+        .into_iter()
+        .map(|it| (if outer.contains(&it.1) { 0 } else { turn(&it.1) }, it))
+        .collect();
+    ranked.sort();
     let mut room = MOST_BYTES_FROM_CACHES;
-    let fitting = small.into_iter().map_while(|(size, path)| {
+    let fitting = ranked.into_iter().filter_map(|(_, (size, path))| {
         room = room.checked_sub(size)?;
         Some(path)
     });

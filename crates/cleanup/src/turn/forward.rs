@@ -61,6 +61,10 @@ impl Turn<'_> {
             uncommitted.clone()
         });
         context.or_warn(self.note_pull(None));
+        // A `post-merge` hook reads it, as after git's own merge.
+        if let (Ok(true), Some(commit)) = (&moved, &head.commit) {
+            context.or_warn(self.git().args(["update-ref", "ORIG_HEAD", commit]).succeed());
+        }
         Ok(match moved.map_err(unchanged)? {
             true => Forward::Done { changes, merged: prepared.merged },
             false => Forward::Overtaken,

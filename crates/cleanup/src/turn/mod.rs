@@ -9,22 +9,20 @@ mod advance;
 mod forward;
 mod git_hooks;
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub(crate) use forward::Forward;
 pub use mend::mend_all;
+use mopup_base::env;
 use mopup_base::program::Program;
 use mopup_base::store::Lock;
-use mopup_base::text::quote_path;
 use mopup_base::time::MINUTE;
-use mopup_base::{env, paths};
 use mopup_core::claims::Area;
 use mopup_core::claims::ClaimFolder;
 use mopup_core::health::operation::unfinished_asking_git;
 use mopup_core::history::{self, OWN_COMMIT, Phase, Underway};
-use mopup_core::{Context, Error, IoResultExt, Result, bail, failure};
+use mopup_core::{Context, IoResultExt, Result, bail, sandbox};
 use mopup_git::{Checkout, git};
 
 use crate::destroy;
@@ -62,11 +60,11 @@ impl<'a> Turn<'a> {
         let scratch = Underway::scratch(checkout);
         let made = destroy::delete(&scratch)
             .and_then(|()| mopup_os::fs::create_private_dir(&scratch).cannot("create", &scratch));
-        made.map_err(|error| unwritable(error, &checkout.common_dir))?;
+        made.map_err(|error| sandbox::advise(error, &checkout.common_dir))?;
         let mut underway = Underway::new(checkout, history::caller(context));
         underway.may_put_back = false;
         let turn = Self { context, checkout, scratch, underway, _lock: lock };
-        turn.note().map_err(|error| unwritable(error, &context.dirs.state))?;
+        turn.note().map_err(|error| sandbox::advise(error, &context.dirs.state))?;
         turn.let_writes_finish();
         if history::open(context).limits.is_enabled {
             history::catch_up(context, &[root.clone()].into());
@@ -75,7 +73,10 @@ impl<'a> Turn<'a> {
     }
 
     pub fn lock(context: &Context, name: &str) -> Result<Lock> {
-        context.store().lock(name, LONGEST_WAIT).map_err(|it| unwritable(it, &context.dirs.state))
+        context
+            .store()
+            .lock(name, LONGEST_WAIT)
+            .map_err(|it| sandbox::advise(it, &context.dirs.state))
     }
 
     fn let_writes_finish(&self) {
@@ -135,17 +136,4 @@ fn wait_while(longest: Duration, is_so: impl Fn() -> bool) {
     while began.elapsed() < longest && is_so() {
         std::thread::sleep(Duration::from_millis(20));
     }
-}
-
-/// Says what to allow, if `error` is what a sandbox causes.
-fn unwritable(error: Error, folder: &Path) -> Error {
-    let is_refusal =
-        |kind| matches!(kind, ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem);
-    if !matches!(&error, Error::Io { source, .. } if is_refusal(source.kind())) {
-        return error;
-    }
-    failure!(
-        "{error}. Nothing was changed. In Claude Code's Bash sandbox, have the user add {} to sandbox.filesystem.allowWrite in settings.json, or \"mopup *\" to sandbox.excludedCommands",
-        quote_path(paths::resolve(folder))
-    )
 }

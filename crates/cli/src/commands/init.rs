@@ -11,8 +11,9 @@ use mopup_core::config::{Policy, Value};
 use mopup_core::protocol::Product;
 use mopup_core::{Context, Error, Result, bail, failure};
 use mopup_install::schedule::{self, Job, Mode, Schedule, Scheduler};
-use mopup_install::{Choices, Scope, Setup, other_clients, zclean};
+use mopup_install::{Choices, Scope, Setup, clients, managed, other_clients, zclean};
 
+use super::doctor;
 use crate::output::short_path;
 use crate::setup::{commit, describe, policy_parser, require_repository};
 
@@ -107,6 +108,16 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 
     let settings_file = scope.settings_file_for(context, args.client);
     say!("Hooks:    five, in {}", short_path(context, &settings_file));
+    let sightings = match args.client {
+        Product::Claude => setup.clients().to_vec(),
+        product => clients::find(context, product),
+    };
+    say!("Client:   {}", doctor::clients::summary(args.client, &sightings));
+    if let Some(shortfall) =
+        doctor::clients::shortfall(&sightings).filter(|_| args.client.is_claude())
+    {
+        context.warn(shortfall);
+    }
     if strict {
         say!("Strict:   a guard that cannot run blocks the call (undo with --no-strict)");
     }
@@ -210,6 +221,10 @@ fn warn_of_traps(context: &Context, scope: &Scope) {
         Scope::User => None,
         Scope::Repository(checkout) => Some(&*checkout.root),
     };
+    let is_by_plugin = doctor::has_plugin(context, project.unwrap_or(&context.dirs.home));
+    if let Some(fault) = managed::claude_fault(context, is_by_plugin) {
+        context.warn(format!("{}; {}", fault.problem, fault.cure));
+    }
     let settings = ClientSettings::load(&context.dirs.claude, project);
     if settings.get("/disableAllHooks").is_some_and(|off| off == true) {
         context.warn(

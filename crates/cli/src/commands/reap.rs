@@ -41,8 +41,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         pass::require_config_file(context)?;
         let mut has_failed = false;
         pass::run_until_settled(None, |context, report| {
+            context.or_warn(pass::LastScheduled::note(context, report));
             has_failed |= !watch::print(context, report)
         })?;
+        // A scheduler may end what the pass has detached as soon as this exits.
+        if !context.system.is_simulated() {
+            super::doctor::checkup(context);
+        }
         return Ok(output::exit_code(has_failed));
     }
     let focus = match args.session_pid {

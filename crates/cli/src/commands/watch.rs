@@ -30,7 +30,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             if args.scheduled {
                 pass::require_config_file(&context)?;
             }
-            pass::run(&context, None).inspect(|report| _ = print(&context, report))
+            pass::run(&context, None).inspect(|report| {
+                if args.scheduled {
+                    context.or_warn(pass::LastScheduled::note(&context, report));
+                }
+                print(&context, report);
+            })
         });
         let due = pass.inspect_err(output::error).ok().and_then(|report| report.again_at);
         let pause = due.map_or(args.every, |due| due.since(Timestamp::now()).min(args.every));

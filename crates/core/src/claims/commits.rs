@@ -71,8 +71,16 @@ impl Commits {
         exact.or_else(|| alike.pop_first().filter(|_| alike.is_empty()))
     }
 
-    /// Notes the commits that were made while `command` ran. A neighbour may have made some of them: if
-    /// the command has the subject of any, only those are its own, and else those that have no owner yet.
+    /// Takes those of `ids` that have no owner for `writer`'s, without storing that.
+    pub(crate) fn assume(&mut self, writer: &Writer, ids: Vec<String>) {
+        let new = ids.into_iter().filter(|id| self.made.iter().all(|it| it.id != *id));
+        let new: Vec<_> =
+            new.map(|id| Made { id, likeness: String::new(), writer: writer.clone() }).collect();
+        self.made.extend(new);
+    }
+
+    /// Notes the commits that were made while `command` ran. A neighbour may have made some of them,
+    /// so one that has an owner changes hands only if the command has its subject.
     pub fn note(
         context: &Context,
         checkout: &Checkout,
@@ -83,10 +91,12 @@ impl Commits {
         let mut new = list(checkout, &[&["--no-walk".to_owned()], ids].concat())?;
         let is_named =
             |commit: &Commit| !commit.subject.is_empty() && command.contains(&commit.subject);
-        let has_named = new.iter().any(is_named);
-        new.retain(|commit| !has_named || is_named(commit));
+        if new.iter().filter(|it| is_named(it)).count() >= command.matches("commit").count().max(1)
+        {
+            new.retain(is_named);
+        }
         Self::slot(context, checkout).change(|Self { made }| {
-            new.retain(|commit| has_named || made.iter().all(|it| it.id != commit.id));
+            new.retain(|commit| is_named(commit) || made.iter().all(|it| it.id != commit.id));
             made.extend(new.into_iter().map(|Commit { id, likeness, .. }| Made {
                 id,
                 likeness,

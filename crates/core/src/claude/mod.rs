@@ -1,4 +1,6 @@
 //! Reads the files that Claude Code keeps. Nothing here writes to them.
 
 pub mod settings;
+pub mod version;
+
 pub mod status;

@@ -76,7 +76,7 @@ fn merge(earlier: &mut Value, later: Value) {
 }
 
 /// One settings file. An error says what is wrong with it, as the end of a sentence.
-pub(crate) fn read(file: &Path) -> Result<Value, String> {
+pub fn read(file: &Path) -> Result<Value, String> {
     let unreadable = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => "is a link to nothing".to_owned(),
         _ => format!("cannot be read ({error})"),

@@ -9,6 +9,8 @@ use mopup_base::time::Timestamp;
 use mopup_os::{Answer, ProcessId, System};
 use serde::Deserialize;
 
+use super::version::Version;
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Status {
@@ -54,6 +56,11 @@ impl Status {
             (Some(start), _) => system.began_at(id, start),
             (None, _) => Answer::Unknown,
         }
+    }
+
+    /// Whether its hooks would have told of scheduled tasks.
+    pub fn lists_tasks(&self) -> bool {
+        self.version.as_deref().and_then(Version::find).is_none_or(|it| it >= Version::LISTS_TASKS)
     }
 
     pub(crate) fn is_busy(&self) -> bool {

@@ -21,6 +21,8 @@ use crate::{Context, Result};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pending {
     pub started: Timestamp,
+    #[serde(default)]
+    pub writer: Option<Writer>,
     /// Encoded absolute paths.
     pub files: Vec<String>,
     pub checkouts: Vec<Visited>,
@@ -107,6 +109,7 @@ impl Pending {
         };
         Self {
             started: Timestamp::now(),
+            writer: Some(event.writer.clone()),
             files: written.iter().map(|written| paths::encode(&written.file.path())).collect(),
             checkouts: checkouts.into_iter().map(visit).collect(),
             may_write_unseen: command.reading.may_write_unseen,

@@ -22,11 +22,22 @@ pub(crate) use written::{Written, target_of};
 const MOST_COSTLY_EFFECTS: usize = 64;
 const MOST_OTHER_EFFECTS: usize = 5_000;
 
-/// A command that could not be followed to its end is in doubt if it has one of these.
-const DESTRUCTIVE_WORDS: &[&str] = &[
-    "checkout", "clean", "delete", "mv", "reset", "restore", "rm", "shred", "stash", "switch",
-    "unlink",
-];
+/// Whether text that could not be followed to its end seems to discard or remove anything.
+fn seems_destructive(command: &str) -> bool {
+    command.split([';', '&', '|', '(', ')', '{', '`', '\n', '\'', '"']).any(|part| {
+        let skipped = ["then", "else", "do", "sudo", "xargs", "command"];
+        let words: Vec<_> = part.split_whitespace().skip_while(|it| skipped.contains(it)).collect();
+        let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
+        match words.first().copied().unwrap_or_default() {
+            "git" => {
+                has(&["checkout", "clean", "reset", "restore", "rm", "stash", "switch"])
+                    && !has(&["list", "show", "log", "diff"])
+            }
+            "find" => has(&["-delete", "rm"]),
+            first => ["mv", "rm", "shred", "unlink"].contains(&first),
+        }
+    })
+}
 
 /// A shell call, with what it would do.
 pub struct Command<'a> {
@@ -45,12 +56,11 @@ impl<'a> Command<'a> {
         let Tool::Shell { command } = &call.tool else { return None };
         let dialect =
             if call.tool_name == "PowerShell" { Dialect::PowerShell } else { Dialect::Bash };
-        let machine = Machine { cwd: &event.cwd, home: &context.dirs.home, variables: &[] };
+        let machine = Machine { cwd: &event.cwd, context, variables: &[] };
         let (mut reading, mut asides) = mopup_shell::examine(command, dialect, &machine);
         asides.is_cut_short |= bound(&mut reading);
         let may_write = reading.may_write_unseen || !reading.effects.is_empty();
-        let mut words = command.split(|letter: char| !letter.is_ascii_alphabetic());
-        if asides.is_cut_short && may_write && words.any(|word| DESTRUCTIVE_WORDS.contains(&word)) {
+        if asides.is_cut_short && may_write && seems_destructive(command) {
             asides.doubts.push(Doubt::Checkout(String::new()));
         }
         Some(Self { text: command, reading, asides, context, event, call, machine })
@@ -172,7 +182,7 @@ fn is_harmless_repeat(effect: &Effect, earlier: &[Effect]) -> bool {
 
 pub(crate) struct Machine<'a> {
     pub cwd: &'a Path,
-    pub home: &'a Path,
+    pub context: &'a Context,
     /// What the shell is known to be given.
     pub variables: &'a [(&'a str, Option<String>)],
 }
@@ -183,7 +193,7 @@ impl World for Machine<'_> {
     }
 
     fn home(&self) -> Option<&Path> {
-        Some(self.home)
+        Some(&self.context.dirs.home)
     }
 
     fn is_windows(&self) -> bool {
@@ -203,6 +213,10 @@ impl World for Machine<'_> {
     fn is_unset(&self, name: &str) -> bool {
         let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic());
         is_name && (name == CLAUDE_PROJECT || env::text(name).is_none())
+    }
+
+    fn is_macos(&self) -> bool {
+        self.context.system.is_macos()
     }
 
     fn cannot_enter(&self, path: &Path) -> bool {

@@ -89,7 +89,7 @@ fn invocations(
         (CLAUDE_PROJECT, project.to_str().map(with_slashes)),
         ("CLAUDE_CONFIG_DIR", env::text("CLAUDE_CONFIG_DIR")),
     ];
-    mopup_shell::invocations(&line, &Machine { cwd: project, home: &context.dirs.home, variables })
+    mopup_shell::invocations(&line, &Machine { cwd: project, context, variables })
 }
 
 /// The word at `place`, unless only the hook's shell can know what it stands for.

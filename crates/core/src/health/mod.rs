@@ -9,6 +9,7 @@ mod hook_files;
 mod interrupted;
 pub mod locks;
 pub mod operation;
+mod state;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,8 @@ use mopup_base::text::{count, shell_word};
 use mopup_base::{env, paths};
 use mopup_git::Checkout;
 use serde::{Deserialize, Serialize};
+pub(crate) use state::is_unwritable_state_news;
+pub use state::unwritable_state;
 
 use crate::protocol::{CLAUDE_PROJECT, Event, Kind, Product, Reply};
 use crate::{Context, Result, mail};

@@ -1,10 +1,14 @@
 //! Writes through MCP tools. The poster is not called for those, so they are recorded when their
 //! writer makes its next call or its turn ends.
 
+use std::path::Path;
+
+use heck::ToSnakeCase;
 use mopup_base::store::Slot;
 use mopup_base::time::Timestamp;
 use mopup_base::{paths, text};
 use mopup_history::{Origin, Role};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::files::{LONGEST_TOOL_CHARS, record};
@@ -17,11 +21,22 @@ use crate::{Context, Result};
 /// A tool is taken to write if its own name has one of these.
 #[rustfmt::skip]
 const VERBS: &[&str] = &[
-    "append", "create", "delete", "edit", "insert", "move", "patch", "remove", "rename", "replace", "update", "write",
+    "append", "create", "delete", "edit", "insert", "move", "patch", "remove", "rename", "replace", "save", "update", "write",
 ];
-const PATH_FIELDS: &[&str] = &["path", "file_path", "relative_path", "source", "destination"];
+/// With one of these in its name, a tool writes no file.
+const OTHER_WORDS: &[&str] = &["comment", "find", "get", "list", "preview", "read", "search"];
+const PATH_FIELDS: &[&str] = &[
+    "path",
+    "file",
+    "file_path",
+    "filePath",
+    "pathInProject",
+    "relative_path",
+    "source",
+    "destination",
+];
 /// With one of these, the path is not on this machine.
-const REMOTE_FIELDS: &[&str] = &["owner", "repo", "bucket"];
+const REMOTE_FIELDS: &[&str] = &["owner", "repo", "project_id", "bucket"];
 const MOST_CALLS: usize = 50;
 
 /// One writer's such calls in this turn, each with its encoded paths.
@@ -38,15 +53,33 @@ fn slot<'a>(context: &'a Context, writer: &Writer) -> Slot<'a, Unreported> {
 /// The files that a call of an MCP tool writes, as far as its name and input tell.
 pub(crate) fn written_by_mcp(event: &Event, call: &Call) -> Vec<File> {
     let name = call.tool_name.strip_prefix("mcp__").and_then(|it| it.rsplit_once("__"));
-    let writes =
-        name.is_some_and(|(_, name)| VERBS.iter().any(|verb| name.to_lowercase().contains(verb)));
-    if !writes || REMOTE_FIELDS.iter().any(|field| event.input::<String>(field).is_some()) {
+    let name = name.map(|(_, name)| name.to_snake_case()).unwrap_or_default();
+    let has = |words: &[&str]| name.split('_').any(|word| words.contains(&word));
+    let is_remote = REMOTE_FIELDS.iter().any(|field| event.input::<IgnoredAny>(field).is_some());
+    let is_dry = ["dryRun", "dry_run"].iter().any(|field| event.input(field) == Some(true));
+    if !has(VERBS) || has(OTHER_WORDS) || is_remote || is_dry {
         return Vec::new();
     }
     let named = PATH_FIELDS.iter().filter_map(|field| event.input::<String>(field));
     let named = named.filter(|path| !path.is_empty() && !path.contains('\0'));
     let files = named.map(|path| File::reached_by(&paths::seen_from(&event.cwd, path)));
-    files.filter(|file| !file.path().is_dir()).collect()
+    let takes_folders = has(&["delete", "move", "remove", "rename"]);
+    let destination = event
+        .input::<String>("destination")
+        .map(|it| paths::resolve(&paths::seen_from(&event.cwd, it)));
+    let reached = |file: File| match file.path().is_dir() {
+        true if !takes_folders || Some(file.path()) == destination => Vec::new(),
+        true if !file.is_in_git_dir() => uncommitted_in(&file),
+        _ => vec![file],
+    };
+    files.flat_map(reached).collect()
+}
+
+fn uncommitted_in(folder: &File) -> Vec<File> {
+    let pathspec = [mopup_git::literal(Path::new(".").join(&folder.relative))];
+    let changes =
+        folder.area.checkout.as_ref().and_then(|it| mopup_git::status(&it.root, &pathspec).ok());
+    changes.into_iter().flatten().map(|change| folder.area.file(change.path)).collect()
 }
 
 /// For any call that is about to run.

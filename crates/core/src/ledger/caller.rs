@@ -5,7 +5,10 @@ use mopup_os::{Process, ProcessId};
 
 use super::Client;
 use crate::Context;
-use crate::protocol::{CLAUDE_PID, CLAUDE_SESSION, CODEX_SESSION, Product, RUN_SESSION};
+use crate::claude::version::Version;
+use crate::protocol::{
+    CLAUDE_PID, CLAUDE_PROJECT, CLAUDE_SESSION, CODEX_SESSION, Product, RUN_SESSION,
+};
 
 const MOST_ANCESTORS: usize = 64;
 
@@ -13,9 +16,14 @@ const MOST_ANCESTORS: usize = 64;
 /// everything a client starts, so they count only when they name that very session.
 pub fn calling_client(context: &Context, session: &str) -> Option<ProcessId> {
     let pid = match context.product {
-        Product::Claude if env::text(CLAUDE_SESSION)? == session => {
-            env::text(CLAUDE_PID)?.parse().ok()?
-        }
+        Product::Claude => match named_client() {
+            Some(pid) if env::text(CLAUDE_SESSION).is_some_and(|id| id == session) => pid,
+            // An older client sets neither variable, though it may have inherited them.
+            named => {
+                env::text(CLAUDE_PROJECT)?;
+                starter(context).filter(|it| is_claude(it) && Some(it.pid) != named)?.pid
+            }
+        },
         Product::Codex => starter(context).filter(|it| it.name.starts_with("codex"))?.pid,
         Product::Gemini if env::text("GEMINI_SESSION_ID")? == session => {
             let pid = starter(context)?.pid;
@@ -32,9 +40,9 @@ pub fn enclosing_sessions(context: &Context) -> Vec<String> {
         let mut client =
             Client::load(context, &context.system.identify(process.pid).ok()??).ok()??;
         match client.product {
-            Product::Claude => env::text(CLAUDE_SESSION),
+            Product::Claude if named_client() == Some(process.pid) => env::text(CLAUDE_SESSION),
             Product::Codex => env::text(CODEX_SESSION),
-            Product::Gemini | Product::Run => client.sessions.pop(),
+            Product::Claude | Product::Gemini | Product::Run => client.sessions.pop(),
         }
     };
     // A detached command, or one in a client's sandbox, has only its variables to go by.
@@ -46,6 +54,15 @@ pub fn enclosing_sessions(context: &Context) -> Vec<String> {
         }
     }
     sessions
+}
+
+fn named_client() -> Option<u32> {
+    env::text(CLAUDE_PID)?.parse().ok()
+}
+
+/// The native client's name may be its version.
+fn is_claude(process: &Process) -> bool {
+    process.name.starts_with("claude") || Version::find(&process.name).is_some()
 }
 
 /// The program that started this hook, through whatever shell it used for that.

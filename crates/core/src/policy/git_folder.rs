@@ -20,7 +20,7 @@ const WORKINGS: &[&str] = &["HEAD", "index", "config", "commondir", "gitdir"];
 const SPARE: &[&str] = &["refs/remotes", "refs/original", "logs/refs/remotes", "lfs/tmp"];
 
 pub(super) fn judge_command(command: &Command) -> Result<Option<Denial>> {
-    let harms = |how| matches!(how, How::Remove | How::MoveAway | How::Overwrite);
+    let harms = |how| matches!(how, How::Remove | How::MoveAway | How::Overwrite | How::Edit);
     for write in command.writes().filter(|write| harms(write.how)) {
         let path = match &write.reach {
             Reach::Found(_) => found_part(command, write),
@@ -43,6 +43,9 @@ fn found_part(command: &Command, write: &Write) -> Option<PathBuf> {
     let samples = [
         (".git/objects", "ab/c"),
         ("objects", "ab/c"),
+        (".git/objects", "pack/pack-1.pack"),
+        ("objects", "pack/pack-1.pack"),
+        ("index", ""),
         (".git/HEAD", ""),
         ("HEAD", ""),
         ("", "ab/c"),

@@ -17,7 +17,8 @@ const LONGEST_ID_BYTES: usize = 1_024;
 const INPUT: &[&str] = &[
     "file_path", "notebook_path", "command", "run_in_background", "action", "isolation", "script", "scriptPath",
     "subagent_type", "description", "task_id", "shell_id", "path", "relative_path", "source", "destination",
-    "offset", "limit", "replace_all", "owner", "repo", "bucket",
+    "offset", "limit", "replace_all", "owner", "repo", "bucket", "project_id", "dryRun", "dry_run", "file", "filePath",
+    "pathInProject",
     // Only the checker needs these, which may be large.
     "content", "old_string", "new_string", "edits",
 ];

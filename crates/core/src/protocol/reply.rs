@@ -59,6 +59,15 @@ impl Reply {
         self.for_user.push(text.into());
     }
 
+    pub(crate) fn has_news_for_user(&self) -> bool {
+        !self.for_user.is_empty()
+    }
+
+    /// Takes back what the user was to be told.
+    pub(crate) fn spare_user(&mut self) {
+        self.for_user.clear();
+    }
+
     pub fn deny(&mut self, denial: Denial) {
         self.verdict = Verdict::Denied { denial, ends_agent: false };
     }

@@ -100,7 +100,8 @@ impl Registration {
     pub fn forget_if_gone(context: &Context, git_dir: &Path) -> Result<()> {
         let is_away =
             |above: &Path| !above.exists() && KnownRepository::slot(context, above).exists();
-        if git_dir.ancestors().take(3).any(is_away) {
+        let is_barred = std::fs::read_dir(git_dir).is_err_and(|error| !paths::is_absent(&error));
+        if is_barred || git_dir.ancestors().take(3).any(is_away) {
             return Ok(());
         }
         Self::slot(context, git_dir).update(|record: &mut Option<Self>| {

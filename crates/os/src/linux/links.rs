@@ -13,6 +13,15 @@ pub(super) fn of(pids: &[u32]) -> HashMap<u32, Links> {
     pids.iter().filter_map(|&pid| Some((pid, machine.links(pid)?))).collect()
 }
 
+pub(super) fn has_connection(pid: u32) -> bool {
+    let all = std::cell::LazyCell::new(|| sockets::tcp().unwrap_or_default());
+    let is_connected = |inode| all.get(&inode).is_some_and(|socket: &Tcp| !socket.is_listening);
+    ends(pid)
+        .into_iter()
+        .flatten()
+        .any(|(_, end)| matches!(end, End::Socket(inode) if is_connected(inode)))
+}
+
 /// Each table is read once, and only if some process needs it.
 #[derive(Default)]
 struct Machine {

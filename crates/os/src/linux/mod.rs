@@ -134,6 +134,10 @@ impl Backend for Linux {
         links::of(pids)
     }
 
+    fn has_connection(&self, pid: u32) -> bool {
+        links::has_connection(pid)
+    }
+
     fn last_calls(&self) -> HashMap<u16, std::time::Duration> {
         sockets::last_calls()
     }

@@ -137,6 +137,11 @@ impl Backend for MacOs {
         pids.iter().filter_map(|&pid| Some((pid, machine.links(pid)?))).collect()
     }
 
+    fn has_connection(&self, pid: u32) -> bool {
+        let is_connected = |end: &super::decode::End| matches!(end, super::decode::End::Tcp(it) if it.remote.is_some());
+        kernel::ends(pid).into_iter().flatten().any(|(_, end)| is_connected(&end))
+    }
+
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let files = kernel::files(pid)?;
         // Its descriptors could be listed, so with no folder it is the folder that is gone or closed to us.

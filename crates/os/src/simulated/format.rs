@@ -50,6 +50,7 @@ pub(super) struct Row {
     /// The name of its service, or `"unknown"`.
     pub service: Option<String>,
     pub memory_mb: Option<u64>,
+    pub lost_terminal: bool,
     pub nohup: bool,
     pub computing: bool,
     pub writing: bool,
@@ -84,6 +85,7 @@ impl Default for Row {
             terminal: Terminal::None,
             service: None,
             memory_mb: Some(10),
+            lost_terminal: false,
             nohup: false,
             computing: false,
             writing: false,

@@ -211,6 +211,10 @@ impl Backend for Simulated {
         self.row(pid).map_or(Terminal::Unknown, |row| row.terminal)
     }
 
+    fn has_lost_terminal(&self, pid: u32) -> bool {
+        self.row(pid).is_some_and(|row| row.lost_terminal)
+    }
+
     fn service(&self, pid: u32) -> Service {
         match self.row(pid).map(|row| row.service) {
             Some(None) => Service::No,

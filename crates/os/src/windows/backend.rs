@@ -11,13 +11,14 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::handle::Handle;
+use super::host::{self, Window};
 use super::standard_handles::standard_handles;
 use super::{console, files, pipes, service, snapshot, sockets, start_time};
 use crate::backend::{Backend, Objection};
 use crate::recent::Recent;
 use crate::{
-    Answer, Delivery, Error, Links, Process, Service, Signal, Table, Terminal, Use, path, portable,
-    tcp,
+    Answer, Delivery, Error, Links, Process, RunState, Service, Signal, Table, Terminal, Use, path,
+    portable, tcp,
 };
 
 /// For naming all of one process's files, some of which may be on a share that does not answer.
@@ -28,6 +29,16 @@ static FILE_HANDLES: Recent<HashMap<u32, Vec<usize>>> = Recent::new();
 static FOREST: Recent<(Table, HashMap<u32, u32>)> = Recent::new();
 
 pub(crate) struct Windows;
+
+impl Windows {
+    fn window(&self, pid: u32) -> Option<Window> {
+        let live = |pid| Some(self.process(pid).ok()?.filter(|it| it.state != RunState::Defunct));
+        let Some(host) = live(console::host(pid)?)? else {
+            return Some(host::window(None, &[], None));
+        };
+        Some(host::window(Some(&host), &self.argv(host.pid)?, live(host.ppid)?.as_ref()))
+    }
+}
 
 impl Backend for Windows {
     /// Start times are absolute, so they already differ between boots.
@@ -93,7 +104,14 @@ impl Backend for Windows {
     }
 
     fn terminal(&self, pid: u32) -> Terminal {
-        console::terminal(pid).unwrap_or(Terminal::Unknown)
+        match console::terminal(pid).unwrap_or(Terminal::Unknown) {
+            Terminal::Attached if self.window(pid) == Some(Window::HostGone) => Terminal::None,
+            terminal => terminal,
+        }
+    }
+
+    fn has_lost_terminal(&self, pid: u32) -> bool {
+        self.window(pid) == Some(Window::TerminalGone)
     }
 
     fn service(&self, pid: u32) -> Service {
@@ -144,17 +162,22 @@ impl Backend for Windows {
         all().unwrap_or_default()
     }
 
+    fn has_connection(&self, pid: u32) -> bool {
+        sockets::tcp().into_iter().flatten().any(|(owner, it)| owner == pid && it.remote.is_some())
+    }
+
     fn open_paths(&self, pid: u32) -> Option<Vec<(Use, PathBuf)>> {
         let rights = PROCESS_DUP_HANDLE | PROCESS_QUERY_INFORMATION | PROCESS_VM_READ;
         let (process, cwd) = (Handle::try_open(pid, rights)?, portable::cwd(pid)?);
         let handles = FILE_HANDLES.get(files::handles_by_process)?;
+        let copies = handles.get(&pid).into_iter().flatten().filter_map(|&it| process.copy_of(it));
+        // A handle that blocks is a pipe or a device that is being read. And were it a file, Windows
+        // would refuse to rename its folder.
+        let open = files::paths_on_disk(copies.collect())?;
         files::unless_blocked(FILES_DEADLINE, move || {
             let mut paths = vec![(Use::Cwd, resolved(cwd))];
             paths.extend(process.executable().map(|path| (Use::Executable, resolved(path))));
-            let copies =
-                handles.get(&pid).into_iter().flatten().filter_map(|&it| process.copy_of(it));
-            let on_disk = copies.filter(|file| files::kind(file) == FILE_TYPE_DISK);
-            paths.extend(on_disk.filter_map(|file| Some((Use::OpenFile, files::path(&file)?))));
+            paths.extend(open.into_iter().map(|path| (Use::OpenFile, path)));
             let libraries = process.modules().into_iter().filter(|path| !is_system_library(path));
             paths.extend(libraries.map(|path| (Use::MappedFile, resolved(path))));
             paths

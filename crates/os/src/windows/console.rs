@@ -18,6 +18,8 @@ use super::handle::Handle;
 use super::standard_handles::standard_handles;
 use crate::Terminal;
 
+/// `ProcessConsoleHostProcess`, which the public headers leave out.
+const CONSOLE_HOST: i32 = 49;
 const FILE_DEVICE_CONSOLE: u32 = 0x50;
 
 pub(super) fn terminal(pid: u32) -> Option<Terminal> {
@@ -31,6 +33,12 @@ pub(super) fn terminal(pid: u32) -> Option<Terminal> {
         files::unless_blocked(files::PIPE_DEADLINE, ask) == Some(true)
     });
     Some(if is_attached { Terminal::Attached } else { Terminal::Unsupported })
+}
+
+/// The pid of its console's host. The low bits of the answer are flags, and 1 says that it is a host's.
+pub(super) fn host(pid: u32) -> Option<u32> {
+    let answer: usize = Handle::try_open(pid, 0)?.query(CONSOLE_HOST).ok()?;
+    u32::try_from(answer & !3).ok().filter(|host| answer & 3 == 1 && *host != 0)
 }
 
 /// The console functions answer only for the caller's own console, so this asks for the device.

@@ -11,9 +11,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE, GetFileType, GetFinalPathNameByHandleW};
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_TYPE, FILE_TYPE_DISK, GetFileType, GetFinalPathNameByHandleW,
+};
 use windows_sys::Win32::System::IO::CancelSynchronousIo;
 
+use super::blocking::each_unless_blocked;
 use super::handle::LONGEST_PATH;
 use super::snapshot;
 
@@ -69,6 +72,17 @@ pub(super) fn path(file: &OwnedHandle) -> Option<PathBuf> {
     Some(crate::path::native(OsString::from_wide(path).as_ref()).into_owned())
 }
 
+/// The paths of those `handles` that are files or folders, and that answer.
+pub(super) fn paths_on_disk(handles: Vec<OwnedHandle>) -> Option<Vec<PathBuf>> {
+    let name = |file: OwnedHandle| (kind(&file) == FILE_TYPE_DISK).then(|| path(&file))?;
+    Some(each_unless_blocked(handles, PIPE_DEADLINE, name, cancel)?.into_iter().flatten().collect())
+}
+
+fn cancel(asking: &thread::JoinHandle<()>) {
+    // SAFETY: the thread is ours, and only its own call is cancelled.
+    unsafe { CancelSynchronousIo(asking.as_raw_handle()) };
+}
+
 /// A question about a handle waits for any call that its owner is blocked in, which may be for
 /// ever. So it is asked on a thread, and `None` comes back if that takes longer than `deadline`.
 pub(super) fn unless_blocked<T: Send + 'static>(
@@ -79,8 +93,7 @@ pub(super) fn unless_blocked<T: Send + 'static>(
     let asking = thread::Builder::new().spawn(move || _ = sender.send(ask())).ok()?;
     let answer = receiver.recv_timeout(deadline).ok();
     if answer.is_none() {
-        // SAFETY: the thread is ours, and only its own call is cancelled.
-        unsafe { CancelSynchronousIo(asking.as_raw_handle()) };
+        cancel(&asking);
     }
     answer
 }

@@ -1,9 +1,10 @@
 //! Windows: a process is read, checked and ended through a handle, which keeps its pid from reuse.
 //!
-//! `command_line`, `service` and `start_time` only decide, and are tested on every system.
+//! `blocking`, `command_line`, `host`, `service` and `start_time` only decide, and are tested on every system.
 
 #[cfg(windows)]
 pub(crate) mod backend;
+mod blocking;
 mod command_line;
 #[cfg(windows)]
 mod console;
@@ -15,6 +16,7 @@ mod files;
 pub(crate) mod hand_over;
 #[cfg(windows)]
 mod handle;
+mod host;
 #[cfg(windows)]
 mod pipes;
 mod service;

@@ -38,6 +38,11 @@ pub trait World {
         false
     }
 
+    /// Whether the programs are those of macOS, some of which read their arguments in their own way.
+    fn is_macos(&self) -> bool {
+        false
+    }
+
     /// Whether `cd` is known to fail for this absolute path, as things are.
     fn cannot_enter(&self, _path: &Path) -> bool {
         false

@@ -132,9 +132,7 @@ impl Shell<'_> {
             if let Some(file) = options.value("o output").or(options.operands.first().copied()) {
                 shell.write(file, How::Edit);
             } else if !options.has("i input") {
-                if options.has("R reverse") {
-                    shell.reverse_patch(true);
-                }
+                shell.reverse_patch(options.has("R reverse"), true);
                 shell.apply_diff(
                     options.value("p strip").and_then(|count| count.text()?.parse().ok()),
                 );

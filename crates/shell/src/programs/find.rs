@@ -152,6 +152,8 @@ impl<'a> Expression<'a> {
                 Test::Always(true)
             }
             "-true" | "-depth" | "-xdev" | "-mount" | "-follow" | "-noleaf" => Test::Always(true),
+            "-empty" => Test::Trivial,
+            "-size" | "-xtype" if self.eat("0 0c l") => Test::Trivial,
             "-false" => Test::Always(false),
             "-prune" => Test::Prune,
             "-print" | "-print0" => self.action(Action::Print),

@@ -26,7 +26,8 @@ const HARMLESS: &str = "status diff log show branch fetch push remote config tag
 const UNFORESEEABLE: &str = "submodule sparse-checkout filter-branch format-patch archive bundle mergetool difftool \
     merge-file rerere subtree lfs";
 
-const OWN_DIFF: &str = "diff --git ";
+const OWN_DIFF: &str = "diff --git a/";
+const REVERSED_DIFF: &str = "diff --git b/";
 const MOST_ALIASES: usize = 16;
 
 impl Shell<'_> {
@@ -42,8 +43,12 @@ impl Shell<'_> {
                 globals.values("C").into_iter().filter(|it| !it.is("") && **it != Value::Unset)
             {
                 shell.scope.cwd_start = shell.start_of(folder).into();
-                (shell.scope.cwd, shell.scope.if_cd_failed) =
-                    (shell.path(folder).map(Into::into), None);
+                let old = shell.scope.if_cd_failed.take().zip(folder.text());
+                let old = old
+                    .and_then(|(old, folder)| paths::absolute(Some(&old), folder, shell.windows));
+                shell.scope.cwd = shell.path(folder).map(Into::into);
+                shell.scope.if_cd_failed =
+                    old.map(Into::into).filter(|it| shell.scope.cwd.as_ref() != Some(it));
             }
             shell.git_subcommand(&globals, subcommand, args)
         })
@@ -60,6 +65,9 @@ impl Shell<'_> {
         let args = &spelt_out(name, args);
         if listed(HARMLESS, name) {
             return match self.git_place(globals) {
+                _ if name == "ls-files" => {
+                    Value::among(&Options::parse(args, "x exclude").operands)
+                }
                 Some(place) if name == "diff" => self.git_diff(place, args),
                 Some(place) if listed(MOVE_BRANCHES, name) => {
                     self.follow_branches(&place, name, args, None);
@@ -112,20 +120,20 @@ impl Shell<'_> {
         let is_path = |spec: &String| {
             options.before_dashes.is_some() || !(spec.contains("..") || spec.contains(['~', '^']))
         };
-        let specs =
-            specs.filter(|specs| is_of_files && specs.iter().all(is_path) && !options.has("R"));
+        let specs = specs.filter(|specs| is_of_files && specs.iter().all(is_path));
         self.last_diff = specs.map(|specs| (place, Pathspecs { specs, unresolved: false }));
         match self.last_diff {
-            Some(_) if options.only("U unified binary no-color cached staged p patch") => {
-                Value::Unknown(OWN_DIFF.into())
+            Some(_) if options.only("U unified binary no-color cached staged p patch R") => {
+                Value::Unknown(if options.has("R") { REVERSED_DIFF } else { OWN_DIFF }.into())
             }
             _ => Value::UNKNOWN,
         }
     }
 
-    /// For `git apply -R` and `patch -R`.
-    pub(super) fn reverse_patch(&mut self, is_from_input: bool) {
-        match self.last_diff.take().filter(|_| is_from_input && self.input.start() == OWN_DIFF) {
+    /// For `git apply` and `patch`, which discard work if either they or their diff are reversed.
+    pub(super) fn reverse_patch(&mut self, is_reversed: bool, is_from_input: bool) {
+        let undoing = if is_reversed { OWN_DIFF } else { REVERSED_DIFF };
+        match self.last_diff.take().filter(|_| is_from_input && self.input.start() == undoing) {
             Some((place, mut paths)) => {
                 paths.specs.extend(paths.specs.is_empty().then(|| ".".into()));
                 let op = GitOp::Restore {
@@ -136,7 +144,7 @@ impl Shell<'_> {
                 };
                 self.emit(Effect::Git(Git { place, op }));
             }
-            None if is_from_input && self.input.text().is_some() => {}
+            None if !is_reversed || (is_from_input && self.input.text().is_some()) => {}
             None => self.doubt_files(&Value::UNKNOWN),
         }
     }
@@ -286,9 +294,10 @@ impl Shell<'_> {
             }
             GitOp::Apply { worktree: true } => {
                 let options = Options::parse(args, "p");
-                if options.has("R reverse") {
-                    self.reverse_patch(options.operands.iter().all(|file| file.is("-")));
-                }
+                self.reverse_patch(
+                    options.has("R reverse"),
+                    options.operands.iter().all(|file| file.is("-")),
+                );
                 if options.operands.iter().all(|file| file.is("-"))
                     && !options.has("directory include exclude")
                 {

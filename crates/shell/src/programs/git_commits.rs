@@ -6,7 +6,7 @@ use crate::value::Value;
 use crate::{Abandonment, GitOp, GitPlace};
 
 pub(super) const MOVE_BRANCHES: &str =
-    "branch checkout commit fetch merge push rebase reset switch tag update-ref";
+    "branch checkout commit fetch merge pull push rebase reset switch tag update-ref";
 
 impl Shell<'_> {
     /// `op` is what the subcommand does to the checkout, if anything.
@@ -50,6 +50,9 @@ impl Shell<'_> {
             (_, Some(GitOp::Checkout(checkout))) if checkout.paths.is_absent() => {
                 moves.extend(options.value("B C force-create").map(|it| (it.owned(), operand(0))));
                 self.branches.is_new = checkout.new_branch.is_some() || checkout.detach;
+                if checkout.new_branch.is_some() && moves.is_empty() {
+                    self.branches.kept.extend(operand(0));
+                }
                 self.branches.head = checkout.target.clone().or(self.branches.head.take());
                 self.branches.own_commits = 0;
                 "checkout -B"
@@ -78,7 +81,11 @@ impl Shell<'_> {
             }
             ("branch", _) if options.has("r remotes") => return,
             ("branch", _) if options.has("D") || options.has("d delete") && is_forced => {
-                moves.extend(operands.iter().map(|branch| (branch.clone(), None)));
+                moves.extend(
+                    operands
+                        .iter()
+                        .map(|it| (it.clone().or(Some(Abandonment::ANY_BRANCH.into())), None)),
+                );
                 "branch -D"
             }
             ("branch", _) if options.has("M C") || options.has("m move c copy") && is_forced => {
@@ -90,7 +97,8 @@ impl Shell<'_> {
                 moves.push((operand(0), operand(1)));
                 "branch -f"
             }
-            ("fetch", _) if !options.has("dry-run") => {
+            ("fetch" | "pull", _) if !options.has("dry-run") => {
+                self.branches.has_fetched = true;
                 let forced =
                     operands.iter().skip(1).flatten().filter(|it| is_forced || it.starts_with('+'));
                 moves.extend(
@@ -119,6 +127,7 @@ impl Shell<'_> {
                 tip,
                 kept,
                 within: within.clone(),
+                follows_fetch: self.branches.has_fetched,
             });
         }
     }

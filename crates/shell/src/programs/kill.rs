@@ -15,7 +15,7 @@ impl Shell<'_> {
             "kill" => self.kill(args),
             "pkill" => {
                 let (signal, args) = take_signal(args, "--signal");
-                let targets = pgrep_selector(&args).map(Target::matching);
+                let targets = pgrep_selector(&args, self.world.is_macos()).map(Target::matching);
                 self.signal(&signal, targets.as_slice(), false);
             }
             "killall" => self.killall(args),

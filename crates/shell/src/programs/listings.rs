@@ -18,7 +18,7 @@ impl Shell<'_> {
             Some(Target::matching(Selector { patterns, ..Selector::default() }))
         };
         Some(match name {
-            "pgrep" => pgrep_selector(args)
+            "pgrep" => pgrep_selector(args, self.world.is_macos())
                 .map_or(Value::UNKNOWN, |selector| Value::pids(vec![Target::matching(selector)])),
             "pidof" => {
                 Value::pids(Options::parse(args, "o").operands.iter().filter_map(named).collect())
@@ -94,15 +94,20 @@ pub(crate) fn port_target(text: &str, listeners_only: bool) -> Option<Target> {
 }
 
 /// Whom `pgrep` and `pkill` pick. `None` if they pick nobody, or the pattern is unknown.
-pub(super) fn pgrep_selector(args: &[Value]) -> Option<Selector> {
+pub(super) fn pgrep_selector(args: &[Value], is_macos: bool) -> Option<Selector> {
     let valued = "u euid U uid P parent g pgroup G group s session t terminal F pidfile d delimiter O older r ns";
-    let options = Options::parse(args, valued);
+    let mut options = Options::parse(args, valued);
+    // There, whatever follows the first pattern is another pattern.
+    if is_macos {
+        let (leading, patterns) = Options::leading(args, valued);
+        options = Options { operands: patterns.iter().collect(), ..leading };
+    }
     let understood = "f full x exact i ignore-case v inverse n newest o oldest u euid U uid P parent e echo l \
         list-name a list-full d delimiter c count q";
     let mut selector = Selector {
         newest: options.has("n newest"),
         oldest: options.has("o oldest"),
-        narrowed: !options.only(understood) || options.operands.len() > 1,
+        narrowed: !options.only(understood) || (options.operands.len() > 1 && !is_macos),
         ..Selector::default()
     };
     // A user that is not known is nearly always `$USER`, whose processes are the ones at stake.
@@ -119,10 +124,13 @@ pub(super) fn pgrep_selector(args: &[Value]) -> Option<Selector> {
             .map(|pid| pid.parse().ok())
             .collect::<Option<_>>()?;
     }
-    if let Some(operand) = options.operands.first() {
-        let regex = operand.text().filter(|regex| regex.len() <= MOST_PATTERN_BYTES)?;
+    if !options.operands.is_empty() {
+        let given = options.operands.iter().take(if is_macos { 16 } else { 1 });
+        let regex = Vec::from_iter(given.filter_map(|it| it.text())).join("|");
+        let regex = Some(regex)
+            .filter(|it| it.len() <= MOST_PATTERN_BYTES && options.operands[0].text().is_some())?;
         selector.patterns.push(Pattern {
-            regex: if options.has("x exact") { format!("^({regex})$") } else { regex.to_owned() },
+            regex: if options.has("x exact") { format!("^({regex})$") } else { regex },
             subject: if options.has("f full") { Subject::CommandLine } else { Subject::Name },
             ignore_case: options.has("i ignore-case"),
             negated: options.has("v inverse"),

@@ -26,7 +26,7 @@ pub(crate) fn only_reads(name: &str) -> bool {
     const NAMES: &str = "ls wc sleep which type stat file du df diff cmp comm jq date id whoami hostname uname \
         printenv nl tac rev od hexdump strings column paste join fold fmt seq expr bc md5sum sha1sum sha256sum \
         sha512sum shasum md5 cksum readlink nproc uptime free top pstree ss netstat ping dig nslookup host less more \
-        bat man whereis tput clear yes getconf locale nm objdump readelf ldd otool zcat zgrep cloc tokei sw_vers \
+        bat man whatis apropos whereis tput clear yes getconf locale nm objdump readelf ldd otool zcat zgrep cloc tokei sw_vers \
         lscpu vm_stat tasklist where groups tty cal sync eza chmod chown chgrp rmdir mktemp mkfifo";
     listed(NAMES, name)
 }
@@ -82,6 +82,7 @@ impl Shell<'_> {
     fn program(&mut self, name: &str, args: &[Value]) -> Value {
         let known = match name {
             "git" => Some(self.git(args)),
+            "hub" if !args.first().is_some_and(|it| it.is("pr")) => Some(self.git(args)),
             "find" | "gfind" => Some(self.find(args)),
             "claude" => Some(self.claude(args)),
             "gh" | "glab" | "hub" => Some(self.forge_client(args)),

@@ -29,7 +29,8 @@ impl Shell<'_> {
                 Value::Processes(targets, _) if targets[..] == [Target::OpenFiles] => {
                     self.grep_open_files(args)
                 }
-                _ => grep(name, args, input),
+                Value::Processes(..) => grep(name, args, input),
+                _ => grep_files(args, input),
             },
             ("awk" | "gawk" | "mawk", _) => self.awk(args, input),
             ("cut" | "tr", _) => only_pids(input),
@@ -45,6 +46,14 @@ impl Shell<'_> {
                 file.inspect(|file| self.write(file, How::Overwrite));
                 if matches!(input, Value::Found(_)) { input } else { only_pids(input) }
             }
+            ("head" | "tail", _) if !matches!(input, Value::Processes(..)) => {
+                let is_filter = Options::parse(args, "n lines").operands.is_empty();
+                if is_filter { input.some_lines() } else { Value::UNKNOWN }
+            }
+            ("ls", _) if Options::parse(args, "").only("1 t r a d") => {
+                Value::among(&Options::parse(args, "").operands)
+            }
+            ("which", [git]) if git.is("git") => "/usr/bin/git\n".into(),
             ("head" | "tail", _) if args.last().is_some_and(|count| count.is("+2")) => {
                 only_pids(input)
             }
@@ -58,6 +67,7 @@ impl Shell<'_> {
                 )
                 .line()
             }
+            ("realpath", [path]) if path.is_made_up_name() => path.clone(),
             ("realpath", [path]) => Value::from(self.path(path)).line(),
             ("dirname" | "basename" | "realpath", _) => Value::UNKNOWN,
             ("tree", _) if !args.iter().any(|arg| arg.is("-o")) => Value::UNKNOWN,
@@ -113,10 +123,17 @@ impl Shell<'_> {
     }
 }
 
-fn grep(name: &str, args: &[Value], input: Value) -> Value {
-    if !matches!(input, Value::Processes(..)) {
-        return Value::UNKNOWN;
+/// The paths that it lets through, or lists.
+fn grep_files(args: &[Value], input: Value) -> Value {
+    let options = Options::parse(args, "e regexp m A B C g glob t type");
+    match options.operands.get(usize::from(!options.has("e regexp"))..) {
+        Some([]) if options.only("e regexp v i w E F z") => input.some_lines(),
+        Some(files) if options.has("l L files-with-matches") => Value::among(files),
+        _ => Value::UNKNOWN,
     }
+}
+
+fn grep(name: &str, args: &[Value], input: Value) -> Value {
     let options = Options::parse(args, "e regexp m A B C");
     let given =
         if options.has("e regexp") { options.values("e regexp") } else { options.operands.clone() };

@@ -47,8 +47,13 @@ impl<'w> Claude<'w> {
 
     /// The client without mopup.
     pub fn alone(world: &'w World) -> Self {
-        let program = std::env::var_os("CLAUDE_CODE_BIN").unwrap_or_else(|| {
-            panic!("set CLAUDE_CODE_BIN to the `claude` of @anthropic-ai/claude-code@{VERSION}")
+        Self::of_version(world, "CLAUDE_CODE_BIN", VERSION)
+    }
+
+    /// The client that `variable` names, without mopup.
+    pub fn of_version(world: &'w World, variable: &str, version: &str) -> Self {
+        let program = std::env::var_os(variable).unwrap_or_else(|| {
+            panic!("set {variable} to the `claude` of @anthropic-ai/claude-code@{version}")
         });
         let (program, model) = (std::path::absolute(program).unwrap(), Model::start());
         for (name, value) in [
@@ -63,7 +68,7 @@ impl<'w> Claude<'w> {
         }
         world.set_env("CLAUDE_CODE_TMPDIR", world.root.join("tmp"));
         world.set_env("XDG_RUNTIME_DIR", world.root.join("tmp"));
-        world.command(&program).arg("--version").run().ok().says(format!("{VERSION} "));
+        world.command(&program).arg("--version").run().ok().says(format!("{version} "));
 
         let permissions = json!({"allow": TOOLS.split(',').collect::<Vec<_>>()});
         let claude = Self { world, model, program };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use mopup_base::paths;
-use mopup_base::time::{MINUTE, Timestamp};
+use mopup_base::time::{MINUTE, Timestamp, parse_duration};
 use mopup_core::ledger::Client;
 use mopup_core::{Context, Result};
 use mopup_os::{Process, ProcessId, RunState, System};
@@ -68,8 +68,24 @@ pub fn watch(context: &Context, facts: &mut Facts, tops: &[u32]) -> Vec<Watched>
         let earlier = Watched::slot(context, &top).load_or_warn().filter(|it| it.at <= now);
         let since = earlier.as_ref().map_or(now, |it| it.since);
         let mut watched = Watched { top, since, at: now, members: BTreeMap::new() };
-        let quiet = |shortest| (age / 10).clamp(shortest, LONGEST_QUIET);
-        let is_asleep = only_sleeps(facts, tree.iter().map(|it| it.0), quiet(SHORTEST_QUIET));
+        let has_written = |it: &Sample| it.written.is_some_and(|bytes| bytes > 0);
+        let is_loop = tree.iter().any(|(seen, first)| {
+            may_loop(facts, seen.pid)
+                && first.as_ref().is_ok_and(|it| it.as_ref().is_some_and(has_written))
+        });
+        // A loop shows its next step only when its `sleep` is over.
+        let pauses = tree
+            .iter()
+            .filter_map(|it| sleep_of(facts, it.0.pid))
+            .filter(|it| is_loop && *it < LONGEST_QUIET);
+        let pause = pauses.max().map(|it| it + START_UP);
+        let quiet =
+            |shortest| (age / 10).clamp(shortest, LONGEST_QUIET).max(pause.unwrap_or_default());
+        let is_asleep = pause.is_none()
+            && only_sleeps(facts, tree.iter().map(|it| it.0), quiet(SHORTEST_QUIET));
+        // A server keeps connections to its database open whether or not it is used.
+        let is_server =
+            tree.iter().any(|it| facts.links(it.0.pid).is_some_and(|it| !it.ports.is_empty()));
         for (seen, before) in tree {
             let activity = match (before, sample(seen)) {
                 (Ok(Some(before)), Ok(Some(after))) => {
@@ -91,6 +107,7 @@ pub fn watch(context: &Context, facts: &mut Facts, tops: &[u32]) -> Vec<Watched>
                         && age >= SHORTEST_QUIET;
                     match since + quiet(SHORTEST_QUIET) {
                         _ if is_recent(counters.worked) => Activity::Working,
+                        _ if !is_server && system.has_connection(seen.pid) => Activity::Working,
                         _ if is_recent(counters.called) => Activity::Called,
                         _ if before.written.and(after.written).is_none() => Activity::Unknown,
                         until if now < until && !is_asleep && !has_never_worked => {
@@ -150,16 +167,24 @@ fn only_sleeps<'a>(
     mut tree: impl Iterator<Item = &'a Process>,
     span: Duration,
 ) -> bool {
-    let outlasts = |process: &Process, argv: &[String]| match argv {
-        [program, seconds] if paths::name(program.as_ref()) == "sleep" => {
-            seconds.parse::<f64>().is_ok_and(|seconds| seconds > (process.age + span).as_secs_f64())
-        }
-        _ => false,
-    };
     tree.all(|process| match facts.table.children(process.pid).next() {
         Some(_) => facts.only_wraps(process.pid) && process.state != RunState::Running,
-        None => facts.commands.get(&process.pid).is_some_and(|it| outlasts(process, &it.argv)),
+        None => sleep_of(facts, process.pid).is_some_and(|it| it > process.age + span),
     })
+}
+
+fn sleep_of(facts: &Facts, pid: u32) -> Option<Duration> {
+    let [program, seconds] = &facts.commands.get(&pid)?.argv[..] else { return None };
+    let span = || seconds.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    span()
+        .or_else(|| parse_duration(seconds).ok())
+        .filter(|_| paths::name(program.as_ref()) == "sleep")
+}
+
+/// Whether it is a shell that runs a script, or a command with a loop in it.
+fn may_loop(facts: &Facts, pid: u32) -> bool {
+    let shell = facts.commands.get(&pid).filter(|it| it.is_shell);
+    shell.is_some_and(|it| !it.is_wrapper || it.argv.iter().any(|word| word.contains("done")))
 }
 
 impl Watched {

@@ -68,6 +68,8 @@ impl Clients {
         for (&pid, session) in &mut clients.sessions {
             let Some(id) = table.get(pid).map(|process| table.id(process)) else { continue };
             session.launched_this_pass = own_client == Some(pid) || launched_by.contains(&id);
+            session.is_window_in_doubt = context.system.is_windows()
+                && (session.lost_recorded_parent || context.system.has_lost_terminal(pid));
             // A record that cannot be read may have listed scheduled tasks.
             session.has_crons |=
                 !unreadable.is_empty() && unreadable.contains(&Client::slot(context, &id).path);

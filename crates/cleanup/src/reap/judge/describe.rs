@@ -42,7 +42,8 @@ impl Judge<'_> {
             session: own_session.or_else(|| owner?.session_id.clone()),
             resume: self.resume(root.pid),
             is_leftover: case.reason.verdict() != Verdict::Keep || (is_suspect && !is_routine),
-            is_held: self.check_not_held(root.pid).is_err(),
+            is_held: self.check_not_held(root.pid).is_err()
+                || facts.table.subtree(root.pid).iter().any(|it| facts.is_busy_session(it.pid)),
             reason: case.reason,
         })
     }

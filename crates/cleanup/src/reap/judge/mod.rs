@@ -100,9 +100,7 @@ impl<'a> Judge<'a> {
             self.rule_session(root)?
         } else {
             self.check_kind(root.pid, is_headless_orphan)?;
-            // It waits for its model most of the time, so only its own word shows that it is done.
-            let is_idle = status.is_some_and(|status| status.status.as_deref() == Some("idle"));
-            if is_session && !is_idle && !facts.unfinished.contains_key(&root.pid) {
+            if facts.is_busy_session(root.pid) && !facts.unfinished.contains_key(&root.pid) {
                 return Err(Reason::Working);
             }
             match (facts.unfinished.get(&root.pid), facts.attributions.get(&root.pid)) {

@@ -142,16 +142,22 @@ impl Judge<'_> {
         root.session == owner.pid || root.group == owner.pid || is_led_from_outside
     }
 
-    /// What runs in a sandbox or under `sudo` is never signalled, but would not outlive the tree.
+    /// A headless agent, and what runs in a sandbox or under `sudo`, is never signalled as part of a tree,
+    /// but would not outlive it.
     pub(super) fn check_no_job_works(
         &self,
         root: &Process,
         is_stdio_server: bool,
         tree: &Tree,
     ) -> Guard {
-        let is_foreign =
-            |reason: &Reason| matches!(reason, Reason::OtherNamespace | Reason::OtherUser);
-        let foreign = tree.spared.iter().filter(|(_, reason)| is_foreign(reason));
+        let depends = |(top, reason): &&(u32, Reason)| {
+            matches!(reason, Reason::OtherNamespace | Reason::OtherUser)
+                || self.facts.kind(*top) == Some(Kind::Agent)
+        };
+        let foreign = tree.spared.iter().filter(depends);
+        if foreign.clone().any(|(top, _)| self.facts.is_busy_session(*top)) {
+            return Err(Reason::Working);
+        }
         let dependants = foreign.flat_map(|&(top, _)| self.branch(top));
         let all = tree.members.iter().copied().chain(dependants);
         self.check_not_working(all.filter(|&pid| !self.is_recognised(root, is_stdio_server, pid)))

@@ -48,7 +48,8 @@ impl Judge<'_> {
         if details.terminal == Terminal::Unknown {
             return Err(Reason::Unknown("whether it has a terminal"));
         }
-        if !has_lost_window(facts, client, session, details.terminal) {
+        let is_certain = has_lost_window(facts, client, session, details.terminal);
+        if !is_certain && !session.is_window_in_doubt {
             return Err(Reason::OpenWindow);
         }
         if session.launched_this_pass {
@@ -69,6 +70,10 @@ impl Judge<'_> {
         let since = status.status_updated_at.map(|at| facts.now.since(at));
         let since = since.ok_or(Reason::Unknown("how long it has been idle"))?;
         let reason = match status.status.as_deref() {
+            Some("idle") if since > reap.idle_after && !(is_certain && status.lists_tasks()) => {
+                Reason::DOUBTFUL_SESSION
+            }
+            Some("busy") if !is_certain => return Err(Reason::OpenWindow),
             Some("idle") if since > reap.idle_after => Reason::Windowless { idle: since },
             Some("idle") => return Err(Reason::WithinGrace { setting: "reap.idle_after" }),
             Some("busy") if since > reap.idle_after => Reason::WindowlessButBusy { since },

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use mopup_base::store::LOCK_DEADLINE;
-use mopup_base::text::{quote_path, shell_word, size};
+use mopup_base::text::{quote_path, size};
+use mopup_base::time::rough;
+use mopup_cleanup::pass::LastScheduled;
 use mopup_core::Context;
 use mopup_core::health::{Fault, Place};
 use mopup_core::ledger::{self, Party, Session};
 use mopup_install::schedule::{self, Mode, Status};
-use serde::{Deserialize, Serialize};
 
 use super::Section;
 
@@ -50,31 +50,27 @@ pub fn settings_faults(context: &Context, place: &Place) -> Vec<Fault> {
     faults
 }
 
-#[derive(Serialize, Deserialize)]
-struct Probe {}
-mopup_base::stored!(Probe, in "", version 1);
-
-/// Writes as a hook would: a record under a lock, and the journal.
-pub fn state_faults(context: &Context) -> Vec<Fault> {
-    let (store, state) = (context.store(), &context.dirs.state);
-    let probe = store.slot("doctor");
-    let written = store.lock("doctor", LOCK_DEADLINE).and_then(|_lock| {
-        probe.save(&Probe {})?;
-        probe.remove()
-    });
-    let journal = store.path("journal.jsonl");
-    let is_journal_shut =
-        journal.exists() && std::fs::File::options().append(true).open(&journal).is_err();
-    let cause = written.err().map(|error| error.to_string());
-    let cause =
-        cause.or(is_journal_shut.then(|| format!("cannot append to {}", quote_path(&journal))));
-    let fault = |cause| {
-        let problem = format!("the state folder cannot be written, so nothing is guarded: {cause}");
-        let cure =
-            format!("free some disk space, or make {} a folder that is yours", shell_word(state));
-        Fault::new("state-unwritable", problem, cure).at(state)
+/// What the last scheduled pass could not do. The scheduler may have fewer rights than a terminal.
+pub fn last_pass(context: &Context) -> Option<Section> {
+    let last = LastScheduled::load(context)?;
+    let ago = rough(last.at.elapsed());
+    let cure = match context.system.is_macos() {
+        true => {
+            "give mopup Full Disk Access in System Settings, under Privacy & Security; a launch agent may not read Documents, Desktop or Downloads without it"
+        }
+        false => {
+            "see that the scheduler's user can read it, and run `mopup init` if a program has moved"
+        }
     };
-    cause.map(fault).into_iter().collect()
+    let fault = |problem: &String| {
+        Fault::new(
+            "scheduled-pass",
+            format!("the last scheduled pass, {ago} ago, failed in part: {problem}"),
+            cure,
+        )
+    };
+    let summary = format!("the last scheduled pass, {ago} ago, reached everything");
+    Some(Section::new("scheduler", summary, last.problems.iter().map(fault).collect()))
 }
 
 pub fn sessions(context: &Context) -> Section {

@@ -1,5 +1,6 @@
 //! `mopup doctor`, and the same slow checks as a pass has them run.
 
+pub(super) mod clients;
 mod machine;
 pub(super) mod other_clients;
 mod registration;
@@ -14,11 +15,11 @@ use mopup_base::journal::Entry;
 use mopup_base::text::{count, quote_path, shell_word};
 use mopup_base::time::{DAY, MINUTE, Timestamp, rough};
 use mopup_cleanup::repair;
-use mopup_core::health::{Checkup, Fault, Place};
+use mopup_core::health::{Checkup, Fault, Place, unwritable_state};
 use mopup_core::protocol::Product;
 use mopup_core::{Context, Result};
 use mopup_git::Checkout;
-pub(super) use registration::Registrations;
+pub(super) use registration::{Registrations, has_plugin};
 use serde_json::json;
 
 use crate::{output, prose};
@@ -71,9 +72,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     report(Section::new("hooks", summary, hook_faults));
     own_setup(context, &place, has_git).into_iter().for_each(&mut report);
     other_clients::sections(context).into_iter().for_each(&mut report);
+    clients::others(context).for_each(&mut report);
     other_clients::trials(context, has_git).into_iter().for_each(&mut report);
     report(machine::sessions(context));
-    let faults = [settings_faults(context, &place), machine::state_faults(context), missing_git];
+    let faults =
+        [settings_faults(context, &place), Vec::from_iter(unwritable_state(context)), missing_git];
     let summary = format!(
         "the config is sound, the state folder is writable, and git is there{}",
         machine::room(context).unwrap_or_default()
@@ -82,6 +85,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let limits = mopup_os::limits().iter();
     machine.notes.extend(limits.map(|limit| format!("{} {}", limit.cannot_tell, limit.cost)));
     report(machine);
+    clients::git().into_iter().chain(machine::last_pass(context)).for_each(&mut report);
     for checkout in place.checkouts.iter().filter(|_| has_git) {
         report(repository(context, checkout, Duration::ZERO));
     }
@@ -118,6 +122,8 @@ fn own_setup(context: &Context, place: &Place, has_git: bool) -> Vec<Section> {
     let registrations = Registrations::find(context, &place.project);
     let mut sections = vec![registrations.check(context)];
     if !registrations.is_empty() {
+        let sightings = registrations.clients(context);
+        sections.push(clients::section(sightings, registrations.misread_by(sightings)));
         let programs = |hook| registrations.programs(context, hook);
         sections.extend(has_git.then(|| trial::run("guards", Product::Claude, programs)));
         sections.push(machine::scheduler(context, registrations.is_plugin_only()));

@@ -1,5 +1,6 @@
 //! Where mopup's own hooks are registered, and whether that is as `mopup init` would have it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -7,11 +8,13 @@ use mopup_base::paths;
 use mopup_base::program::Program;
 use mopup_base::text::{list_paths, quote, quote_path};
 use mopup_core::claude::settings::ClientSettings;
+use mopup_core::claude::version::Version;
 use mopup_core::health::Fault;
 use mopup_core::protocol::{Hook, Product};
 use mopup_core::{Context, background, claude, health};
 use mopup_install::claude::{HOOKS, Registration, Role};
-use mopup_install::init_command;
+use mopup_install::clients::{self, Sighting};
+use mopup_install::{init_command, managed};
 
 use super::Section;
 
@@ -20,6 +23,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Registrations {
     project: PathBuf,
     entries: Vec<Entry>,
+    clients: OnceCell<Vec<Sighting>>,
     /// Whoever has set up only Codex or Gemini CLI need not be using Claude Code.
     pub(super) has_other_clients: bool,
 }
@@ -31,6 +35,7 @@ struct Entry {
     matcher: Option<String>,
     hook: Hook,
     program: String,
+    needs_exec_form: bool,
 }
 
 impl Entry {
@@ -54,7 +59,7 @@ fn required() -> impl Iterator<Item = &'static Registration> {
 }
 
 /// A plugin's name ends in its marketplace's, which may be any.
-fn has_plugin(context: &Context, project: &Path) -> bool {
+pub fn has_plugin(context: &Context, project: &Path) -> bool {
     let settings = ClientSettings::load(&context.dirs.claude, Some(project));
     let listed = settings.get("/enabledPlugins").and_then(|it| it.as_object());
     listed.into_iter().flatten().any(|(name, is_on)| name.starts_with("mopup@") && is_on == true)
@@ -65,10 +70,11 @@ impl Registrations {
     pub fn find(context: &Context, project: &Path) -> Self {
         let mut entries = Vec::new();
         let files = claude::settings::files(&context.dirs.claude, Some(project));
-        for file in files.into_iter().filter(|file| file.is_file()) {
+        for file in files.into_iter().chain(managed::files()).filter(|file| file.is_file()) {
             let found = mopup_install::registrations(&file).unwrap_or_default();
             entries.extend(found.into_iter().map(|found| Entry {
                 file: Some(file.clone()),
+                needs_exec_form: found.needs_exec_form(),
                 event: found.event,
                 matcher: found.matcher,
                 hook: found.hook,
@@ -78,6 +84,7 @@ impl Registrations {
         if has_plugin(context, project) {
             entries.extend(required().map(|wanted| Entry {
                 file: None,
+                needs_exec_form: false,
                 event: wanted.event.to_owned(),
                 matcher: None,
                 hook: wanted.hook,
@@ -85,11 +92,48 @@ impl Registrations {
             }));
         }
         let has_other_clients = !super::other_clients::clients(context).is_empty();
-        Self { project: project.to_owned(), entries, has_other_clients }
+        Self { project: project.to_owned(), entries, clients: OnceCell::new(), has_other_clients }
     }
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    pub fn clients(&self, context: &Context) -> &[Sighting] {
+        self.clients.get_or_init(|| clients::find(context, Product::Claude))
+    }
+
+    /// The files that the oldest of `sightings` chokes on.
+    pub fn misread_by(&self, sightings: &[Sighting]) -> Vec<Fault> {
+        let version = clients::oldest(sightings);
+        let fault = |entry: &Entry| {
+            let is_unknown = !version.knows_event(&entry.event);
+            let (what, cure) = match &entry.file {
+                None if version < Version::EXEC_FORM => (
+                    format!("cannot run mopup's plugin, which needs {}", Version::EXEC_FORM),
+                    "disable the plugin and run `mopup init`",
+                ),
+                Some(file) if is_unknown && version < Version::SKIPS_UNKNOWN_EVENTS => (
+                    format!(
+                        "ignores the whole of {}, your permission rules included, because of mopup's entries",
+                        quote_path(file)
+                    ),
+                    if version < Version::OLDEST {
+                        "run `mopup uninstall`"
+                    } else {
+                        "run `mopup init`"
+                    },
+                ),
+                Some(file) if entry.needs_exec_form && version < Version::EXEC_FORM => (
+                    format!("cannot run mopup's hooks as {} spells their path", quote_path(file)),
+                    "run `mopup init`",
+                ),
+                _ => return None,
+            };
+            let problem = format!("Claude Code {version} ({}) {what}", sightings[0].place);
+            Some(Fault::new("client-too-old", problem, format!("{cure}, or run `claude update`")))
+        };
+        health::without_repeats(self.entries.iter().filter_map(fault))
     }
 
     pub fn is_plugin_only(&self) -> bool {
@@ -116,8 +160,8 @@ impl Registrations {
             || own.is_ok_and(|own| paths::resolve(&own) == paths::resolve(program))
     }
 
-    /// What can be told without running anything.
-    pub fn faults(&self) -> Vec<Fault> {
+    /// What can be told without running a hook.
+    pub fn faults(&self, context: &Context) -> Vec<Fault> {
         if self.is_empty() && self.has_other_clients {
             return Vec::new();
         }
@@ -126,10 +170,12 @@ impl Registrations {
             return vec![Fault::new("not-registered", problem, "run `mopup init`")];
         }
         let serving = |wanted| self.entries.iter().filter(move |entry| entry.serves(wanted));
-        let mut faults = Vec::new();
+        let mut faults =
+            Vec::from_iter(managed::claude_fault(context, has_plugin(context, &self.project)));
         let lacking =
             required().filter(|wanted| !serving(wanted).any(|it| it.matches_enough(wanted)));
         let lacking: Vec<_> = lacking
+            .filter(|wanted| clients::oldest(self.clients(context)).knows_event(wanted.event))
             .map(|wanted| format!("{} on {}", wanted.hook.executable(), wanted.event))
             .collect();
         if !lacking.is_empty() {
@@ -162,7 +208,7 @@ impl Registrations {
             return Section::note("registration", note);
         }
         let summary = format!("mopup's hooks are registered once, at version {VERSION}");
-        let mut section = Section::new("registration", summary, self.faults());
+        let mut section = Section::new("registration", summary, self.faults(context));
         for hook in Hook::ALL {
             let programs = self.programs(context, hook).into_iter();
             section.faults.extend(

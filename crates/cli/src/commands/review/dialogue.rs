@@ -44,8 +44,8 @@ fn settle(context: &Context, entry: &Entry, span: Duration) -> Result<bool> {
             return Ok(true);
         };
         // Ending a process cannot be undone, and one that is only likely abandoned may be the user's own.
-        let is_doubtful =
-            matches!(&entry.item.subject, Subject::Processes(it) if !it.is_left_behind());
+        // So may whatever is connected to it.
+        let is_doubtful = matches!(&entry.item.subject, Subject::Processes(it) if !it.is_left_behind() || it.is_in_use());
         if choice == Choice::Abandon
             && is_doubtful
             && ask("  End these processes? [y]es [n]o", &['y', 'n'])? != Some('y')

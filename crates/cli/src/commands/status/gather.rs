@@ -141,7 +141,7 @@ impl Report {
         let unheard = doctor::unheard_sessions(context, &live);
         // Hooks that one project registers for itself are not missed in another folder.
         if !registrations.is_empty() || unheard.len() == live.len() {
-            faults.extend(registrations.faults());
+            faults.extend(registrations.faults(context));
         }
         faults.extend(doctor::other_clients::faults(context));
         faults.extend(doctor::settings_faults(context, &here));

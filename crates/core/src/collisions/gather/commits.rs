@@ -2,24 +2,40 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mopup_base::time::HOUR;
 use mopup_git::{self as git, Checkout};
 use mopup_shell::Abandonment;
 
-use crate::Result;
 use crate::claims::commits::{Commit, list};
 use crate::claims::{Area, Commits};
 use crate::collisions::facts::{Facts, Loss, Threat};
+use crate::collisions::pending::Pending;
 use crate::commands::{Command, checkout_of};
 use crate::ledger::{Party, Standing};
+use crate::{Context, Result};
+
+const MOST_BRANCHES: usize = 30;
 
 pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
-    let (context, all) = (command.context, &command.asides.abandonments);
-    for abandonment in all {
-        let Some(checkout) = checkout_of(&abandonment.place) else { continue };
-        let known = Commits::of(context, &checkout)?;
-        if known.are_all_of(&me.writer) {
-            continue;
+    let context = command.context;
+    let located =
+        command.asides.abandonments.iter().filter_map(|it| Some((checkout_of(&it.place)?, it)));
+    let (mut found, mut known) = (Vec::new(), BTreeMap::new());
+    for (checkout, abandonment) in located {
+        if !known.contains_key(&checkout.common_dir) {
+            known.insert(checkout.common_dir.clone(), owners(context, &checkout, me)?);
         }
+        if !known[&checkout.common_dir].are_all_of(&me.writer) {
+            found.extend(
+                tips(&checkout, abandonment)?
+                    .into_iter()
+                    .map(|tip| (checkout.clone(), Abandonment { tip, ..abandonment.clone() })),
+            );
+        }
+    }
+    let all = &Vec::from_iter(found.iter().map(|(_, abandonment)| abandonment.clone()));
+    for ((checkout, _), abandonment) in found.into_iter().zip(all) {
+        let known = &known[&checkout.common_dir];
         let Some(tip) = git::commit_of(&checkout.root, &abandonment.tip)? else { continue };
         let mut by_owner: BTreeMap<_, Vec<Commit>> = BTreeMap::new();
         for commit in left_behind(&checkout, abandonment, &tip, all)? {
@@ -45,6 +61,38 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
     Ok(())
 }
 
+/// With the commits of neighbours' commands that are still running.
+fn owners(context: &Context, checkout: &Checkout, me: &Party) -> Result<Commits> {
+    let mut known = Commits::of(context, checkout)?;
+    for pending in
+        context.store().all::<Pending>()?.into_iter().filter(|it| it.started.is_within(HOUR))
+    {
+        let Some(writer) = pending.writer.filter(|it| *it != me.writer) else { continue };
+        for visited in pending.checkouts {
+            let there =
+                Checkout::at(&visited.root).filter(|it| it.common_dir == checkout.common_dir);
+            known.assume(&writer, there.map(|it| visited.new_commits(&it)).unwrap_or_default());
+        }
+    }
+    Ok(known)
+}
+
+/// What the tip stands for. An earlier `git checkout` may have named a file, and so left HEAD alone.
+fn tips(checkout: &Checkout, Abandonment { tip, verb, .. }: &Abandonment) -> Result<Vec<String>> {
+    if tip == Abandonment::ANY_BRANCH {
+        let format = "--format=%(if)%(worktreepath)%(then)%(else)%(refname)%(end)";
+        let branches = git::git(&checkout.root)
+            .args(["for-each-ref", "--sort=-committerdate", format, "refs/heads"])
+            .text()?;
+        return Ok(branches.split_whitespace().take(MOST_BRANCHES).map(String::from).collect());
+    }
+    let is_of_head = ["reset", "commit --amend"].contains(verb);
+    let is_known = |name: &str| git::commit_of(&checkout.root, name).map(|it| it.is_some());
+    let is_file =
+        is_of_head && tip != "HEAD" && !is_known(tip)? && !is_known(&format!("origin/{tip}"))?;
+    Ok(vec![if is_file { "HEAD".into() } else { tip.clone() }])
+}
+
 fn branch_of(checkout: &Checkout, Abandonment { tip, .. }: &Abandonment) -> Option<String> {
     let rebased = || std::fs::read_to_string(checkout.git_dir.join("rebase-merge/head-name")).ok();
     let name = match tip.as_str() {
@@ -68,10 +116,13 @@ fn left_behind(
     revisions.push("--branches".into());
     for (place, kept) in one.kept.iter().enumerate() {
         let (name, parents) = kept.strip_suffix("^@").map_or((&**kept, ""), |name| (name, "^@"));
+        let name = if parents.is_empty() { name } else { &one.tip };
         match git::commit_of(&checkout.root, name)? {
             Some(commit) => revisions.push(commit + parents),
             // It is a path, or git will refuse the command.
-            None if place == 0 && one.verb == "reset" => return Ok(Vec::new()),
+            None if place == 0 && one.verb == "reset" && !one.follows_fetch => {
+                return Ok(Vec::new());
+            }
             None => {}
         }
     }

@@ -64,7 +64,7 @@ fn resolved(start: &str) -> (String, PathBuf) {
 fn checkouts(cwd: &Path, doubt: &Doubt) -> Vec<Checkout> {
     let start = match doubt {
         Doubt::Among(write) => return Vec::from_iter(Checkout::containing(&write.path)),
-        Doubt::Files { start, folder: Some(folder) } if start.is_empty() => {
+        Doubt::Files { start, folder: Some(folder), .. } if start.is_empty() => {
             return Vec::from_iter(Checkout::containing(folder));
         }
         Doubt::Files { start, .. } | Doubt::Checkout(start) => start,
@@ -86,12 +86,13 @@ fn checkouts(cwd: &Path, doubt: &Doubt) -> Vec<Checkout> {
 
 fn may_hit(command: &Command, doubt: &Doubt, file: &Path) -> bool {
     match doubt {
-        Doubt::Files { start, .. } if !start.is_empty() => {
-            paths::encode_with_slashes(file).starts_with(&resolved(start).0)
+        Doubt::Files { start, end, .. } => {
+            (start.is_empty() || paths::encode_with_slashes(file).starts_with(&resolved(start).0))
+                && file.ancestors().any(|it| paths::encode_with_slashes(it).ends_with(end))
         }
         Doubt::Among(write) => {
             file.strip_prefix(target_of(write)).is_ok_and(|below| command.covers(write, below))
         }
-        Doubt::Files { .. } | Doubt::Checkout(_) => true,
+        Doubt::Checkout(_) => true,
     }
 }

@@ -102,10 +102,14 @@ fn matching<'a>(context: &Context, table: &'a Table, selector: &Selector) -> Vec
     let Some(matches) = selector.matcher().filter(|_| may_be_own_user(&selector.users)) else {
         return Vec::new();
     };
-    let line = |pid| context.system.argv(pid).unwrap_or_default().join(" ");
+    let is_negated = selector.patterns.iter().any(|pattern| pattern.negated);
     let is_picked = |process: &&Process| {
+        let argv = context.system.argv(process.pid).unwrap_or_default();
+        // On macOS the name is the executable's, such as `node`, and the tools go by the first argument.
+        let called = argv.first().filter(|_| !is_negated).map(|first| paths::name(first.as_ref()));
+        let mut names = [Some(process.name.as_str()), called.as_deref()].into_iter().flatten();
         (selector.parents.is_empty() || selector.parents.contains(&process.ppid))
-            && matches(&process.name, &line(process.pid))
+            && names.any(|name| matches(name, &argv.join(" ")))
     };
     let (picked, birth) = (table.iter().filter(is_picked), |it: &&Process| (it.start, it.pid));
     match (selector.newest, selector.oldest) {
