@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use mopup_core::protocol::{Event, Hook, Kind, Reply};
 use mopup_core::{
-    Context, Result, agents, briefing, collisions, health, history, ledger, mail, policy,
-    processes, worktrees,
+    Context, Result, agents, briefing, collisions, health, history, ledger, mail, policy, ports,
+    processes, resume, turns, worktrees,
 };
 
 fn main() -> ExitCode {
@@ -23,6 +23,8 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
             }
         }
         Kind::PostToolUse(call, outcome) => {
+            context.or_warn(turns::end(context, &me.writer, call));
+            context.or_warn(ports::after_call(context, event, &me, call, reply));
             context.or_warn(collisions::after_call(context, event, &me, call, outcome));
             context.or_warn(mail::deliver(context, &me.writer, reply));
         }
@@ -34,6 +36,7 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     {
         reply.tell_user(gap);
     }
+    context.or_warn(resume::on_event(context, event, &me));
     context.or_warn(history::on_event(context, event, &me));
     context.or_warn(health::on_event(context, event, reply));
     context.or_warn(agents::on_event(context, event, &me));

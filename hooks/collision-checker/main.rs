@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use mopup_core::commands::Command;
 use mopup_core::protocol::{Event, Hook, Kind, Reply};
-use mopup_core::{Context, Result, agents, collisions, ledger, mail, processes};
+use mopup_core::{Context, Result, agents, collisions, ledger, mail, ports, processes, turns};
 
 fn main() -> ExitCode {
     mopup_core::run_hook(Hook::CollisionChecker, handle)
@@ -17,10 +17,17 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
         return Ok(());
     }
     let command = Command::of(context, event, call);
+    if let Some(denial) = command.as_ref().and_then(|it| context.or_warn(turns::wait(it, &me))?) {
+        reply.deny(denial);
+        return Ok(());
+    }
     collisions::before_call(context, event, &me, call, command.as_ref(), reply)?;
-    if reply.denial().is_none() {
+    if reply.denial().is_some() {
+        turns::end(context, &me.writer, call)?;
+    } else {
         if let Some(command) = &command {
             context.or_warn(processes::before_command(context, event, call, command));
+            context.or_warn(ports::before_command(command, &me, reply));
         }
         mail::deliver(context, &me.writer, reply)?;
     }

@@ -13,6 +13,8 @@ fn handle(context: &Context, event: &Event, reply: &mut Reply) -> Result<()> {
     let me = ledger::note(context, event)?;
     context.or_warn(agents::on_event(context, event, &me));
     context.or_warn(processes::on_event(context, Hook::SessionCleaner, event, reply));
-    context.or_warn(worktrees::on_event(context, event, &me, reply));
+    if !me.session.is_parked() {
+        context.or_warn(worktrees::on_event(context, event, &me, reply));
+    }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod claims;
 mod install;
 mod leaks;
 mod old;
+mod parking;
 mod policies;
 
 #[track_caller]

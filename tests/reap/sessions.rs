@@ -26,7 +26,7 @@ fn a_windowless_idle_session_ends_with_its_tree_and_the_journal_says_how_to_resu
         (60, WINDOWLESS),
         (62, "keep:container"),
     ]);
-    let resume = "cd '/my app' && claude --resume session-50";
+    let resume = "cd '/my app' && claude --resume session-50 --permission-mode default";
     assert_eq!(sim.world.journal("ending")[0]["details"]["resume"], resume);
     let details = &sim.world.journal("ended")[0]["details"];
     let told =
@@ -151,7 +151,7 @@ fn the_ledger_tells_how_to_resume_where_the_status_file_does_not() {
     sim.status(CLIENT, json!({"sessionId": null, "cwd": null}));
     let report = sim.check(&[(CLIENT, WINDOWLESS)]);
     let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
-    assert!(resume.contains(&sim.world.scope) && resume.ends_with("--resume api"), "{resume}");
+    assert!(resume.contains(&sim.world.scope) && resume.contains("--resume api "), "{resume}");
 }
 
 #[test]

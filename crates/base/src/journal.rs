@@ -23,9 +23,9 @@ const ROTATE_AT_BYTES: u64 = 4 << 20;
 #[rustfmt::skip]
 pub enum Logged {
     Abandoned, AgentEnded, AgentStarted, AgentsLeft, BadInput, Board, CancelFailed, Cancelled,
-    Cancelling, Claimed, Committed, Denied, Ended, Ending, Fault, Forgotten, HeldBack, Kept, Landed, LinesLost, NotLanded, NotSwept,
-    Overwritten, Pulled, PutBack, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
-    Undone, Unkept, WorktreeMade, WouldCancel, WouldEnd, WouldLand, WouldSweep,
+    Cancelling, Claimed, Cleaned, Committed, Denied, Ended, Ending, Fault, Forgotten, HeldBack, Kept, Landed, LinesLost, NotLanded, NotSwept,
+    Overwritten, Parked, Pulled, PutBack, Released, Repaired, RescueExpired, Rescued, Restored, Retried, Reviewed, Swept,
+    Undone, Unkept, WorktreeMade, WouldCancel, WouldClean, WouldEnd, WouldLand, WouldPark, WouldSweep,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,6 @@
 //! Each paragraph of modules is a layer, and may use only those before it.
 
 mod git_words;
-mod resume;
 mod step;
 mod trees;
 
@@ -16,6 +15,7 @@ pub mod sweep;
 pub mod turn;
 
 pub mod agents;
+pub mod clean;
 pub mod commit;
 pub mod forget;
 pub mod land;
@@ -25,6 +25,8 @@ pub mod restore;
 pub mod review;
 pub mod run;
 pub mod undo;
+
+pub mod sessions;
 
 pub mod pass;
 

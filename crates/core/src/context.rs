@@ -8,7 +8,7 @@ use mopup_base::pattern::Pattern;
 use mopup_base::store::Store;
 use mopup_base::{Warnings, env, journal};
 use mopup_git::{CacheNames, Checkout};
-use mopup_os::System;
+use mopup_os::{Memory, System};
 
 use crate::config::{Loaded, Problem, Settings};
 use crate::protocol::Product;
@@ -71,6 +71,13 @@ impl Context {
         let loaded = Arc::new(self.settings().with_repository(&checkout.config_file()));
         known.push((checkout.root.clone(), loaded.clone()));
         loaded
+    }
+
+    /// The machine's memory, and by how many bytes it is below `turns.reserve`, if it is.
+    pub fn short_memory(&self) -> Option<(Memory, u64)> {
+        let memory = self.system.memory()?;
+        let shortfall = self.settings().turns.reserve.shortfall(memory.available, memory.total);
+        (shortfall > 0).then_some((memory, shortfall))
     }
 
     /// What was wrong in the settings that have been read so far.

@@ -19,6 +19,7 @@ use crate::ledger::{Agent, Party, Session};
 use crate::mail::{Mailbox, Told};
 use crate::protocol::Writer;
 use crate::rescue::Rescue;
+use crate::resume::Resume;
 use crate::twin::First;
 use crate::{Context, Result};
 
@@ -41,8 +42,10 @@ pub fn run(context: &Context) -> Result<()> {
             || session.is_live(context) && !session.clients.is_empty() && quiet_for < 8 * WEEK;
         quiet_for > WEEK
             && !is_running()
+            && !session.is_parked()
             && claimants.iter().all(|claimant| claimant.session != session.id)
     })?;
+    Resume::expire(context)?;
     // MOPUP_HOME may name a folder whose `state` holds other programs' files too.
     for (area, age) in [
         (Pending::FOLDER, DAY),
@@ -132,7 +135,9 @@ fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
             let awaits_briefing = !claim.announced
                 && !claim.files.is_empty()
                 && claim.root.is_dir()
-                && claim.expires.elapsed() < WEEK;
+                && (claim.expires.elapsed() < WEEK
+                    || Session::load(context, &claim.writer.session)
+                        .is_ok_and(|it| it.is_some_and(|it| it.is_parked())));
             if claim.has_expired() && claim.live_holds().next().is_none() && !awaits_briefing {
                 slot.remove()?;
             } else {

@@ -18,12 +18,14 @@ mod twin;
 
 pub mod background;
 pub mod claims;
+pub mod resume;
 
 pub mod commands;
 pub mod remote;
 
 pub mod briefing;
 pub mod history;
+pub mod ports;
 pub mod processes;
 
 pub mod agents;
@@ -34,6 +36,7 @@ pub mod rescue;
 
 pub mod collisions;
 pub mod health;
+pub mod turns;
 
 pub mod expiry;
 mod run_hook;

@@ -70,6 +70,19 @@ pub(crate) trait Backend: Send + Sync {
     /// A process whose links cannot be told is left out.
     fn links(&self, pids: &[u32]) -> HashMap<u32, Links>;
 
+    fn memory(&self) -> Option<crate::Memory> {
+        crate::memory()
+    }
+
+    fn listeners(&self, wanted: &dyn Fn(u16) -> bool) -> Vec<(u16, u32)> {
+        let pids: Vec<_> = self.processes().unwrap_or_default().iter().map(|it| it.pid).collect();
+        let all = self
+            .links(&pids)
+            .into_iter()
+            .flat_map(|(pid, it)| it.ports.into_iter().map(move |port| (port, pid)));
+        all.filter(|(port, _)| wanted(*port)).collect()
+    }
+
     fn has_connection(&self, _pid: u32) -> bool {
         false
     }

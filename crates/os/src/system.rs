@@ -227,6 +227,15 @@ impl System {
         self.backend().map(|backend| backend.links(pids)).unwrap_or_default()
     }
 
+    pub fn memory(&self) -> Option<crate::Memory> {
+        self.backend().ok()?.memory()
+    }
+
+    /// Each TCP port that is `wanted` and listened on, with a process that listens there.
+    pub fn listeners(&self, wanted: &dyn Fn(u16) -> bool) -> Vec<(u16, u32)> {
+        self.backend().map(|backend| backend.listeners(wanted)).unwrap_or_default()
+    }
+
     /// Whether it has an open TCP connection, from either end.
     pub fn has_connection(&self, pid: u32) -> bool {
         self.backend().is_ok_and(|backend| backend.has_connection(pid))

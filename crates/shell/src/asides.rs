@@ -10,6 +10,8 @@ use crate::risks::{Abandonment, Doubt, PaneKill};
 use crate::value::Value;
 
 const MOST_OF_EACH: usize = 64;
+const MOST_WORDS: usize = 16;
+const LONGEST_WORD: usize = 100;
 /// What `head` and `tail` print unless told otherwise.
 const USUAL_LINES: usize = 10;
 
@@ -19,6 +21,8 @@ pub struct Asides {
     /// The files that it prints for its caller to read, and not for another program.
     pub shown: Vec<(PathBuf, Span)>,
     pub mopup: Vec<Invocation>,
+    /// The programs that it runs, each by its name and its first known arguments.
+    pub programs: Vec<Vec<String>>,
     pub doubts: Vec<Doubt>,
     pub abandonments: Vec<Abandonment>,
     pub pane_kills: Vec<PaneKill>,
@@ -79,6 +83,14 @@ impl Asides {
         if name == "mopup" && self.mopup.len() < MOST_OF_EACH {
             let argv = argv.iter().map(Value::owned).collect();
             self.mopup.extend(path(".").map(|folder| Invocation { argv, folder: folder.into() }));
+        }
+        if self.programs.len() < MOST_OF_EACH {
+            let program = argv[0].start().rsplit('/').next().unwrap_or_default();
+            let args =
+                argv[1..].iter().filter_map(Value::text).filter(|it| it.len() <= LONGEST_WORD);
+            self.programs.push(
+                [program].into_iter().chain(args.take(MOST_WORDS)).map(String::from).collect(),
+            );
         }
         self.of_input = None;
         let Some((span, files)) = viewed(name, &argv[1..]) else { return };

@@ -13,6 +13,13 @@ pub fn is_shell(name: &str) -> bool {
     BOURNE_SHELLS.contains(&name) || name == "fish"
 }
 
+/// By a process's name, on any system.
+pub fn is_shell_process(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let name = name.trim_end_matches(".exe");
+    is_shell(name) || ["pwsh", "powershell", "cmd"].contains(&name)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invocation {
     /// `None` stands for an unknown word. A file that is read in has `source` for its program.

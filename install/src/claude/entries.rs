@@ -105,6 +105,8 @@ impl Registration {
         // A guard may wait 20 s for a rescue; a large checkout takes minutes to make or remove.
         let timeout_seconds = match self.role {
             Role::Observer => 15,
+            // It may also wait for a heavy command's turn. Codex would ask for trust again over a new figure.
+            Role::Guard if self.hook == Hook::CollisionChecker && wanted.product.is_claude() => 600,
             Role::Guard => 40,
             Role::Worktrees => 600,
         };

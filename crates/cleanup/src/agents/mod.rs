@@ -6,10 +6,10 @@
 mod automatic;
 mod cancel;
 mod gather;
-mod prompt;
+pub(crate) mod prompt;
 mod state;
 mod team;
-mod tmux;
+pub(crate) mod tmux;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;

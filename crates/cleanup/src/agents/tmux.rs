@@ -3,6 +3,10 @@
 //! A pane is found from the process, on the socket in its own environment, and never from a pane id
 //! in a file: ids begin again at `%0` on every server.
 
+use std::path::Path;
+use std::time::Duration;
+
+use mopup_base::paths;
 use mopup_base::program::Program;
 use mopup_base::text::quote_path;
 use mopup_core::{Context, Error, Result, bail, failure};
@@ -10,6 +14,7 @@ use mopup_os::{Answer, ProcessId, RunState, Terminal};
 
 use super::prompt::Prompt;
 
+const SETTLE: Duration = Duration::from_millis(300);
 pub const EXIT: &str = "exit";
 const FORMAT: &str = "#{pane_id} #{pane_pid} #{pid} #{pane_dead} #{pane_in_mode} \
                       #{pane_synchronized} #{session_attached} #{window_active} #{pane_active}";
@@ -134,6 +139,34 @@ impl Pane {
     /// Not so where a shell ran the teammate, and goes on.
     pub fn has_lost_its_process(&self, context: &Context) -> bool {
         matches!(context.system.process(self.first_pid), Ok(None))
+    }
+
+    /// Has the pane stay open when its process ends, or takes that back.
+    pub fn hold_open(&self, is_held: bool) -> Result<()> {
+        let option: &[&str] =
+            if is_held { &["remain-on-exit", "on"] } else { &["-u", "remain-on-exit"] };
+        tmux(&self.socket).args(["set-option", "-p", "-t", &self.id]).args(option).succeed()
+    }
+
+    /// Once its process has ended: types `line` at a shell's prompt there, without entering it.
+    pub fn leave_typed(&self, folder: &Path, line: &str) -> Result<()> {
+        let ask = |format: &str| {
+            tmux(&self.socket).args(["display-message", "-p", "-t", &self.id, format]).text()
+        };
+        // A script that ran the client may take a moment to follow it.
+        std::thread::sleep(SETTLE);
+        if ask("#{pane_dead}")? == "1" {
+            let respawn = tmux(&self.socket).args(["respawn-pane", "-t", &self.id, "-c"]);
+            respawn
+                .arg(paths::encode(folder).replace('#', "##"))
+                .args([&ask("#{default-shell}")?, "-l"])
+                .succeed()?;
+            std::thread::sleep(SETTLE);
+        }
+        if ask(TAKES_NO_KEYS)? != "0" || !mopup_shell::is_shell(&ask("#{pane_current_command}")?) {
+            bail!("no shell is in front in its pane");
+        }
+        tmux(&self.socket).args(["send-keys", "-t", &self.id, "-l", line]).succeed()
     }
 
     fn run_if(&self, condition: &str, command: &str) -> Result<()> {

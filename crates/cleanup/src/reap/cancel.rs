@@ -45,6 +45,57 @@ pub fn end_left_behind(context: &Context, finding: &Finding) -> Result<u64> {
     Ok(freed)
 }
 
+/// A tree that the judge has passed.
+pub struct Condemned {
+    plan: Plan,
+    members: Vec<u32>,
+}
+
+impl Condemned {
+    /// The inner error is the judge's reason to keep it. A root that has exited has no members.
+    pub fn judge(
+        context: &Context,
+        settings: &Settings,
+        root: &ProcessId,
+        how: Cancellation,
+    ) -> Result<Result<Self, Reason>> {
+        let signatures = Signatures::new(&settings.reap.signatures);
+        let mut facts = gather::gather(context, &signatures, Focus::Process(root.pid), &[])?;
+        let is_there = facts.table.find(root).is_some() && facts.details.contains_key(&root.pid);
+        let mut ruling = if is_there {
+            judge_cancellation(&facts, settings, root.pid, how)
+        } else {
+            Ok(Vec::new())
+        };
+        if ruling == Err(Reason::NotWatched) {
+            gather::watch(context, &mut facts, &[root.pid])
+                .iter()
+                .try_for_each(|it| it.save(context))?;
+            ruling = judge_cancellation(&facts, settings, root.pid, how);
+        }
+        let plan = Plan { findings: Vec::new(), facts, signatures, watched: Vec::new() };
+        Ok(ruling.map(|members| Self { plan, members }))
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.members.iter().filter_map(|pid| self.plan.facts.details.get(pid)?.memory_bytes).sum()
+    }
+
+    pub fn processes(&self) -> usize {
+        self.members.len()
+    }
+
+    /// An error says what still runs.
+    pub fn end(&self, context: &Context, settings: &Settings) -> Result<()> {
+        let endings =
+            self.plan.end(context, settings, &[self.plan.targets(self.members.clone())]).concat();
+        endings
+            .iter()
+            .find_map(Ending::problem)
+            .map_or(Ok(()), |problem| Err(Error::Failed(problem)))
+    }
+}
+
 /// An error says what still runs, and why.
 pub fn cancel(
     context: &Context,
@@ -52,20 +103,8 @@ pub fn cancel(
     root: &ProcessId,
     how: Cancellation,
 ) -> Result<()> {
-    let signatures = Signatures::new(&settings.reap.signatures);
-    let mut facts = gather::gather(context, &signatures, Focus::Process(root.pid), &[])?;
-    if facts.table.find(root).is_none() || !facts.details.contains_key(&root.pid) {
-        return Ok(());
-    }
-    let mut ruling = judge_cancellation(&facts, settings, root.pid, how);
-    if ruling == Err(Reason::NotWatched) {
-        gather::watch(context, &mut facts, &[root.pid])
-            .iter()
-            .try_for_each(|it| it.save(context))?;
-        ruling = judge_cancellation(&facts, settings, root.pid, how);
-    }
-    let members = ruling.map_err(|reason| failure!("{} was left alone: {reason}", root.pid))?;
-    let plan = Plan { findings: Vec::new(), facts, signatures, watched: Vec::new() };
-    let endings = plan.end(context, settings, &[plan.targets(members)]).concat();
-    endings.iter().find_map(Ending::problem).map_or(Ok(()), |problem| Err(Error::Failed(problem)))
+    let ruling = Condemned::judge(context, settings, root, how)?;
+    ruling
+        .map_err(|reason| failure!("{} was left alone: {reason}", root.pid))?
+        .end(context, settings)
 }

@@ -48,6 +48,15 @@ impl Plan {
         };
         let mut waiting: Vec<(&Process, Option<usize>)> =
             self.facts.table.children(client.pid).map(|child| (child, None)).collect();
+        // What it has put in the background has left its tree.
+        let facts = &self.facts;
+        let is_its = |pid: u32| facts.owner_of(pid).is_some_and(|owner| owner.pid == client.pid);
+        let is_top = |it: &&Process| {
+            !facts.table.ancestors(it.pid).any(|above| above.pid == client.pid || is_its(above.pid))
+        };
+        waiting.extend(
+            facts.table.iter().filter(|it| is_its(it.pid)).filter(is_top).map(|it| (it, None)),
+        );
         while let Some((process, mut helper)) = waiting.pop() {
             let pid = process.pid;
             if self.facts.sessions.contains_key(&pid) {

@@ -67,6 +67,8 @@ pub struct Session {
     pub has_crons: bool,
     pub product: Product,
     pub launched_this_pass: bool,
+    /// The command that takes it up again, if it is judged.
+    pub resume: Option<String>,
 }
 
 /// A client, dead or alive, that processes came from.

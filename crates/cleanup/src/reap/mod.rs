@@ -21,7 +21,7 @@ mod watcher;
 
 pub use act::{Outcome, Trigger};
 pub(crate) use automatic::{once as automatic_once, run as automatic};
-pub(crate) use cancel::{cancel, end_left_behind, reason_to_keep};
+pub(crate) use cancel::{Condemned, cancel, end_left_behind, reason_to_keep};
 pub use census::{Helper, Household};
 pub(crate) use expiry::run as expire;
 pub(crate) use facts::Life;

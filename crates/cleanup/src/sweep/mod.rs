@@ -2,6 +2,7 @@
 //! (`history`), it holds nothing that exists only there (`inside`), and nobody holds it (`holds`).
 
 pub(crate) mod branch;
+pub(crate) mod caches;
 mod discover;
 mod examine;
 mod folder;

@@ -90,7 +90,7 @@ impl Pointers {
     }
 
     /// The file that points into `folder`, other than its own.
-    fn pointing_into(&self, root: &Path, folder: &Path) -> Option<&Path> {
+    pub fn pointing_into(&self, root: &Path, folder: &Path) -> Option<&Path> {
         let shared = root.ancestors().enumerate().find(|(_, above)| folder.starts_with(above));
         let relative = shared.and_then(|(up, above)| {
             Some("../".repeat(up) + &paths::encode_with_slashes(folder.strip_prefix(above).ok()?))

@@ -203,9 +203,13 @@ impl Removal {
         caller: Option<&Caller>,
     ) -> Result<Option<Reason>> {
         let git_dir = self.git_dir();
-        let process = users::by_processes(context, std::slice::from_ref(&self.aside), caller)?
-            .pop()
-            .flatten();
+        let process = users::by_processes(
+            context,
+            std::slice::from_ref(&self.aside),
+            users::part_of(context, caller),
+        )?
+        .pop()
+        .flatten();
         let session = Sessions::load(context, caller)?.holding(&before.folder);
         if let Some(user) = session.or(users::by_lock(context, &git_dir, caller)?).or(process) {
             return Ok(Some(Reason::InUse(user)));

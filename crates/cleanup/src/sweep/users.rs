@@ -64,8 +64,10 @@ pub(super) fn of_folders(
         return Ok(Vec::new());
     }
     let roots: Vec<_> = folders.iter().map(|folder| folder.root.clone()).collect();
-    let (processes, sessions) =
-        (by_processes(context, &roots, caller)?, Sessions::load(context, caller)?);
+    let (processes, sessions) = (
+        by_processes(context, &roots, part_of(context, caller))?,
+        Sessions::load(context, caller)?,
+    );
     let user = |(folder, process): (&Folder, Option<User>)| {
         Ok(sessions.holding(folder).or(by_lock(context, &folder.git_dir, caller)?).or(process))
     };
@@ -138,7 +140,7 @@ fn locking_client(reason: &str) -> Option<(u32, Option<&str>)> {
 pub(super) fn by_processes(
     context: &Context,
     roots: &[PathBuf],
-    caller: Option<&Caller>,
+    is_asker: impl Fn(&Table, u32) -> bool,
 ) -> Result<Vec<Option<User>>> {
     let system = &context.system;
     let found = system.holders(roots)?;
@@ -156,7 +158,9 @@ pub(super) fn by_processes(
     let has_holders = found.by_folder.iter().any(|holders| !holders.is_empty());
     let table = has_holders.then(|| system.scan()).transpose()?;
     let counts = |holder: &Holder| {
-        table.as_ref().is_none_or(|table| !is_disregarded(system, table, holder, caller))
+        table
+            .as_ref()
+            .is_none_or(|it| !is_harmless(system, it, holder.pid) && !is_asker(it, holder.pid))
     };
     let first = |holders: Vec<Holder>| {
         let holder = holders.into_iter().find(counts);
@@ -193,31 +197,33 @@ fn is_still_unreadable(system: &System, pid: u32) -> bool {
         .map_or(true, |again| again.unreadable.iter().any(|process| process.pid == pid))
 }
 
-fn is_disregarded(
-    system: &System,
-    table: &Table,
-    holder: &Holder,
-    caller: Option<&Caller>,
-) -> bool {
-    let (pid, own_pid) = (holder.pid, system.own_pid());
+fn is_harmless(system: &System, table: &Table, pid: u32) -> bool {
     let Some(process) = table.get(pid) else { return true };
     let argv = system.argv(pid).unwrap_or_default();
     let is_git_with =
         |word: &str| process.name.starts_with("git") && argv.iter().any(|arg| arg == word);
-    let is_mopup = |name: &str| name.starts_with("mopup");
     let is_our_probe = is_git_with("--no-optional-locks")
-        && table.parent(pid).is_some_and(|parent| is_mopup(&parent.name));
+        && table.parent(pid).is_some_and(|parent| parent.name.starts_with("mopup"));
     // git's file monitor leaves when its folder does.
-    if pid == own_pid || is_our_probe || is_git_with("fsmonitor--daemon") {
-        return true;
+    pid == system.own_pid() || is_our_probe || is_git_with("fsmonitor--daemon")
+}
+
+/// Tells the processes that belong to the caller.
+pub(super) fn part_of(context: &Context, caller: Option<&Caller>) -> impl Fn(&Table, u32) -> bool {
+    move |table, pid| caller.is_some_and(|it| it.includes(&context.system, table, pid))
+}
+
+impl Caller {
+    fn includes(&self, system: &System, table: &Table, pid: u32) -> bool {
+        let Some(process) = table.get(pid) else { return false };
+        let (is_above_us, is_mopup) =
+            (table.is_below(system.own_pid(), pid), process.name.starts_with("mopup"));
+        let Some(client) = self.client.as_ref().and_then(|client| table.find(client)) else {
+            return is_above_us && is_mopup;
+        };
+        // Its MCP servers share its process group. Its shell commands, which may be at work, do not.
+        let is_below_client = table.is_below(pid, client.pid);
+        let is_helper = is_below_client && process.group == client.group && process.group != 0;
+        pid == client.pid || is_helper || (is_above_us && (is_below_client || is_mopup))
     }
-    let Some(caller) = caller else { return false };
-    let is_above_us = table.is_below(own_pid, pid);
-    let Some(client) = caller.client.as_ref().and_then(|client| table.find(client)) else {
-        return is_above_us && is_mopup(&process.name);
-    };
-    // Its MCP servers share its process group. Its shell commands, which may be at work, do not.
-    let is_below_client = table.is_below(pid, client.pid);
-    let is_helper = is_below_client && process.group == client.group && process.group != 0;
-    pid == client.pid || is_helper || (is_above_us && (is_below_client || is_mopup(&process.name)))
 }

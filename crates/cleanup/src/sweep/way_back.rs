@@ -75,7 +75,7 @@ fn is_there(root: &Path, path: &Path) -> bool {
 }
 
 /// A report that somebody left in `target` is small, and what a build left there is mostly not.
-fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(super) fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<PathBuf>> {
     // What cannot be copied, such as a socket or a container's private file, must not halt the removal.
     let add = |sum: u64, path: &Path| {
         let found = path.symlink_metadata().ok()?;

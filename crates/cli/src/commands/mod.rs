@@ -4,26 +4,31 @@ mod agents;
 mod blame;
 mod claim;
 mod claims;
+mod clean;
 mod commit;
 mod completions;
 mod config;
 mod diff;
 mod doctor;
-mod explain;
 mod forget;
 mod history;
 mod keep;
 mod log;
 mod man;
+mod park;
 mod policy;
+mod ports;
 mod pre_commit;
 mod pull;
 mod release;
 mod repair;
 mod restore;
+mod resume;
 mod run;
+mod sessions;
 mod show;
 mod stats;
+mod statusline;
 mod sweep;
 mod undo;
 mod uninstall;
@@ -31,6 +36,7 @@ mod watch;
 mod worker;
 mod worktree;
 
+mod explain;
 mod reap;
 mod review;
 mod status;
@@ -66,6 +72,12 @@ pub enum Command {
     Release(release::Args),
     Commit(commit::Args),
     Pull(pull::Args),
+    Sessions(sessions::Args),
+    Park(park::Args),
+    Resume(resume::Args),
+    Ports(ports::Args),
+    Clean(clean::Args),
+    Statusline(statusline::Args),
     Reap(reap::Args),
     Keep(keep::Args),
     Watch(watch::Args),
@@ -132,6 +144,12 @@ impl Command {
             Self::Diff(args) => diff::run(context, &args)?,
             Self::Blame(args) => blame::run(context, &args)?,
             Self::Forget(args) => forget::run(context, &args)?,
+            Self::Sessions(args) => sessions::run(context, &args)?,
+            Self::Resume(args) => resume::run(context, &args)?,
+            Self::Ports(args) => ports::run(context, &args)?,
+            Self::Statusline(_) => statusline::run(context)?,
+            Self::Park(args) => return park::run(context, &args),
+            Self::Clean(args) => return clean::run(context, &args),
             Self::Checkup => doctor::checkup(context),
             Self::Scan { queues } => {
                 queues

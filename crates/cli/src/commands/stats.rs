@@ -66,7 +66,8 @@ impl Stats {
         let is_removal = matches!(entry.known_kind(), Some(Logged::Swept | Logged::Abandoned));
         self.rescues += usize::from(is_removal && entry.details.contains_key("rescue"));
         match entry.known_kind() {
-            Some(Logged::Ended) => {
+            Some(Logged::Cleaned) => self.disk_freed_bytes += number("disk_bytes"),
+            Some(Logged::Ended | Logged::Parked) => {
                 self.memory_freed_bytes += number("freed_bytes");
                 self.processes_ended += amount("processes");
             }

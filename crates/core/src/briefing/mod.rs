@@ -1,5 +1,6 @@
 //! Tells a session that has just started who else works in its checkout.
 
+mod glance;
 mod lines;
 mod other_machines;
 
@@ -16,6 +17,7 @@ use crate::config::Policy;
 use crate::ledger::{Party, Standing};
 use crate::{Context, Result};
 
+pub use glance::{Glance, glance};
 pub use lines::{doings, shortened};
 pub use other_machines::catch_up;
 

@@ -52,11 +52,18 @@ impl ClientSettings {
 
     /// Whether any file runs a command that names `executable` for `event`.
     pub(crate) fn registers(&self, event: &str, executable: &str) -> bool {
+        self.entries(event, executable).next().is_some()
+    }
+
+    /// The fewest seconds that such a command is given.
+    pub(crate) fn timeout(&self, event: &str, executable: &str) -> Option<u64> {
+        self.entries(event, executable).filter_map(|hook| hook["timeout"].as_u64()).min()
+    }
+
+    fn entries(&self, event: &str, executable: &str) -> impl Iterator<Item = &Value> {
         let groups = self.merged["hooks"][event].as_array().into_iter().flatten();
-        let mut hooks = groups.filter_map(|group| group.get("hooks")?.as_array()).flatten();
-        hooks.any(|hook| {
-            hook["command"].as_str().is_some_and(|command| command.contains(executable))
-        })
+        let hooks = groups.filter_map(|group| group.get("hooks")?.as_array()).flatten();
+        hooks.filter(move |hook| hook["command"].as_str().is_some_and(|it| it.contains(executable)))
     }
 }
 

@@ -54,6 +54,9 @@ impl fmt::Display for Problem {
 pub struct Loaded {
     pub(super) settings: Settings,
     pub history: History,
+    pub turns: super::Turns,
+    pub park: super::Park,
+    pub clean: super::Clean,
     sources: BTreeMap<&'static str, Source>,
     pub problems: Vec<Problem>,
 }

@@ -60,6 +60,7 @@ mod board;
 mod guards;
 mod history;
 mod load;
+mod machine;
 pub mod process_kind;
 mod reap;
 mod repair;
@@ -72,6 +73,7 @@ pub use board::*;
 pub use guards::*;
 pub use history::*;
 pub use load::{Loaded, Problem, Source};
+pub use machine::*;
 pub use reap::*;
 pub use repair::*;
 pub use schedule::*;
@@ -117,6 +119,9 @@ impl Key {
             Reap::KEYS,
             Agents::KEYS,
             Sweep::KEYS,
+            Turns::KEYS,
+            Park::KEYS,
+            Clean::KEYS,
             Repair::KEYS,
             Schedule::KEYS,
             Board::KEYS,

@@ -67,11 +67,7 @@ fn is_claude(process: &Process) -> bool {
 
 /// The program that started this hook, through whatever shell it used for that.
 fn starter(context: &Context) -> Option<Process> {
-    let is_shell =
-        |name: &str| mopup_shell::is_shell(name) || ["pwsh", "powershell", "cmd"].contains(&name);
-    ancestors(context)
-        .take(3)
-        .find(|process| !is_shell(process.name.to_lowercase().trim_end_matches(".exe")))
+    ancestors(context).take(3).find(|process| !mopup_shell::is_shell_process(&process.name))
 }
 
 fn ancestors(context: &Context) -> impl Iterator<Item = Process> {

@@ -11,11 +11,16 @@ use crate::{Context, Result};
 
 /// Every session that has not ended. One with no client lasts as long as its claim would.
 pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
+    sessions(context, false)
+}
+
+fn sessions(context: &Context, with_parked: bool) -> Result<Vec<Party>> {
     let ttl = context.settings().claims.ttl;
     let mut sessions = Session::all(context)?;
     sessions.retain(|session| {
-        session.is_live(context)
-            && (!session.clients.is_empty() || session.last_event.is_within(ttl))
+        (with_parked && session.is_parked())
+            || session.is_live(context)
+                && (!session.clients.is_empty() || session.last_event.is_within(ttl))
     });
     for path in store::entries(&context.dirs.claude.join("sessions"))? {
         let from_status = || {
@@ -40,7 +45,7 @@ pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
     Ok(sessions.into_iter().map(|it| Party::of(context, &Writer::main(&it.id), it, None)).collect())
 }
 
-/// A folder that a live session or a running subagent is in.
+/// A folder that a live or parked session or a running subagent is in.
 pub struct Whereabouts {
     pub party: Party,
     /// Resolved.
@@ -55,7 +60,7 @@ pub fn whereabouts(context: &Context) -> Result<Vec<Whereabouts>> {
         folder: paths::resolve(folder),
         is_base,
     };
-    let sessions = live_sessions(context)?;
+    let sessions = sessions(context, true)?;
     let mut found = Vec::new();
     for agent in Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none()) {
         let party = Party::load(context, &agent.writer())?;

@@ -71,6 +71,7 @@ impl Party {
         let outlives =
             |ending: &Ending| ending.client_goes_on() && is_running_agent && !lost_client;
         let standing = match &session.ended {
+            Some(_) if session.is_parked() => Standing::Inactive,
             Some(ending) if !outlives(ending) => Standing::Ended,
             _ if lost_client => Standing::Crashed,
             _ if is_busy || session.last_event.is_within(ACTIVE_FOR) => Standing::Active,

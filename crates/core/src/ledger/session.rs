@@ -15,6 +15,9 @@ use crate::{Context, Result};
 
 /// `last_event` may lag by this much, which spares most hooks a write.
 pub(super) const ACTIVITY_STEP: Duration = Duration::from_secs(20);
+const PARKED: &str = "parked";
+/// As long as the client keeps a conversation.
+const PARKED_FOR: Duration = mopup_base::time::DAY.saturating_mul(30);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ending {
@@ -61,6 +64,19 @@ impl Session {
 
     pub fn load(context: &Context, id: &str) -> Result<Option<Self>> {
         Self::slot(context, id).load()
+    }
+
+    /// Whether it was ended so that it can be taken up again. Its files and its folder stay its own.
+    pub fn is_parked(&self) -> bool {
+        self.ended.as_ref().is_some_and(|it| it.reason == PARKED && it.at.is_within(PARKED_FOR))
+    }
+
+    /// Marks it before its client is ended, or takes that back.
+    pub fn set_parked(&self, context: &Context, is_parked: bool) -> Result<()> {
+        Self::slot(context, &self.id).update(|record| {
+            record.get_or_insert_with(|| self.clone()).ended =
+                is_parked.then(|| Ending { at: Timestamp::now(), reason: PARKED.into() });
+        })
     }
 
     /// Whether it had a client and all of them are dead.
@@ -141,7 +157,7 @@ impl Session {
         let stays = |client: &ProcessId| Some(client) != leaving && !context.system.is_dead(client);
         if leaving.is_some() && self.clients.iter().any(stays) {
             self.clients.retain(stays);
-        } else {
+        } else if !self.is_parked() {
             self.ended = Some(ending);
         }
     }

@@ -31,14 +31,14 @@ pub(super) const PAYLOAD: Shape = Shape {
     keep: &[
         "hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "model", "source", "reason", "tool_name",
         "tool_use_id", "duration_ms", "is_interrupt", "name", "worktree_path", "background_tasks", "session_crons",
-        "teammate_name", "team_name", "error", "cursor_version", "timestamp",
+        "teammate_name", "team_name", "error", "cursor_version", "timestamp", "permission_mode", "transcript_path",
     ],
     enter: &[
         ("tool_input", Shape { keep: INPUT.split_at(INPUT.len() - 4).0, enter: &[] }),
         ("tool_response", Shape {
             keep: &[
                 "status", "interrupted", "backgroundTaskId", "taskId", "task_id", "agentId", "resolvedModel", "name",
-                "team_name", "tmux_pane_id",
+                "team_name", "tmux_pane_id", "stdout", "stderr",
             ],
             enter: &[("bashEditDiff", Shape { keep: &["changedFiles"], enter: &[] })],
         }),

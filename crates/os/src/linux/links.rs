@@ -13,6 +13,17 @@ pub(super) fn of(pids: &[u32]) -> HashMap<u32, Links> {
     pids.iter().filter_map(|&pid| Some((pid, machine.links(pid)?))).collect()
 }
 
+/// No process is looked at unless one of the ports is taken.
+pub(super) fn listeners(wanted: &dyn Fn(u16) -> bool) -> Vec<(u16, u32)> {
+    let (machine, all) = (Machine::default(), sockets::tcp().unwrap_or_default());
+    let listening = all.iter().filter(|(_, it)| it.is_listening && wanted(it.local.port()));
+    listening
+        .flat_map(|(&inode, it)| {
+            machine.holders(End::Socket(inode)).iter().map(|&pid| (it.local.port(), pid))
+        })
+        .collect()
+}
+
 pub(super) fn has_connection(pid: u32) -> bool {
     let all = std::cell::LazyCell::new(|| sockets::tcp().unwrap_or_default());
     let is_connected = |inode| all.get(&inode).is_some_and(|socket: &Tcp| !socket.is_listening);

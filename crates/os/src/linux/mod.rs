@@ -134,6 +134,10 @@ impl Backend for Linux {
         links::of(pids)
     }
 
+    fn listeners(&self, wanted: &dyn Fn(u16) -> bool) -> Vec<(u16, u32)> {
+        links::listeners(wanted)
+    }
+
     fn has_connection(&self, pid: u32) -> bool {
         links::has_connection(pid)
     }

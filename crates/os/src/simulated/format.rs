@@ -17,6 +17,8 @@ pub(super) struct File {
     pub own_pid: u32,
     /// Makes every scan fail with this message.
     pub scan_error: Option<String>,
+    /// What is available, and all that there is.
+    pub memory_mb: Option<(u64, u64)>,
     pub processes: Vec<Row>,
 }
 

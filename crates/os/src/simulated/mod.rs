@@ -211,6 +211,17 @@ impl Backend for Simulated {
         self.row(pid).map_or(Terminal::Unknown, |row| row.terminal)
     }
 
+    fn memory(&self) -> Option<crate::Memory> {
+        let Some((available, total)) = self.world().ok()?.file.memory_mb else {
+            return crate::memory();
+        };
+        Some(crate::Memory {
+            total: total * 1_000_000,
+            available: available * 1_000_000,
+            swap_used: 0,
+        })
+    }
+
     fn has_lost_terminal(&self, pid: u32) -> bool {
         self.row(pid).is_some_and(|row| row.lost_terminal)
     }

@@ -162,6 +162,14 @@ impl Backend for Windows {
         all().unwrap_or_default()
     }
 
+    fn listeners(&self, wanted: &dyn Fn(u16) -> bool) -> Vec<(u16, u32)> {
+        let listening = sockets::tcp().into_iter().flatten().filter(|(_, it)| it.remote.is_none());
+        listening
+            .map(|(pid, it)| (it.local.port(), pid))
+            .filter(|(port, _)| wanted(*port))
+            .collect()
+    }
+
     fn has_connection(&self, pid: u32) -> bool {
         sockets::tcp().into_iter().flatten().any(|(owner, it)| owner == pid && it.remote.is_some())
     }

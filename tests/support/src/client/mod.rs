@@ -95,7 +95,7 @@ impl<'w> Claude<'w> {
     }
 
     /// Answers the first-run dialogs for `folder`.
-    fn trust(&self, folder: &Path) {
+    pub fn trust(&self, folder: &Path) {
         self.edit_json(&self.world.home.join(".claude.json"), |state| {
             state["hasCompletedOnboarding"] = true.into();
             state["customApiKeyResponses"] =

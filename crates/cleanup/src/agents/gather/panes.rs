@@ -3,11 +3,13 @@
 //! A command line alone makes no teammate: the process must have entered itself in the ledger, or
 //! sit in the pane that its team file names.
 
+use mopup_base::text::shell_word;
 use mopup_base::time::Timestamp;
 use mopup_core::Result;
 use mopup_core::agents::{Flags, Teammate};
 use mopup_core::ledger::identity::How;
 use mopup_core::ledger::{Session, is_tool_shell};
+use mopup_core::resume::Resume;
 use mopup_os::{Answer, Process};
 
 use super::Gatherer;
@@ -15,7 +17,6 @@ use crate::agents::state::Signs;
 use crate::agents::team::Team;
 use crate::agents::tmux::Pane;
 use crate::agents::{Handle, Life, Parent, Reason, Row};
-use crate::resume;
 
 impl Gatherer<'_> {
     pub(super) fn add_panes(&mut self, only: Option<&str>) -> Result<()> {
@@ -129,9 +130,12 @@ impl Gatherer<'_> {
     }
 
     fn resume(&self, teammate: &Teammate, session: Option<&Session>) -> Option<String> {
-        let running = || self.context.system.cwd(self.table.find(&teammate.process)?.pid);
-        let folder = session.map(|session| session.cwd.clone()).or_else(running)?;
-        Some(resume::command(Some(&folder), teammate.session.as_deref()))
+        if let Some(session) = session {
+            return Some(Resume::of(self.context, session).command(self.context));
+        }
+        // With no session id, the client offers a list of the folder's conversations.
+        let folder = self.context.system.cwd(self.table.find(&teammate.process)?.pid)?;
+        Some(format!("cd {} && claude --resume --permission-mode default", shell_word(&folder)))
     }
 }
 

@@ -11,7 +11,8 @@ use mopup_base::time::Timestamp;
 use mopup_core::config::process_kind::Kind;
 use mopup_core::processes::{Intent, keep};
 use mopup_core::protocol::Product;
-use mopup_core::{Context, Result};
+use mopup_core::resume::Resume;
+use mopup_core::{Context, Result, ledger};
 use mopup_os::{Process, ProcessId, System};
 pub(super) use owners::Owners;
 pub(crate) use owners::{HEIR_WAIT, claude_dir_of};
@@ -66,6 +67,21 @@ pub(super) fn gather(
                     Some(if details.looks_nohup { Intent::Outlive } else { Intent::Background });
             }
         }
+    }
+    let Facts { sessions, details, table, .. } = &mut gatherer.facts;
+    for (pid, session) in
+        sessions.iter_mut().filter(|(pid, it)| it.product.is_claude() && details.contains_key(pid))
+    {
+        session.resume = session.id.clone().map(|id| {
+            let known = ledger::Session {
+                id,
+                cwd: session.cwd.clone().unwrap_or_default(),
+                claude_dir: session.claude_dir.clone().unwrap_or_default(),
+                clients: Vec::from_iter(table.get(*pid).map(|it| table.id(it))),
+                ..Default::default()
+            };
+            Resume::of(context, &known).command(context)
+        });
     }
     Ok(gatherer.facts)
 }

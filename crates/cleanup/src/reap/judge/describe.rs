@@ -8,7 +8,6 @@ use mopup_os::{Answer, Input, Process, Terminal};
 use super::{Case, Judge, Reason, Verdict};
 use crate::reap::facts::{Life, Owner};
 use crate::reap::verdict::{Finding, Member, OwnerName};
-use crate::resume;
 
 impl Judge<'_> {
     pub(super) fn describe(&self, case: Case) -> Option<Finding> {
@@ -40,7 +39,7 @@ impl Judge<'_> {
             members: case.members.iter().map(|&pid| self.member(pid)).collect(),
             evidence: self.evidence(root, owner),
             session: own_session.or_else(|| owner?.session_id.clone()),
-            resume: self.resume(root.pid),
+            resume: facts.sessions.get(&root.pid).and_then(|session| session.resume.clone()),
             is_leftover: case.reason.verdict() != Verdict::Keep || (is_suspect && !is_routine),
             is_held: self.check_not_held(root.pid).is_err()
                 || facts.table.subtree(root.pid).iter().any(|it| facts.is_busy_session(it.pid)),
@@ -63,12 +62,6 @@ impl Judge<'_> {
             memory_bytes: self.facts.details.get(&pid).and_then(|details| details.memory_bytes),
             ports: self.facts.links(pid).map(|links| links.ports.clone()).unwrap_or_default(),
         }
-    }
-
-    fn resume(&self, pid: u32) -> Option<String> {
-        let session =
-            self.facts.sessions.get(&pid).filter(|session| session.product.is_claude())?;
-        Some(resume::command(session.cwd.as_deref(), Some(session.id.as_ref()?)))
     }
 
     fn evidence(&self, root: &Process, owner: Option<&Owner>) -> Vec<String> {

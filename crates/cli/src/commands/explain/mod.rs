@@ -13,19 +13,21 @@ use mopup_core::claims::{File, Hold, Posted, Touch, Touched};
 use mopup_core::collisions::{Effect, rehearse_write};
 use mopup_core::protocol::Denial;
 use mopup_core::remote::{fold, fold_hold};
-use mopup_core::{Context, Result, policy};
+use mopup_core::{Context, Error, Result, policy};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::output::short_path;
 use crate::{output, prose};
 
-/// Say who claims a file and what the gate would answer, or why a process is ended or kept
+/// Say who claims a file and what the gate would answer, why a process is ended or kept, or whose a port is
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  mopup explain src/lib.rs\n  mopup explain 4242")]
+#[command(
+    after_help = "Examples:\n  mopup explain src/lib.rs\n  mopup explain 4242\n  mopup explain :3000"
+)]
 pub struct Args {
     /// A number is a pid; write ./42 for a file of that name
-    #[arg(value_name = "PID|PATH", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(value_name = "PID|PATH|:PORT", value_hint = clap::ValueHint::AnyPath)]
     subject: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -63,6 +65,15 @@ struct Claimant {
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     if let Some(pid) = args.subject.to_str().and_then(|text| text.parse().ok()) {
         return process::explain_pid(context, pid, args.json);
+    }
+    let port = args.subject.to_str().and_then(|text| text.strip_prefix(':'));
+    if let Some(port) =
+        port.filter(|it| it.bytes().all(|byte| byte.is_ascii_digit()) && !args.subject.exists())
+    {
+        let port = port.parse().map_err(|_| {
+            Error::Usage(format!("{} is no port; they go up to 65535", quote(port)))
+        })?;
+        return super::ports::explain(context, port, args.json);
     }
     let file = File::reached_by(&crate::here::current_dir()?.join(&args.subject));
     let settings = file.area.settings(context);

@@ -1,5 +1,5 @@
-//! Everything that `mopup status` shows. Unless it has to refresh the copy of other machines'
-//! claims, it starts no git and changes nothing.
+//! Everything that `mopup status` shows. It starts git only to ask what a crashed or parked session
+//! left, or to refresh the copy of other machines' claims.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use mopup_base::paths::{self, lossless};
 use mopup_base::time::Timestamp;
 use mopup_cleanup::reap::{self, Focus, Household, Plan, Verdict};
-use mopup_cleanup::review;
+use mopup_cleanup::{review, sessions};
 use mopup_core::claims::{self, Posted};
 use mopup_core::config::process_kind::Kind;
 use mopup_core::health::{Fault, Place, without_repeats};
@@ -30,6 +30,8 @@ pub struct Report {
     pub abandoned: Option<Trees>,
     pub likely: Option<Trees>,
     pub left: Vec<Left>,
+    /// Parked sessions, and crashed ones that left uncommitted files.
+    pub resumable: Vec<Resumable>,
     pub repositories: Vec<Repository>,
     pub faults: Vec<Fault>,
     /// `None` without `board.url`.
@@ -88,6 +90,14 @@ pub struct Left {
     pub ports: Vec<u16>,
 }
 
+#[derive(Serialize)]
+pub struct Resumable {
+    pub id: String,
+    pub name: String,
+    pub state: sessions::State,
+    pub files: usize,
+}
+
 #[derive(Clone, Copy, Serialize)]
 pub struct Trees {
     pub trees: usize,
@@ -132,6 +142,21 @@ impl Report {
         let mut sessions: Vec<_> = live.iter().zip(&households).map(describe).collect();
         sessions.sort_by_key(|it| (it.state, Reverse(it.memory_bytes), it.name.clone()));
 
+        let is_parked = |state| state == sessions::State::Parked;
+        let gone =
+            sessions::list(context, |it| is_parked(it) || it == sessions::State::Crashed, |_| true);
+        let gone = or_fault(gone, "the sessions", &mut faults)
+            .into_iter()
+            .filter(|it| is_parked(it.state) || !it.files.is_empty());
+        let resumable = gone
+            .map(|it| Resumable {
+                id: it.party.session.id,
+                name: it.name,
+                state: it.state,
+                files: it.files.len(),
+            })
+            .collect();
+
         let here = Place::of(context, &crate::here::or_home(context));
         let mut places = vec![here.clone()];
         for place in live.iter().map(|party| Place::of(context, &party.session.cwd)) {
@@ -157,6 +182,7 @@ impl Report {
                 .flat_map(|it| review::left_behind(context, &it.findings))
                 .map(left)
                 .collect(),
+            resumable,
             repositories: repositories(surveys, &places),
             faults: without_repeats(faults),
             machines,

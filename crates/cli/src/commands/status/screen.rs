@@ -5,7 +5,8 @@ use std::time::Duration;
 use console::{Alignment, StyledObject, pad_str, style};
 use mopup_base::paths;
 use mopup_base::text::{clean, count, cut, quote, shell_word, size};
-use mopup_base::time::rough;
+use mopup_base::time::{HOUR, rough};
+use mopup_cleanup::sessions;
 use mopup_core::Context;
 use mopup_core::protocol::Product;
 
@@ -172,6 +173,46 @@ impl Screen<'_> {
         }
     }
 
+    fn session_tasks(&self) -> Vec<String> {
+        let mut tasks = Vec::new();
+        let (parked, crashed): (Vec<_>, Vec<_>) =
+            self.report.resumable.iter().partition(|it| it.state == sessions::State::Parked);
+        if let files @ 1.. = crashed.iter().map(|it| it.files).sum() {
+            let what = format!(
+                "{} left {}",
+                count(crashed.len(), "crashed session"),
+                count(files, "uncommitted file")
+            );
+            tasks.push(task(&what, "mopup sessions"));
+        }
+        if !parked.is_empty() {
+            tasks.push(task(
+                &format!("take up {}", count(parked.len(), "parked session")),
+                "mopup sessions",
+            ));
+        }
+        let is_forgotten =
+            |it: &&Session| it.state == State::Idle && it.idle_secs >= Some(HOUR.as_secs());
+        let idle: Vec<_> = self
+            .report
+            .sessions
+            .iter()
+            .filter(is_forgotten)
+            .filter_map(|it| it.memory_bytes)
+            .collect();
+        if !idle.is_empty() {
+            tasks.push(task(
+                &format!(
+                    "free {} in {}",
+                    size(idle.iter().sum()),
+                    count(idle.len(), "idle session")
+                ),
+                "mopup park",
+            ));
+        }
+        tasks
+    }
+
     fn tasks(&self) -> Vec<String> {
         let Report { abandoned, likely, repositories, helpers, sessions, .. } = self.report;
         let mut tasks = Vec::new();
@@ -191,6 +232,7 @@ impl Screen<'_> {
             let what = format!("decide on {bytes} in {}", count(left.len(), "leftover tree"));
             tasks.push(task(&what, "mopup review"));
         }
+        tasks.extend(self.session_tasks());
         let windowless: Vec<_> =
             sessions.iter().filter(|it| it.state == State::Windowless).collect();
         if let Some(pid) = windowless.first().and_then(|session| session.pid) {

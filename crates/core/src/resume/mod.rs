@@ -1,0 +1,199 @@
+//! The way back into a session's conversation, with the rights that it had and no more.
+
+mod flags;
+
+use std::path::{Path, PathBuf};
+
+use flags::Flags;
+use mopup_base::store::{self, Slot, Stored};
+use mopup_base::text::{cut, shell_word};
+use mopup_base::{env, paths};
+use mopup_os::ProcessId;
+use serde::{Deserialize, Serialize};
+
+use crate::ledger::{Client, Party, Session};
+use crate::protocol::{CLAUDE_PROJECT, Event, Kind};
+use crate::{Context, Result};
+
+/// What is known of one session of Claude Code.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resume {
+    pub session: String,
+    pub name: Option<String>,
+    #[serde(with = "paths::lossless")]
+    pub folder: PathBuf,
+    #[serde(with = "paths::lossless")]
+    claude_dir: PathBuf,
+    transcript: Option<String>,
+    /// The process whose flags these are.
+    client: Option<ProcessId>,
+    /// As its last hook gave it.
+    mode: Option<String>,
+    flags: Vec<String>,
+}
+mopup_base::stored!(Resume, in "resumes", version 1);
+
+pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
+    let is_rest = matches!(event.kind, Kind::SessionStart { .. } | Kind::Stop { .. });
+    let is_due = is_rest || event.kind == Kind::PostToolBatch;
+    if !is_due || event.writer.agent.is_some() || !context.product.is_claude() {
+        return Ok(());
+    }
+    let (slot, client) = (Resume::slot(context, &me.session.id), me.session.clients.last());
+    let known = slot.load()?;
+    let mut resume = match &known {
+        Some(known) if known.client.as_ref() == client => known.clone(),
+        _ => Resume::begin(
+            context,
+            &me.session,
+            &env::path(CLAUDE_PROJECT).unwrap_or(event.cwd.clone()),
+        ),
+    };
+    resume.mode =
+        event.fields.get::<String>("permission_mode").map(|it| cut(&it, 40)).or(resume.mode);
+    resume.transcript = event.fields.get("transcript_path").or(resume.transcript);
+    if is_rest {
+        resume.follow_status(context, &me.session);
+    }
+    if known.as_ref() == Some(&resume) { Ok(()) } else { slot.save_lazily(&resume) }
+}
+
+impl Resume {
+    fn slot<'a>(context: &'a Context, session: &str) -> Slot<'a, Self> {
+        context.store().slot(&store::key(&[session]))
+    }
+
+    /// For one that no hook has recorded, what its client still shows.
+    pub fn of(context: &Context, session: &Session) -> Self {
+        let known = Self::slot(context, &session.id).load_or_warn();
+        let mut resume = known.unwrap_or_else(|| Self::begin(context, session, &session.cwd));
+        resume.follow_status(context, session);
+        resume
+    }
+
+    pub fn save(&self, context: &Context) -> Result<()> {
+        Self::slot(context, &self.session).save(self)
+    }
+
+    fn begin(context: &Context, session: &Session, folder: &Path) -> Self {
+        let client = session.clients.last();
+        let argv = client
+            .filter(|it| !context.system.is_dead(it))
+            .and_then(|it| context.system.argv(it.pid));
+        let Flags { mode, kept } = Flags::read(&argv.unwrap_or_default());
+        // After `/clear` the client goes on in the mode that it was in.
+        let ledger = client.and_then(|it| Client::load(context, it).ok()?);
+        let earlier = ledger.and_then(|it| it.sessions.into_iter().rfind(|id| *id != session.id));
+        let earlier = earlier
+            .and_then(|id| Self::slot(context, &id).load_or_warn())
+            .filter(|it| it.client.as_ref() == client);
+        let spell = |(name, value): (String, Option<String>)| match value {
+            None => name,
+            Some(value) => match flags::by_file(&name, &value) {
+                Some(name) => format!("{name}={}", set_aside(context, &value).display()),
+                None if flags::takes_a_path(&name) => {
+                    format!("{name}={}", folder.join(value).display())
+                }
+                None => format!("{name}={value}"),
+            },
+        };
+        Self {
+            session: session.id.clone(),
+            folder: folder.to_owned(),
+            claude_dir: session.claude_dir.clone(),
+            client: client.cloned(),
+            mode: earlier.and_then(|it| it.mode).or(mode),
+            flags: kept.into_iter().map(spell).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn follow_status(&mut self, context: &Context, session: &Session) {
+        if let Some(status) = session.status(context) {
+            self.name = status.name.or(self.name.take());
+            self.folder = status.cwd.map_or(self.folder.clone(), PathBuf::from);
+        }
+    }
+
+    /// Why it cannot be taken up again, if so.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        let is_saved = |file: &Path| paths::regular_file(file).is_some_and(|it| it.len() > 0);
+        let in_any_project = || {
+            let projects = store::folders(&self.claude_dir.join("projects")).unwrap_or_default();
+            projects.iter().any(|it| is_saved(&it.join(format!("{}.jsonl", self.session))))
+        };
+        if !self.folder.is_dir() {
+            Some("its folder is gone")
+        } else if !self.transcript.iter().any(|it| is_saved(it.as_ref())) && !in_any_project() {
+            Some("it has no saved conversation")
+        } else {
+            None
+        }
+    }
+
+    /// Those of `claude`. Left to itself, the client may pick a mode with more rights.
+    pub fn arguments(&self) -> Vec<String> {
+        let first = [
+            "--resume",
+            &self.session,
+            "--permission-mode",
+            self.mode.as_deref().unwrap_or("default"),
+        ];
+        let parted = self.flags.iter().flat_map(|flag| match flag.split_once('=') {
+            Some((name, value)) if !value.starts_with('-') => vec![name, value],
+            _ => vec![flag.as_str()],
+        });
+        first.into_iter().chain(parted).map(String::from).collect()
+    }
+
+    /// The value of `CLAUDE_CONFIG_DIR`, unless it is the usual folder.
+    pub fn config_dir(&self, context: &Context) -> Option<&Path> {
+        Some(&*self.claude_dir)
+            .filter(|it| *it != context.dirs.home.join(".claude") && it.is_absolute())
+    }
+
+    /// As a line for a shell.
+    pub fn command(&self, context: &Context) -> String {
+        let enter =
+            self.folder.is_absolute().then(|| format!("cd {} && ", shell_word(&self.folder)));
+        let variable =
+            self.config_dir(context).map(|it| format!("CLAUDE_CONFIG_DIR={} ", shell_word(it)));
+        let arguments: Vec<_> = self.arguments().iter().map(shell_word).collect();
+        format!(
+            "{}{}claude {}",
+            enter.unwrap_or_default(),
+            variable.unwrap_or_default(),
+            arguments.join(" ")
+        )
+    }
+
+    /// Forgets those whose session the ledger has forgotten, and the files that only they named.
+    pub(crate) fn expire(context: &Context) -> Result<()> {
+        let store = context.store();
+        store.expire(|it: &Self, slot| {
+            slot.is_older_than(mopup_base::time::DAY)
+                && !Session::slot(context, &it.session).exists()
+        })?;
+        let named =
+            store.all::<Self>()?.into_iter().flat_map(|it| it.flags).collect::<Vec<_>>().concat();
+        let files = store::entries(&store.path(Self::FOLDER))?
+            .into_iter()
+            .filter(|it| paths::has_ending(it, "flag"));
+        let is_old = |file: &PathBuf| {
+            paths::modified(file).and_then(|at| at.elapsed().ok())
+                > Some(30 * mopup_base::time::DAY)
+        };
+        files
+            .filter(|it| is_old(it) && !named.contains(&*paths::name(it)))
+            .try_for_each(|it| store.remove(&it))
+    }
+}
+
+/// Puts `text` in a private file, so that no command or journal shows it.
+fn set_aside(context: &Context, text: &str) -> PathBuf {
+    let file = context.store().path(Resume::FOLDER).join(store::key(&[text]) + ".flag");
+    if !file.exists() {
+        context.or_warn(store::write_bytes(&file, text.as_bytes()));
+    }
+    file
+}

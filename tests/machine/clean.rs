@@ -1,0 +1,124 @@
+//! `mopup clean`.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use mopup_test_support::{Repo, World};
+
+const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
+const ID: &str = "6a439f0e-b98b-4249-8682-61e34cdf5d69";
+
+fn app(world: &World) -> Repo<'_> {
+    let repo = world.repo("app");
+    repo.write(".gitignore", "node_modules/\ntarget/\n.env\n");
+    repo.commit_all("ignore");
+    repo
+}
+
+fn with_cache<'w>(repo: &Repo<'w>, name: &str) -> Repo<'w> {
+    let tree = repo.worktree(name, name);
+    tree.write("node_modules/x/index.js", "0123456789");
+    tree
+}
+
+fn has_cache(folder: &Repo) -> bool {
+    folder.path("node_modules").exists()
+}
+
+#[test]
+fn caches_go_and_work_stays() {
+    let world = World::new();
+    let repo = app(&world);
+    let tree = with_cache(&repo, "tree");
+    let outside = world.write("outside/file", "kept");
+    mopup_os::fs::symlink(outside.with_file_name(""), tree.path("node_modules/link")).unwrap();
+    let work = ["a", "new", ".env", "target/report.md", "web/node_modules/fork/.git/HEAD"]
+        .map(|it| tree.write(it, "work"));
+    let built = tree.write("target/debug/app", "built");
+    repo.mopup(&["clean", "--yes"]).ok().says("clean.idle_after").says("Nothing can be cleaned");
+    world.set_clock(WEEK);
+    repo.mopup(&["clean"]).ok().says("node_modules").says("dry run");
+    assert!(has_cache(&tree));
+    repo.mopup(&["clean", "--yes"]).ok().says("Freed");
+    assert!(!has_cache(&tree) && !built.exists());
+    assert!(work.iter().chain([&outside]).all(|file| file.exists()));
+    assert!(world.mopup(&["stats", "--json"]).ok().json()["disk_freed_bytes"].as_u64() >= Some(15));
+}
+
+#[test]
+fn what_is_in_use_stays_and_the_main_checkout_goes_only_when_named() {
+    let world = World::new();
+    let repo = app(&world);
+    repo.write("node_modules/x", "main");
+    let [held, entered, locked, needed, unused] =
+        ["held", "entered", "locked", "needed", "unused"].map(|it| with_cache(&repo, it));
+    let mut holder = world.command("cat").current_dir(&held).stdin(Stdio::piped()).spawn().unwrap();
+    let session = world.session("A", &entered).with_client();
+    session.start().ok();
+    repo.git(&["worktree", "lock", "locked"]);
+    repo.write(".git/hooks/pre-commit", "../needed/node_modules/.bin/lint");
+    world.wait_for_workers();
+    world.set_clock(WEEK);
+    repo.mopup(&["clean", "--yes"]).ok().says("only when it is named").says(r#"session "A""#);
+    assert_eq!(
+        [&repo, &held, &entered, &locked, &needed, &unused].map(has_cache),
+        [true, true, true, true, true, false]
+    );
+    repo.mopup(&["clean", "held", "--yes"]).ok().says("in use by process");
+
+    let mut shell = world.command("sh");
+    mopup_test_support::RunExt::run(
+        shell.current_dir(&repo).args(["-c", "mopup clean . --yes; true"]),
+    )
+    .says("Freed");
+    assert_eq!([&repo, &held].map(has_cache), [false, true]);
+    holder.wait().unwrap();
+}
+
+#[test]
+fn the_least_recently_used_comes_first_and_a_pass_cleans_only_when_disk_is_short() {
+    let world = World::new();
+    let repo = app(&world);
+    let [recent, old] = ["recent", "old"].map(|it| with_cache(&repo, it));
+    let edited = std::fs::File::options().write(true).open(recent.write("a", "edited")).unwrap();
+    edited.set_modified(std::time::SystemTime::now() + WEEK / 7).unwrap();
+    world.session("A", &repo).start().ok();
+    world.wait_for_workers();
+    world.set_clock(WEEK);
+    let items = repo.mopup(&["clean", "--json"]).ok().json()["items"].clone();
+    assert_eq!(
+        [&items[0]["path"], &items[1]["path"]],
+        [old.root.to_str().unwrap(), recent.root.to_str().unwrap()]
+    );
+    for (config, stays) in [
+        ("", true),
+        ("[clean]\nreserve = \"1KB\"", true),
+        ("dry_run = true\n[clean]\nreserve = \"100%\"", true),
+        ("[clean]\nreserve = \"100%\"", false),
+    ] {
+        world.config(config);
+        world.mopup(&["reap", "--scheduled"]).ok();
+        assert_eq!(has_cache(&old), stays, "{config}");
+    }
+}
+
+#[test]
+fn only_a_dead_sessions_temporary_files_go() {
+    let world = World::new();
+    let file =
+        |id: &str| world.write(format!("tmp/claude-501/-app/{id}/tasks/b1.output"), "output");
+    let [live, crashed, cleared] =
+        ["live", "crashed", "cleared"].map(|id| world.session(id, &world.root).with_client());
+    [&live, &crashed, &cleared].into_iter().for_each(|it| _ = it.start());
+    crashed.crash();
+    cleared.end("clear").ok();
+    let files = ["live", "crashed", "cleared", ID, "a-folder-of-the-users"].map(file);
+    let transcript = world.write("home/.claude/projects/-app/crashed.jsonl", "{}");
+    mopup_os::fs::symlink(&transcript, files[1].with_file_name("agent.output")).unwrap();
+    world.mopup(&["clean", "--yes"]).ok();
+    assert!(files.iter().all(|it| it.exists()));
+    world.set_clock(WEEK);
+    world.mopup(&["clean", "--yes"]).ok().says("temporary files");
+    assert_eq!(files.map(|it| it.exists()), [true, false, true, false, true]);
+    assert!(transcript.exists());
+}
