@@ -78,3 +78,41 @@ fn an_idle_session_is_parked_and_resumed_as_it_was_while_a_busy_one_goes_on() {
     assert_eq!(claude.wait_for_end("long").failures(), [false]);
     assert_eq!(world.journal("fault"), [] as [Value; 0]);
 }
+
+#[test]
+#[ignore = "needs the Claude Code client and tmux"]
+fn a_resume_has_a_mode_that_no_hook_has_told_of_and_a_draft_keeps_a_session() {
+    let world = World::new();
+    let repo = world.repo("repo");
+    let claude = Claude::with_mopup(&world, &[]);
+    let window = claude.open(&repo, "one", &[]);
+    let switch_to = |mode| {
+        window.terminal.press("BTab");
+        window.terminal.wait_for(mode);
+    };
+    switch_to("accept edits on");
+    window.play("first", [Call::write(repo.path("a"), "mine\n")]);
+    world.wait_for_workers();
+    let resume =
+        |command: &[&str]| world.mopup(command).json()["sessions"][0]["resume"].to_string();
+
+    // A turn whose hooks say nothing leaves only its prompt in the transcript.
+    let records =
+        std::fs::read_dir(world.state().join("resumes")).unwrap().map(|it| it.unwrap().path());
+    let records = Vec::from_iter(records.map(|it| (std::fs::read(&it).unwrap(), it)));
+    switch_to("plan mode on");
+    assert!(resume(&["park", "one", "--json"]).contains("--permission-mode plan"));
+    window.play("second", [Call::bash("true")]);
+    world.wait_for_workers();
+    records.iter().for_each(|(bytes, file)| std::fs::write(file, bytes).unwrap());
+    wait_until("the prompt's mode counts", || {
+        resume(&["sessions", "--json"]).contains("--permission-mode plan")
+    });
+
+    window.terminal.press("draft");
+    window.terminal.wait_for("draft");
+    world.mopup(&["park", "one", "--yes"]).exits(1).says("unsent text");
+    window.terminal.press("C-s");
+    window.terminal.wait_for("stashed");
+    world.mopup(&["park", "one", "--yes"]).exits(1).says("stashed draft");
+}

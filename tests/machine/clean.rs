@@ -34,6 +34,9 @@ fn caches_go_and_work_stays() {
     mopup_os::fs::symlink(outside.with_file_name(""), tree.path("node_modules/link")).unwrap();
     let work = ["a", "new", ".env", "target/report.md", "web/node_modules/fork/.git/HEAD"]
         .map(|it| tree.write(it, "work"));
+    let large = tree.write("target/data/results.db", vec![0; 25_000_000]);
+    let bare = tree.path("api/node_modules/fork.git");
+    tree.git(&["init", "--bare", bare.to_str().unwrap()]);
     let built = tree.write("target/debug/app", "built");
     repo.mopup(&["clean", "--yes"]).ok().says("clean.idle_after").says("Nothing can be cleaned");
     world.set_clock(WEEK);
@@ -41,7 +44,7 @@ fn caches_go_and_work_stays() {
     assert!(has_cache(&tree));
     repo.mopup(&["clean", "--yes"]).ok().says("Freed");
     assert!(!has_cache(&tree) && !built.exists());
-    assert!(work.iter().chain([&outside]).all(|file| file.exists()));
+    assert!(work.iter().chain([&outside, &large, &bare]).all(|file| file.exists()));
     assert!(world.mopup(&["stats", "--json"]).ok().json()["disk_freed_bytes"].as_u64() >= Some(15));
 }
 
@@ -121,4 +124,46 @@ fn only_a_dead_sessions_temporary_files_go() {
     world.mopup(&["clean", "--yes"]).ok().says("temporary files");
     assert_eq!(files.map(|it| it.exists()), [true, false, true, false, true]);
     assert!(transcript.exists());
+}
+
+#[test]
+fn a_cache_that_another_checkout_links_to_stays() {
+    let world = World::new();
+    let repo = app(&world);
+    repo.write("node_modules/x", "main");
+    let donor = with_cache(&repo, "donor");
+    for (name, lender) in [("one", &donor), ("two", &repo)] {
+        let link = repo.worktree(name, name).path("node_modules");
+        mopup_os::fs::symlink(lender.path("node_modules"), link).unwrap();
+    }
+    repo.mopup(&["clean", ".", "donor", "--yes"])
+        .ok()
+        .says("one/node_modules")
+        .says("two/node_modules");
+    assert!(has_cache(&repo) && has_cache(&donor));
+}
+
+#[test]
+fn work_that_appears_while_others_are_cleaned_stays() {
+    let world = World::new();
+    let repo = app(&world);
+    let [first, second] = ["first", "second"].map(|it| with_cache(&repo, it));
+    let (gone, work) = (first.path("node_modules"), second.path("node_modules/x/index.js"));
+    let add = format!("git -C {:?} add -f {work:?}", second.root);
+    world.stand_in("git", &format!("PATH=${{PATH#*:}}; [ -e {gone:?} ] || {add}; exec git \"$@\""));
+    repo.mopup(&["clean", "first", "second", "--yes"]).exits(1).says("changed meanwhile");
+    assert!(!gone.exists() && work.exists());
+}
+
+#[test]
+fn an_unknown_sessions_files_stay_while_a_client_runs_that_may_be_on_it() {
+    use mopup_test_support::sim::{Sim, row};
+    let sim = Sim::new(&[row(50, "claude")]);
+    let file = sim.world.write(format!("tmp/claude-501/-app/{ID}/scratchpad/plan.md"), "plan");
+    sim.world.set_clock(WEEK);
+    sim.world.mopup(&["clean", "--yes"]).ok();
+    assert!(file.exists());
+    sim.set_with(&[], serde_json::json!({}));
+    sim.world.mopup(&["clean", "--yes"]).ok();
+    assert!(!file.exists());
 }

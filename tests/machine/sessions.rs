@@ -266,3 +266,28 @@ fn the_status_line_has_neighbours_conflicts_and_short_memory() {
         std::fs::read_to_string(settings).unwrap().contains(r#""statusLine": {"command": "mine"}"#)
     );
 }
+
+#[test]
+fn a_flags_file_is_where_the_client_was_started_and_must_be_there() {
+    let sim = Sim::new(&[]);
+    let repo = sim.world.repo("app");
+    let client =
+        open(50, "claude -w tree --settings deny.json").with("env", json!({"PWD": repo.root}));
+    sim.set_with(&[client], json!({}));
+    let tree = repo.worktree("tree", "side");
+    settle(&sim, &tree, 50, json!({"cwd": tree.root}));
+    sim.world.mopup(&["park", "s50", "--yes"]).exits(1).says("--settings, is gone");
+    let file = repo.write("deny.json", "{}");
+    sim.world.mopup(&["park", "s50", "--yes"]).ok();
+    sim.world.mopup(&["resume", "--dry-run"]).ok().says(file.to_str().unwrap());
+}
+
+#[test]
+fn a_session_that_is_switched_back_to_has_its_clients_present_mode() {
+    let sim = Sim::new(&[open(50, "claude")]);
+    settle(&sim, &sim.world.repo("app"), 50, json!({"permission_mode": "bypassPermissions"}));
+    sim.send_as(50, "later", POSTER, "Stop", json!({"permission_mode": "plan"}));
+    sim.send_as(50, "session-50", POSTER, "SessionStart", json!({"source": "resume"}));
+    sim.set_with(&[], json!({}));
+    sim.world.mopup(&["resume", "s50", "--dry-run"]).ok().says("--permission-mode plan");
+}

@@ -13,6 +13,11 @@ pub fn is_shell(name: &str) -> bool {
     BOURNE_SHELLS.contains(&name) || name == "fish"
 }
 
+/// Whether a program's arguments are only text and names to it, so that it builds, serves and calls nothing.
+pub fn is_text_tool(name: &str) -> bool {
+    crate::options::listed("awk cat cd echo git grep head ls mkdir printf rg sed tail", name)
+}
+
 /// By a process's name, on any system.
 pub fn is_shell_process(name: &str) -> bool {
     let name = name.to_lowercase();

@@ -32,7 +32,7 @@ mod walk;
 
 pub use asides::{Asides, Span};
 pub use effects::*;
-pub use invocation::{BOURNE_SHELLS, Invocation, is_shell, is_shell_process};
+pub use invocation::{BOURNE_SHELLS, Invocation, is_shell, is_shell_process, is_text_tool};
 pub use risks::{Abandonment, Doubt, PaneKill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -42,6 +42,29 @@ impl Prompt {
     }
 }
 
+/// The permission mode that the lines below the prompt name.
+pub fn mode(screen: &str) -> Option<&'static str> {
+    let mut footer = screen.trim_end().lines().rev().take_while(|line| !line.contains('─'));
+    let modes = [
+        ("plan mode on", "plan"),
+        ("accept edits on", "acceptEdits"),
+        ("don't ask on", "dontAsk"),
+        ("manual mode on", "default"),
+        ("? for shortcuts", "default"),
+    ];
+    footer.find_map(|line| modes.iter().find(|it| line.contains(it.0))).map(|it| it.1)
+}
+
+/// Ctrl-S puts a draft aside, in the client's memory.
+pub fn has_stashed_draft(screen: &str) -> bool {
+    screen
+        .trim_end()
+        .lines()
+        .rev()
+        .take(8)
+        .any(|line| line.to_lowercase().contains("draft stashed"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

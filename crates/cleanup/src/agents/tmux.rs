@@ -113,8 +113,11 @@ impl Pane {
     }
 
     pub fn prompt(&self) -> Result<Prompt> {
-        let screen = tmux(&self.socket).args(["capture-pane", "-p", "-t", &self.id]).text()?;
-        Ok(Prompt::read(&screen))
+        Ok(Prompt::read(&self.screen()?))
+    }
+
+    pub fn screen(&self) -> Result<String> {
+        tmux(&self.socket).args(["capture-pane", "-p", "-t", &self.id]).text()
     }
 
     /// tmux itself checks the pane once more, in the same step in which it types.

@@ -9,7 +9,7 @@ use mopup_base::paths;
 use mopup_base::text::{quote_path, size};
 use mopup_base::time::{Timestamp, rough};
 use mopup_core::config::Reserve;
-use mopup_core::ledger::{self, Session};
+use mopup_core::ledger::Session;
 use mopup_core::{Context, Result, bail};
 use mopup_git::{self as git, Checkout, EVERYTHING};
 use serde::Serialize;
@@ -91,11 +91,7 @@ fn of_repository(
     progress.begin("Measuring", checkouts.len());
     let item = |(checkout, user): (Checkout, Option<String>)| {
         progress.step();
-        let mut parts = context.or_warn(caches::rebuildable(context, &checkout))?;
-        let trash = Some(checkout.git_dir.join(TRASH)).filter(|it| it.exists());
-        parts.extend(
-            trash.and_then(|it| Some((it.clone(), caches::size_without_repository(&it).ok()??))),
-        );
+        let parts = context.or_warn(parts_of(context, &checkout))?;
         Some(Item {
             kind: if Some(&checkout) == main.as_ref() { Kind::Main } else { Kind::Worktree },
             last_used: last_use(&checkout, &parts, &sessions),
@@ -106,6 +102,15 @@ fn of_repository(
         })
     };
     Ok(checkouts.into_iter().zip(users).filter_map(item).collect())
+}
+
+fn parts_of(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, u64)>> {
+    let mut parts = caches::rebuildable(context, checkout)?;
+    let trash = Some(checkout.git_dir.join(TRASH)).filter(|it| it.exists());
+    parts.extend(
+        trash.and_then(|it| Some((it.clone(), caches::size_without_repository(&it).ok()??))),
+    );
+    Ok(parts)
 }
 
 /// The latest of its last commit or switch, edit, build and session.
@@ -138,20 +143,27 @@ impl Item {
         self.parts.iter().map(|(_, bytes)| bytes).sum()
     }
 
-    /// Looks once more at who uses it, and deletes its parts. Hold [`crate::pass::lock`].
+    /// Looks once more at what it holds and who uses it, and deletes its parts. Hold [`crate::pass::lock`].
     pub fn carry_out(&self, context: &Context) -> Result<()> {
         context.require_settings()?;
+        // Those before it may have taken minutes.
+        let parts = match &self.checkout {
+            Some(checkout) => parts_of(context, checkout)?,
+            None => Vec::from_iter(
+                caches::size_without_repository(&self.path)?.map(|it| (self.path.clone(), it)),
+            ),
+        };
+        if parts != self.parts {
+            bail!("kept {}: it has changed meanwhile", quote_path(&self.path));
+        }
         let user = match &self.checkout {
             Some(checkout) => caches::users(
                 context,
                 &Repository::open(context, &checkout.common_dir)?,
                 std::slice::from_ref(checkout),
             )?,
-            None if temporary::is_dead(
-                context,
-                &paths::name(&self.path),
-                &ledger::live_sessions(context)?,
-            )? =>
+            None if temporary::Living::now(context)?
+                .lacks(context, &paths::name(&self.path))? =>
             {
                 caches::holders(context, std::slice::from_ref(&self.path))?
             }

@@ -1,5 +1,6 @@
 //! The client's temporary folders: `claude-UID/PROJECT/SESSION`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use mopup_base::time::Timestamp;
@@ -33,23 +34,42 @@ fn session_folders() -> Vec<PathBuf> {
     roots.into_iter().flat_map(below).filter(is_clients).flat_map(below).flat_map(below).collect()
 }
 
-/// Whether the session that a folder is named after is known to be over, or is not known at all.
-pub(super) fn is_dead(context: &Context, id: &str, live: &[ledger::Party]) -> Result<bool> {
-    let is_uuid = id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
-    // After `/clear`, the client's tasks go on writing under the old id.
-    let is_over = |it: Session| {
-        !it.is_live(context)
-            && !it.is_parked()
-            && it.clients.iter().all(|it| context.system.is_alive(it) == Answer::No)
-    };
-    Ok(live.iter().all(|it| it.session.id != id)
-        && Session::load(context, id)?.map_or(is_uuid, is_over))
+pub(super) struct Living {
+    sessions: Vec<ledger::Party>,
+    /// A client runs whose session is not known, since it has no hooks and another config folder.
+    has_stranger: bool,
+}
+
+impl Living {
+    pub fn now(context: &Context) -> Result<Self> {
+        let (sessions, table) = (ledger::live_sessions(context)?, context.system.scan()?);
+        let known: BTreeSet<_> =
+            sessions.iter().flat_map(|it| &it.session.clients).map(|it| it.pid).collect();
+        let has_stranger = crate::reap::clients(context, &table)
+            .iter()
+            .any(|pid| !known.contains(pid) && context.system.in_scope(*pid));
+        Ok(Self { sessions, has_stranger })
+    }
+
+    /// Whether the session that a folder is named after is known to be over, or cannot be running.
+    pub fn lacks(&self, context: &Context, id: &str) -> Result<bool> {
+        let is_uuid =
+            id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
+        // After `/clear`, the client's tasks go on writing under the old id.
+        let is_over = |it: Session| {
+            !it.is_live(context)
+                && !it.is_parked()
+                && it.clients.iter().all(|it| context.system.is_alive(it) == Answer::No)
+        };
+        Ok(self.sessions.iter().all(|it| it.session.id != id)
+            && Session::load(context, id)?.map_or(is_uuid && !self.has_stranger, is_over))
+    }
 }
 
 pub(super) fn items(context: &Context) -> Result<Vec<Item>> {
-    let (live, mut items) = (ledger::live_sessions(context)?, Vec::new());
+    let (living, mut items) = (Living::now(context)?, Vec::new());
     for folder in session_folders() {
-        if is_dead(context, &paths::name(&folder), &live)? {
+        if living.lacks(context, &paths::name(&folder))? {
             let times = walk::tree(&folder)
                 .into_iter()
                 .flatten()

@@ -29,6 +29,7 @@ pub(crate) use gather::{HEIR_WAIT, claude_dir_of};
 pub(crate) use judge::Cancellation;
 pub(crate) use leads::{LeadId, Leads};
 use mopup_core::config::Settings;
+use mopup_core::config::process_kind::Kind;
 use mopup_core::{Context, Result};
 use mopup_os::ProcessId;
 pub use record::record_descendants;
@@ -91,4 +92,13 @@ pub fn plan(
         Focus::Everything => true,
     });
     Ok(Plan { findings, facts, signatures, watched })
+}
+
+/// The pids of the user's agent clients.
+pub(crate) fn clients(context: &Context, table: &mopup_os::Table) -> Vec<u32> {
+    let (signatures, system) =
+        (Signatures::new(&context.settings().reap.signatures), &context.system);
+    let kind = |it: &mopup_os::Process| signatures.read(system.argv(it.pid)?, &it.name).kind;
+    let clients = table.iter().filter(|it| kind(it) == Some(Kind::Client)).map(|it| it.pid);
+    clients.filter(|pid| system.is_same_user(*pid) != mopup_os::Answer::No).collect()
 }

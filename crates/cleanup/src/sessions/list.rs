@@ -94,6 +94,12 @@ pub fn list(
     Ok(rows)
 }
 
+/// What every screen calls the session with this id, whether or not it still runs.
+pub fn name_of(context: &Context, id: &str) -> String {
+    Party::load(context, &Writer::main(id))
+        .map_or(id.into(), |it| row(context, State::Ended, it).name)
+}
+
 fn live_state(context: &Context, party: &Party) -> State {
     match party.session.status(context).and_then(|it| it.status).as_deref() {
         Some("busy" | "shell") => State::Busy,

@@ -11,7 +11,7 @@ use mopup_core::{Context, Result, bail, failure};
 use mopup_os::ProcessId;
 
 use super::list::{Row, State, list};
-use crate::agents::prompt::Prompt;
+use crate::agents::prompt::{self, Prompt};
 use crate::agents::tmux::Pane;
 use crate::reap::{Cancellation, Condemned, Reason, Trigger};
 use crate::step::Pass;
@@ -21,7 +21,9 @@ pub struct Parking<'a> {
     row: &'a Row,
     client: ProcessId,
     status: Status,
-    resume: &'a Resume,
+    resume: Resume,
+    /// Its screen was read, and shows an empty prompt.
+    has_no_draft: bool,
     tree: Condemned,
     pane: Option<Pane>,
 }
@@ -50,9 +52,14 @@ pub fn prepare<'a>(context: &Context, row: &'a Row) -> Result<Parking<'a>> {
         bail!("{why}");
     }
     let pane = Pane::of(context, client).ok();
-    if let Some(Prompt::Draft(_)) = pane.as_ref().and_then(|it| it.prompt().ok()) {
-        bail!("there is unsent text at its prompt");
-    }
+    let screen = pane.as_ref().and_then(|it| it.screen().ok()).unwrap_or_default();
+    let has_no_draft = match Prompt::read(&screen) {
+        _ if prompt::has_stashed_draft(&screen) => bail!("it has a stashed draft"),
+        Prompt::Draft(_) => bail!("there is unsent text at its prompt"),
+        Prompt::Dialog => bail!("it has a menu or a question open"),
+        prompt => prompt == Prompt::Empty,
+    };
+    let resume = resume.clone().in_mode(prompt::mode(&screen).filter(|_| has_no_draft));
     let tree =
         Condemned::judge(context, context.require_settings()?, client, Cancellation::Parked)?;
     let tree = tree.map_err(|reason| match reason {
@@ -60,7 +67,7 @@ pub fn prepare<'a>(context: &Context, row: &'a Row) -> Result<Parking<'a>> {
         Reason::Working => failure!("something that it started is at work"),
         reason => failure!("{reason}"),
     })?;
-    Ok(Parking { row, client: client.clone(), status, resume, tree, pane })
+    Ok(Parking { row, client: client.clone(), status, resume, has_no_draft, tree, pane })
 }
 
 fn obstacle(
@@ -101,12 +108,16 @@ impl Parking<'_> {
         self.tree.memory_bytes()
     }
 
+    pub fn way_back(&self, context: &Context) -> String {
+        self.resume.command(context)
+    }
+
     /// What a resume does not bring back.
     pub fn losses(&self) -> Vec<&'static str> {
         let losses = [
-            (self.pane.is_none(), "any unsent text at its prompt"),
-            (self.tree.processes() > 1, "whatever its servers hold only in memory"),
-            (true, "a change of mode since its last turn"),
+            (!self.has_no_draft, "any unsent text at its prompt"),
+            (true, "whatever it and its servers hold only in memory"),
+            (!self.has_no_draft, "a change of mode since its last turn"),
         ];
         losses.into_iter().filter_map(|(holds, what)| holds.then_some(what)).collect()
     }

@@ -4,27 +4,37 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::{paths, store};
 use mopup_core::{Context, Result};
-use mopup_git::{Checkout, Contents, folder_of, worktree_records};
+use mopup_git::{Checkout, Contents, folder_of, is_cache, may_be_handmade, worktree_records};
 use mopup_os::Table;
 
 use super::mounts::mounts_in;
 use super::needed::Pointers;
 use super::users::{Sessions, by_lock, by_processes};
 use super::walk::walk;
-use super::way_back::worth_saving_in;
+use super::way_back::{is_tools_own, worth_saving_in};
 use super::{Repository, operation_in};
 
-/// What Cargo and Maven put in `target`.
-const MADE_BY_TOOLS: &[&str] =
-    &["debug", "release", "classes", "test-classes", "CACHEDIR.TAG", ".rustc_info.json"];
+/// What Cargo, Maven and Gradle put in `target` and `build`.
+#[rustfmt::skip]
+const MADE_BY_TOOLS: &[&str] = &[
+    "debug", "release", "classes", "test-classes", "generated", "generated-sources", "intermediates", "kotlin", "CACHEDIR.TAG",
+    ".rustc_info.json",
+];
 
-/// The files and folders that can be rebuilt, each with its size. The small things that the sweep would save stay.
+/// The files and folders that can be rebuilt, each with its size. In a folder such as `target`, where people leave things
+/// too, only what a tool is known to have made counts.
 pub fn rebuildable(context: &Context, checkout: &Checkout) -> Result<Vec<(PathBuf, u64)>> {
     let (root, caches) = (&checkout.root, Contents::of(context, checkout, None)?.caches);
-    let mut kept = worth_saving_in(root, &caches)?;
+    let (of_cmake, others): (Vec<_>, Vec<_>) =
+        caches.iter().cloned().partition(|it| is_tools_own(&root.join(it)));
+    let mut kept =
+        others.iter().map(|it| may_be_handmade(root, it)).collect::<Result<Vec<_>>>()?.concat();
     kept.retain(|path| {
-        !MADE_BY_TOOLS.iter().any(|name| path.ends_with(Path::new("target").join(name)))
+        let is_known = MADE_BY_TOOLS.iter().any(|name| path.ends_with(name));
+        let is_built = |it: &Path| !it.is_symlink() && is_tools_own(it);
+        !is_known && !["", "debug", "release"].iter().any(|it| is_built(&root.join(path).join(it)))
     });
+    kept.extend(worth_saving_in(root, &of_cmake)?);
     kept.extend(mounts_in(root)?);
     let worktrees =
         worktree_records(&checkout.common_dir)?.into_iter().filter_map(|it| folder_of(&it));
@@ -62,7 +72,8 @@ pub fn size_without_repository(path: &Path) -> Result<Option<u64>> {
         dot_git.exists() && paths::regular_file(dot_git).is_none_or(|it| it.len() > 0)
     };
     let mut dot_gits = found.dot_gits.iter().map(|it| path.join(it)).chain([path.join(".git")]);
-    Ok((!dot_gits.any(is_real) && mounts_in(path)?.is_empty()).then_some(found.bytes))
+    Ok((!found.has_bare_repository && !dot_gits.any(is_real) && mounts_in(path)?.is_empty())
+        .then_some(found.bytes))
 }
 
 /// For each of `checkouts`, who is using it or what still needs it.
@@ -74,6 +85,12 @@ pub fn users(
     let roots: Vec<_> = checkouts.iter().map(|it| it.root.clone()).collect();
     let (processes, sessions) = (holders(context, &roots)?, Sessions::load(context, None)?);
     let (folders, pointers) = (repository.folders(context)?, Pointers::of(context, repository)?);
+    let mut links = Pointers::default();
+    folders
+        .iter()
+        .map(|it| &*it.root)
+        .chain([repository.root()])
+        .for_each(|root| links.add_installs(root));
     let user = |(checkout, process): (&Checkout, Option<String>)| {
         let session = match folders.iter().find(|it| it.root == checkout.root) {
             Some(folder) => sessions.holding(folder).map(|it| it.to_string()),
@@ -84,8 +101,22 @@ pub fn users(
         let pointer = pointers
             .pointing_into(repository.root(), &checkout.root)
             .filter(|_| checkout.is_linked());
-        let pointer =
-            pointer.map(|it| format!("{} points into it", mopup_base::text::quote_path(it)));
+        let is_in_cache = |target: &Path| {
+            let mut above =
+                target.strip_prefix(&checkout.root).into_iter().flat_map(Path::ancestors);
+            above.any(|it| is_cache(&checkout.root, it, true, &context.settings().sweep.caches))
+        };
+        // A worktree may lie inside the main checkout.
+        let is_foreign = |link: &Path| {
+            Checkout::containing(link.parent().unwrap_or(link))
+                .is_none_or(|it| it.root != checkout.root)
+        };
+        let link = links
+            .links()
+            .find(|(link, target)| is_in_cache(target) && is_foreign(link) && !is_foreign(target));
+        let pointer = pointer
+            .or(link.map(|it| &*it.0))
+            .map(|it| format!("{} points into it", mopup_base::text::quote_path(it)));
         Ok(session.or(lock).or(process).or(operation).or(pointer))
     };
     checkouts.iter().zip(processes).map(user).collect()

@@ -55,22 +55,32 @@ impl Pointers {
         }
         pointers.add(repository.common_dir.join("objects/info/alternates"), true);
         SETTINGS.iter().for_each(|name| pointers.add(root.join(name), true));
-        store::entries(root).unwrap_or_default().into_iter().for_each(|it| pointers.add(it, false));
+        pointers.add_installs(root);
         let tracked =
             mopup_git::git(root).args(["ls-files", "-s", "-z"]).stdout().unwrap_or_default();
         let links = mopup_git::records(&tracked)
             .filter_map(|it| it.strip_prefix(b"120000 ")?.split_once_str("\t"));
         links.for_each(|(_, link)| pointers.add(root.join(paths::from_bytes(link)), false));
+        Ok(pointers)
+    }
+
+    /// Each link, and where it leads.
+    pub fn links(&self) -> impl Iterator<Item = &(PathBuf, PathBuf)> {
+        self.links.iter()
+    }
+
+    /// Adds the links at the top of a checkout, and what is installed there.
+    pub fn add_installs(&mut self, root: &Path) {
+        store::entries(root).unwrap_or_default().into_iter().for_each(|it| self.add(it, false));
         for (folder, depth) in INSTALLS {
             for entry in walk::tree(&root.join(folder)).max_depth(*depth).into_iter().flatten() {
                 let is_read = paths::has_ending(entry.path(), "pth")
                     || paths::name(entry.path()).starts_with("__editable__");
                 if is_read || entry.path_is_symlink() {
-                    pointers.add(entry.into_path(), is_read);
+                    self.add(entry.into_path(), is_read);
                 }
             }
         }
-        Ok(pointers)
     }
 
     fn add(&mut self, path: PathBuf, is_read: bool) {

@@ -14,6 +14,7 @@ pub struct Walk {
     pub fingerprint: u64,
     /// Every `.git` but the folder's own, relative to the folder.
     pub dot_gits: Vec<PathBuf>,
+    pub has_bare_repository: bool,
 }
 
 pub fn walk(root: &Path) -> Result<Walk> {
@@ -28,6 +29,8 @@ pub fn walk(root: &Path) -> Result<Walk> {
             found.bytes += facts.len();
             (facts.len(), facts.modified().ok(), mopup_os::fs::changed_at(&facts)).hash(&mut print);
         }
+        found.has_bare_repository |= entry.file_name() == "HEAD"
+            && ["objects", "refs"].iter().all(|it| entry.path().with_file_name(it).is_dir());
         // A clone's own git folder changes when its rescue is saved. It is kept whole anyway.
         if entry.depth() == 1 || !relative.starts_with(".git") {
             found.fingerprint = found.fingerprint.wrapping_add(print.finish());

@@ -124,7 +124,7 @@ pub(super) fn worth_saving_in(root: &Path, caches: &[PathBuf]) -> Result<Vec<Pat
 }
 
 /// Such as Cargo's `target/debug`.
-fn is_tools_own(folder: &Path) -> bool {
+pub(super) fn is_tools_own(folder: &Path) -> bool {
     folder.is_symlink()
         || [".fingerprint", "CMakeCache.txt"].iter().any(|mark| folder.join(mark).exists())
 }

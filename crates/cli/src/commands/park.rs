@@ -101,7 +101,7 @@ fn park(context: &Context, row: &Row, least: Duration, is_meant: bool) -> Outcom
     Outcome {
         reason: None,
         memory_bytes: parking.memory_bytes(),
-        resume: row.way_back(context),
+        resume: Some(parking.way_back(context)),
         loses: parking.losses(),
         ..kept(verdict, String::new())
     }

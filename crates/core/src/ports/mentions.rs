@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 const HOSTS: &[&str] = &["localhost:", "127.0.0.1:", "0.0.0.0:", "[::1]:", "[::]:", ":::"];
-const OPTIONS: &[&str] = &["port ", "port=", "PORT=", "http.server ", "runserver "];
+const OPTIONS: &[&str] =
+    &["-port ", " port ", "port=", "tcp:", "PORT=", "http.server ", "runserver "];
 const TAKEN: &[&str] = &[
     "EADDRINUSE",
     "ddress already in use",
@@ -30,8 +31,8 @@ fn after<'a>(text: &'a str, starts: &'a [&str]) -> impl Iterator<Item = u16> + '
 
 pub(super) fn in_command(command: &str) -> BTreeSet<u16> {
     // `-p` has many meanings, and a small number is seldom a port.
-    let short =
-        after(command, &[" -p ", " :", "localhost ", "127.0.0.1 "]).filter(|port| *port >= 1024);
+    let short = after(command, &[" -p ", " -p", " :", "i:", "localhost ", "127.0.0.1 "])
+        .filter(|port| *port >= 1024);
     after(command, HOSTS).chain(after(command, OPTIONS)).chain(short).take(MOST).collect()
 }
 
@@ -52,6 +53,7 @@ fn ports_are_found_as_people_and_programs_write_them() {
     for (command, ports) in [
         ("curl -s http://localhost:3000/api 127.0.0.1:80", &[80, 3000][..]),
         ("nc -z localhost 5432", &[5432]),
+        ("rails s -p4107; lsof -i tcp:4102 -ti:4103; say support 4105", &[4102, 4103, 4107]),
         ("PORT=4000 npm start", &[4000]),
         ("vite --port '5173'", &[5173]),
         ("python -m http.server 8000", &[8000]),

@@ -15,6 +15,9 @@ use crate::protocol::{Call, Event, Reply, Tool};
 use crate::{Context, Result, mail};
 
 pub fn before_command(command: &Command, me: &Party, reply: &mut Reply) -> Result<()> {
+    if command.asides.programs.iter().all(|it| mopup_shell::is_text_tool(&it[0])) {
+        return Ok(());
+    }
     let is_anothers = |listener: &Listener| is_anothers(listener, me, &command.event.cwd);
     tell(command.context, me, &mentions::in_command(command.text), is_anothers, reply)
 }

@@ -46,6 +46,8 @@ const BYPASS: &str = "--dangerously-skip-permissions";
 pub(super) struct Flags {
     /// The permission mode that it was started in.
     pub mode: Option<String>,
+    /// It left the folder that it was started in, for a new worktree.
+    pub has_moved: bool,
     /// Each flag with one of its values.
     pub kept: Vec<(String, Option<String>)>,
 }
@@ -61,6 +63,8 @@ impl Flags {
             if name == BYPASS {
                 flags.mode = Some("bypassPermissions".into());
                 flags.kept.push((SWITCHES[0].into(), None));
+            } else if matches!(name, "-w" | "--worktree") {
+                flags.has_moved = true;
             } else if name == "--permission-mode" {
                 flags.mode = attached.or_else(|| words.next().cloned());
             } else if SWITCHES.contains(&name) {
@@ -88,9 +92,13 @@ pub(super) fn by_file(name: &str, value: &str) -> Option<String> {
     }
 }
 
+/// The client does not start without it.
+pub(super) fn takes_a_file(name: &str) -> bool {
+    ["--agents", "--mcp-config", "--settings"].contains(&name) || name.ends_with("-file")
+}
+
 pub(super) fn takes_a_path(name: &str) -> bool {
-    ["--add-dir", "--agents", "--mcp-config", "--plugin-dir", "--settings"].contains(&name)
-        || name.ends_with("-file")
+    takes_a_file(name) || ["--add-dir", "--plugin-dir"].contains(&name)
 }
 
 #[test]

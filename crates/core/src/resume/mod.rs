@@ -2,6 +2,8 @@
 
 mod flags;
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use flags::Flags;
@@ -10,10 +12,13 @@ use mopup_base::text::{cut, shell_word};
 use mopup_base::{env, paths};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::ledger::{Client, Party, Session};
 use crate::protocol::{CLAUDE_PROJECT, Event, Kind};
 use crate::{Context, Result};
+
+const LONGEST_TAIL: u64 = 16 << 20;
 
 /// What is known of one session of Claude Code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +34,8 @@ pub struct Resume {
     client: Option<ProcessId>,
     /// As its last hook gave it.
     mode: Option<String>,
+    /// The transcript's length then.
+    mode_at: u64,
     flags: Vec<String>,
 }
 mopup_base::stored!(Resume, in "resumes", version 1);
@@ -41,8 +48,9 @@ pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
     }
     let (slot, client) = (Resume::slot(context, &me.session.id), me.session.clients.last());
     let known = slot.load()?;
+    let is_switch = matches!(&event.kind, Kind::SessionStart { source } if source == "resume");
     let mut resume = match &known {
-        Some(known) if known.client.as_ref() == client => known.clone(),
+        Some(known) if known.client.as_ref() == client && !is_switch => known.clone(),
         _ => Resume::begin(
             context,
             &me.session,
@@ -52,6 +60,9 @@ pub fn on_event(context: &Context, event: &Event, me: &Party) -> Result<()> {
     resume.mode =
         event.fields.get::<String>("permission_mode").map(|it| cut(&it, 40)).or(resume.mode);
     resume.transcript = event.fields.get("transcript_path").or(resume.transcript);
+    if is_rest || known.as_ref().is_none_or(|it| it.mode != resume.mode) {
+        resume.mode_at = resume.transcript_length();
+    }
     if is_rest {
         resume.follow_status(context, &me.session);
     }
@@ -68,7 +79,30 @@ impl Resume {
         let known = Self::slot(context, &session.id).load_or_warn();
         let mut resume = known.unwrap_or_else(|| Self::begin(context, session, &session.cwd));
         resume.follow_status(context, session);
+        resume.mode = resume.mode_of_later_prompt().or(resume.mode);
         resume
+    }
+
+    /// No hook of mopup's hears of a turn that was interrupted before its first call.
+    fn mode_of_later_prompt(&self) -> Option<String> {
+        let path = self.transcript.as_ref().filter(|it| paths::regular_file(it).is_some())?;
+        let mut file = File::open(path).ok()?;
+        file.seek(SeekFrom::Start(self.mode_at)).ok()?;
+        let lines = BufReader::new(file.take(LONGEST_TAIL)).split(b'\n').map_while(io::Result::ok);
+        let prompts = lines
+            .filter_map(|it| serde_json::from_slice::<Value>(&it).ok())
+            .filter(|it| it["type"] == "user");
+        prompts.filter_map(|it| Some(cut(it["permissionMode"].as_str()?, 40))).last()
+    }
+
+    /// For a mode that the client's screen shows.
+    pub fn in_mode(self, mode: Option<&str>) -> Self {
+        let Some(mode) = mode else { return self };
+        Self { mode: Some(mode.into()), mode_at: self.transcript_length(), ..self }
+    }
+
+    fn transcript_length(&self) -> u64 {
+        self.transcript.as_ref().and_then(paths::regular_file).map_or(0, |it| it.len())
     }
 
     pub fn save(&self, context: &Context) -> Result<()> {
@@ -80,7 +114,11 @@ impl Resume {
         let argv = client
             .filter(|it| !context.system.is_dead(it))
             .and_then(|it| context.system.argv(it.pid));
-        let Flags { mode, kept } = Flags::read(&argv.unwrap_or_default());
+        let Flags { mode, has_moved, kept } = Flags::read(&argv.unwrap_or_default());
+        let started_in = client
+            .filter(|_| has_moved)
+            .and_then(|it| context.system.env(it.pid, &["PWD"])?.remove("PWD"));
+        let started_in = started_in.map_or(folder.to_owned(), PathBuf::from);
         // After `/clear` the client goes on in the mode that it was in.
         let ledger = client.and_then(|it| Client::load(context, it).ok()?);
         let earlier = ledger.and_then(|it| it.sessions.into_iter().rfind(|id| *id != session.id));
@@ -92,7 +130,7 @@ impl Resume {
             Some(value) => match flags::by_file(&name, &value) {
                 Some(name) => format!("{name}={}", set_aside(context, &value).display()),
                 None if flags::takes_a_path(&name) => {
-                    format!("{name}={}", folder.join(value).display())
+                    format!("{name}={}", started_in.join(value).display())
                 }
                 None => format!("{name}={value}"),
             },
@@ -122,8 +160,15 @@ impl Resume {
             let projects = store::folders(&self.claude_dir.join("projects")).unwrap_or_default();
             projects.iter().any(|it| is_saved(&it.join(format!("{}.jsonl", self.session))))
         };
+        let mut files = self
+            .flags
+            .iter()
+            .filter_map(|it| it.split_once('='))
+            .filter(|it| flags::takes_a_file(it.0));
         if !self.folder.is_dir() {
             Some("its folder is gone")
+        } else if files.any(|(_, file)| !Path::new(file).exists()) {
+            Some("a file that its flags name, such as that of --settings, is gone")
         } else if !self.transcript.iter().any(|it| is_saved(it.as_ref())) && !in_any_project() {
             Some("it has no saved conversation")
         } else {

@@ -23,26 +23,32 @@ const RUNNERS: &[&str] = &[
     "npx", "bunx", "pnpx", "uvx", "npm exec", "pnpm exec", "pnpm dlx", "uv run", "poetry run", "pipenv run", "pdm run", "bundle exec",
     "python", "python3",
 ];
-/// With one of these a command serves or watches until it is ended.
-const ENDLESS: &[&str] = &[
-    "bootRun",
-    "dev",
-    "preview",
-    "runserver",
-    "serve",
-    "server",
-    "spring-boot:run",
-    "start",
-    "watch",
-    "--watch",
-    "--watchAll",
-    "--ui",
+/// With one of these as its command word, script or target, a program serves or watches until it is ended.
+#[rustfmt::skip]
+const ENDLESS: &[&str] = &["bootRun", "dev", "preview", "run", "runserver", "serve", "server", "spring-boot:run", "start", "up", "watch"];
+/// So may these, unless they run something heavy.
+#[rustfmt::skip]
+const SERVERS: &[&str] = &[
+    "flask", "gunicorn", "http-server", "java", "node", "nodemon", "php", "python", "python3", "rails", "ruby", "serve", "ts-node", "tsx",
+    "uvicorn", "vite",
 ];
-const TRIFLES: &[&str] =
-    &["--help", "-h", "--version", "--list", "--dry-run", "--collect-only", "clean", "help"];
+/// Each operand of these is a target.
+const MAKERS: &[&str] = &["make", "gmake", "gradle", "gradlew", "mvn", "mvnw", "sbt"];
+const TRIFLES: &[&str] = &[
+    "--help",
+    "-h",
+    "--version",
+    "--list",
+    "--dry-run",
+    "--collect-only",
+    "clean",
+    "fmt",
+    "format",
+    "help",
+];
 /// Their value is no command word.
 const VALUED: &[&str] =
-    &["-C", "--prefix", "--filter", "--workspace", "--cwd", "--dir", "--with", "--project"];
+    &["-C", "-w", "--prefix", "--filter", "--workspace", "--cwd", "--dir", "--with", "--project"];
 
 fn is(word: &str, pattern: &str) -> bool {
     word.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with([':', '-']))
@@ -67,17 +73,24 @@ fn begins(words: &[&str], pattern: &str) -> Option<usize> {
     fits.then_some(pattern.len())
 }
 
+fn past_runners<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
+    while let Some(skipped) = RUNNERS.iter().find_map(|it| begins(words, it)) {
+        words = &words[skipped..];
+    }
+    words
+}
+
 fn name(argv: &[String], more: &[String]) -> Option<String> {
     let all = plain(argv);
-    let mut inner = &all[..];
-    while let Some(skipped) = RUNNERS.iter().find_map(|it| begins(inner, it)) {
-        inner = &inner[skipped..];
-    }
+    let inner = past_runners(&all);
     let as_given: Vec<_> = argv.iter().map(String::as_str).collect();
     let own =
         |words: &[&str]| more.iter().find_map(|it| Some(words[..begins(words, it)?].join(" ")));
     if let Some(name) = own(&as_given).or_else(|| own(inner)) {
         return Some(name);
+    }
+    if matches!(as_given[..], [.., "tsc", "-v"] | ["make", "-n", ..]) {
+        return None;
     }
     if argv.iter().any(|word| TRIFLES.contains(&word.as_str()))
         && !all.iter().any(|it| PACKAGE_WORK.contains(it) && all.contains(&"clean"))
@@ -97,30 +110,39 @@ fn name(argv: &[String], more: &[String]) -> Option<String> {
     Some(inner[..length?].join(" "))
 }
 
-fn is_endless(argv: &[String]) -> bool {
-    let mut parts = plain(argv)
-        .into_iter()
-        .take(3)
-        .skip(1)
-        .flat_map(|it| [it, it.rsplit(':').next().unwrap_or(it)]);
-    let is_test_filter =
-        plain(argv).get(1).is_some_and(|it| *it == "test") || argv.iter().any(|it| it == "pytest");
-    (!is_test_filter && parts.any(|it| ENDLESS.contains(&it)))
-        || argv.iter().any(|it| {
-            (it.starts_with("--") && ENDLESS.contains(&it.as_str()))
-                || (it == "-w" && argv.iter().any(|it| it == "tsc"))
-        })
+/// `follows_work`: it comes after something heavy, which is how a build is followed by its server.
+fn is_endless(argv: &[String], follows_work: bool) -> bool {
+    let all = plain(argv);
+    let inner = past_runners(&all);
+    let is_word = |word: &&str| {
+        let (first, last) = word.split_once(':').unwrap_or((word, word));
+        ENDLESS.contains(word) || ENDLESS.contains(&first) || last == "watch"
+    };
+    let by_word = match inner {
+        ["jest" | "pytest" | "mocha" | "rspec" | "cypress" | "mypy", ..]
+        | ["vitest", "run", ..] => false,
+        [manager, "run", script, ..] if PACKAGE_MANAGERS.contains(manager) => is_word(script),
+        [maker, targets @ ..] if MAKERS.contains(maker) => targets.iter().any(is_word),
+        ["docker", "compose", word, ..] | [_, word, ..] => is_word(word),
+        _ => false,
+    };
+    let watches = |flag: &String| {
+        ["--watch", "--watchAll", "--ui"].contains(&flag.as_str())
+            || (flag == "-w" && matches!(inner, ["tsc" | "webpack", ..]))
+    };
+    let is_server = all.first().into_iter().chain(inner.first()).any(|it| SERVERS.contains(it));
+    by_word || argv.iter().any(watches) || (follows_work && is_server)
 }
 
 /// A short name, with no argument in it, for the heavy work of a command that runs `programs`. `more`
 /// is `turns.commands`. A command that goes on to serve has none, since its turn would never end.
 pub fn work(programs: &[Vec<String>], more: &[String]) -> Option<String> {
-    let name = programs.iter().find_map(|argv| name(argv, more))?;
-    let is_text = |argv: &&Vec<String>| {
-        ["echo", "grep", "ls", "git", "cat", "mkdir", "rg"].contains(&argv[0].as_str())
+    let (last, name) =
+        programs.iter().enumerate().rev().find_map(|(at, it)| Some((at, name(it, more)?)))?;
+    let serves = |(at, argv): (usize, &Vec<String>)| {
+        !mopup_shell::is_text_tool(&argv[0]) && is_endless(argv, at > last)
     };
-    (!programs.iter().filter(|it| !is_text(it)).any(|argv| is_endless(argv)))
-        .then(|| cut(&name, 40))
+    (!programs.iter().enumerate().any(serves)).then(|| cut(&name, 40))
 }
 
 #[test]
@@ -144,6 +166,21 @@ fn suites_builds_and_installs_are_heavy_and_servers_are_not() {
         ("git add server && make -j8", "make"),
         ("just ci", "just ci"),
         ("check.sh all", "check.sh"),
+        ("cargo build -p server", "cargo build"),
+        ("uv sync --group dev", "uv sync"),
+        ("npm run build:dev", "npm run build:dev"),
+        ("npx jest server", "jest"),
+        ("npm -w api test", "npm test"),
+        ("python3 gen.py && make && tail log", "make"),
+        ("npm run build && node server.js", ""),
+        ("cargo build && cargo run", ""),
+        ("gradlew run", ""),
+        ("pip install -r r.txt && uvicorn app:app", ""),
+        ("npm i && npx vite", ""),
+        ("docker compose build && docker compose up", ""),
+        ("npx webpack -w", ""),
+        ("make -n", ""),
+        ("make fmt", ""),
         ("npm run dev", ""),
         ("npm install && npm start", ""),
         ("npm run test:watch", ""),
