@@ -1,4 +1,4 @@
-//! `tests/fixtures/format-2` has the kinds of record that came with the history. They speak of a
+//! `tests/fixtures/format-2` has the kinds of record that came after the first release. They speak of a
 //! checkout in `/tmp/world` that is gone, as a user's may be.
 
 use std::fs;
@@ -9,7 +9,7 @@ use mopup_base::time::Timestamp;
 use mopup_core::history::Underway;
 use mopup_core::rescue::Rescue;
 use mopup_history::{Change, Discard};
-use mopup_test_support::{CHECKER, POSTER, Session, World};
+use mopup_test_support::{CHECKER, POSTER, RunExt, Session, World};
 use serde_json::{Value, json};
 
 use crate::{assert_has, files_below};
@@ -46,6 +46,21 @@ fn no_field_of_a_record_is_skipped() {
         )+};
     }
     check!("history/changes": Change, "history/discards": Discard, "rescues": Rescue, "underway": Underway);
+    check!("commits": mopup_core::claims::Commits, "resumes": mopup_core::resume::Resume);
+}
+
+#[test]
+fn a_stored_task_runs_and_reads_what_passes_and_turns_have_stored() {
+    let world = world();
+    world.config("");
+    world.mopup(&["doctor"]).never_says("last-scheduled");
+    world.session("api", &world.root).ask(&Session::bash_call("npm test")).silent();
+    let (stamp, task) = (world.state().join("last-scheduled.json"), world.root.join("task.json"));
+    let before = fs::read(&stamp).unwrap();
+    world.command("mopup-reaper-launcher").arg("--task").arg(task).run().ok();
+    world.wait_for_workers();
+    assert_ne!(fs::read(&stamp).unwrap(), before);
+    assert!(!world.state().join("corrupt").exists());
 }
 
 #[test]
