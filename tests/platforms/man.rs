@@ -11,9 +11,8 @@ fn every_command_in_the_help_has_a_page_with_its_flags() {
         text.unwrap_or_else(|error| panic!("{name}: {error}")).replace(r"\-", "-")
     };
     let help = world.mopup(&["--help"]).ok().stdout;
-    let listing = help.split_once("Commands:\n").unwrap().1.lines();
-    let commands = listing.map_while(|line| line.split_whitespace().next());
-    for command in commands.filter(|&command| command != "help") {
+    let listing = help.split_once("Options:\n").unwrap().0.lines();
+    for command in listing.filter_map(|line| line.strip_prefix("  ")?.split_whitespace().next()) {
         assert!(page("mopup").contains(&format!("mopup-{command}(1)")), "{command}");
         assert!(page(&format!("mopup-{command}")).contains(".SH SYNOPSIS"), "{command}");
     }

@@ -12,6 +12,7 @@ const ACTIONS: &[&str] = &[
     "completions",
     "init",
     "keep",
+    "land",
     "man",
     "policy",
     "pre-commit",
@@ -31,15 +32,29 @@ const ACTIONS: &[&str] = &[
 /// Each visible command with its help, and whether it has commands of its own.
 fn commands(world: &World, path: &[&str]) -> Vec<(String, String, bool)> {
     let help = world.mopup(&[path, &["--help"]].concat()).ok().stdout;
-    let listing = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let entries =
-        listing.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
+    let listing = help.lines().skip_while(|line| !line.starts_with("Usage:"));
+    let listing = listing.take_while(|line| !["Arguments:", "Options:"].contains(line));
+    let entries = listing.filter(|line| line.starts_with("  ") && !line.starts_with("   "));
     let names =
         entries.filter_map(|line| line.split_whitespace().next()).filter(|it| *it != "help");
     let mut all: Vec<_> =
         names.flat_map(|name| commands(world, &[path, &[name]].concat())).collect();
     all.push((path.join(" "), help.clone(), !all.is_empty()));
     all
+}
+
+#[test]
+fn the_help_lists_every_command_under_a_task() {
+    let world = World::new();
+    world.mopup(&["man", "pages"]).ok();
+    let page = |(name, ..): (String, _, _)| format!("mopup {name}").trim().replace(' ', "-") + ".1";
+    let mut listed = Vec::from_iter(commands(&world, &[]).into_iter().map(page));
+    let pages = std::fs::read_dir(world.root.join("pages")).unwrap();
+    let mut pages = Vec::from_iter(pages.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    listed.sort();
+    pages.sort();
+    assert_eq!(listed, pages);
+    world.mopup(&["--help"]).ok().says("Share one folder:\n  commit ");
 }
 
 #[test]

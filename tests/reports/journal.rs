@@ -88,3 +88,27 @@ fn stats_add_up_what_really_happened() {
     world.mopup(&["stats"]).ok().says("600.0 MB").says("1 retried");
     assert_eq!(world.mopup(&["stats", "--since", "1d", "--json"]).json()["processes_ended"], 0);
 }
+
+#[test]
+fn the_log_is_in_sentences_and_calls_a_session_what_the_status_screen_does() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let id = "6a439f0e-b98b-4249-8682-61e34cdf5d69";
+    let session = world.session(id, &repo).with_client();
+    session.status_file(json!({"name": "manual"}));
+    session.start().ok();
+    world.session("api", &repo).write("a", "x");
+    session.ask_write("a").denied();
+    world.mopup(&[]).ok().says("manual");
+    world.wait_for_workers();
+    session.crash();
+    world.mopup(&["log", "--session", "manual"]).ok().says("session manual").never_says(id);
+
+    repo.worktree("spike", "spike").write("idea", "x");
+    let listed = repo.mopup(&["worktree", "list", "--json"]).ok().json();
+    assert_eq!(listed["worktrees"][0]["branch"], "spike");
+    repo.mopup(&["worktree", "abandon", "spike"]).ok();
+    let rescue = world.journal("abandoned")[0]["details"]["rescue"].clone();
+    repo.mopup(&["restore", rescue.as_str().unwrap()]).ok();
+    world.mopup(&["log"]).ok().says("and removed it, as it was abandoned.").says("brought back \"");
+}

@@ -1,5 +1,6 @@
 //! The `mopup` command: arguments and rendering. The logic is in the other crates.
 
+mod help;
 mod here;
 #[macro_use]
 mod output;
@@ -16,12 +17,13 @@ mod commands;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use mopup_core::{Context, Error, IoResultExt, Result, sandbox};
 
 use crate::commands::{Command, StatusFlags};
 
-const EXAMPLES: &str = "With no command, mopup is `mopup status`.
+const EXAMPLES: &str =
+    "With no command, mopup is `mopup status`. `mopup help COMMAND` tells more of one.
 
 Examples:
   mopup init      # register the hooks
@@ -42,10 +44,13 @@ struct Cli {
 }
 
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
-        output::error(&error);
-        ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
-    })
+    let matches = help::by_task(Cli::command()).get_matches();
+    run(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())).unwrap_or_else(
+        |error| {
+            output::error(&error);
+            ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+        },
+    )
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {

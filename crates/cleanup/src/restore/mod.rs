@@ -168,9 +168,12 @@ fn restore_rescue(context: &Context, mut rescue: Rescue, order: &Order) -> Resul
         context.or_warn(KnownRepository::note_change(context, repository));
     }
     context.log(
-        Entry::of(Logged::Restored, &rescue.reason)
-            .with("rescue", &rescue.id)
-            .with_path("path", place),
+        Entry::of(
+            Logged::Restored,
+            format!("brought back {} ({})", quote_path(place), rescue.reason),
+        )
+        .with("rescue", &rescue.id)
+        .with_path("path", place),
     );
     Ok(outcome)
 }

@@ -39,7 +39,7 @@ pub struct Args {
     /// Schedule no pass, and remove an earlier one
     #[arg(long, group = "scheduling")]
     no_schedule: bool,
-    /// Schedule a pass with a timer (the default, unless you chose otherwise before)
+    /// Schedule the clean-up with a timer (the default, unless you chose otherwise before)
     #[arg(long, group = "scheduling")]
     schedule: bool,
     /// Run `mopup watch` as a service, in place of the timer
@@ -85,7 +85,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
     let every = schedule::interval(context)?.show().replace('"', "");
 
-    say!("What a pass would do now (a dry run):");
+    say!("mopup cleans up in rounds, called passes. This is what one would end now (a dry run):");
     context.or_warn(crate::commands::reap::print_plan(context));
     say!();
 
@@ -149,6 +149,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
     if args.dry_run {
         say!("This was a dry run: nothing was changed.");
+    } else {
+        say!(
+            "\nNext: start a session of {} as usual, and run `mopup` to see it.",
+            args.client.title()
+        );
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,10 +1,13 @@
 //! `mopup log`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use console::style;
-use mopup_base::journal::{self, Entry};
-use mopup_base::text::{clean, size};
+use mopup_base::journal::{self, Entry, Logged};
+use mopup_base::text::{clean, quote, size};
 use mopup_base::time::Timestamp;
-use mopup_core::{Context, Result, ledger};
+use mopup_cleanup::sessions;
+use mopup_core::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::output;
@@ -21,7 +24,7 @@ pub struct Args {
     /// Only entries of this kind, such as denied or fault; may be repeated
     #[arg(long, value_delimiter = ',')]
     kind: Vec<String>,
-    /// Only entries of one session: the start of its id, or its name while it lives
+    /// Only entries of one session: the start of its id, or its name
     #[arg(long, value_name = "NAME")]
     session: Option<String>,
     /// Only the last N entries [default: 50, or all with --json]
@@ -37,10 +40,12 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let journal = journal::read(context.store())?;
-    let named = sessions_named(context, args.session.as_deref())?;
+    let ids: BTreeSet<_> = journal.iter().filter_map(|it| it.session.as_ref()).collect();
+    let names: BTreeMap<_, _> =
+        ids.into_iter().map(|id| (id, sessions::name_of(context, id))).collect();
     let is_of_session = |entry: &Entry| match (&args.session, &entry.session) {
         (None, _) => true,
-        (Some(wanted), Some(id)) => id.starts_with(wanted) || named.contains(id),
+        (Some(wanted), Some(id)) => id.starts_with(wanted) || names[id] == *wanted,
         (Some(_), None) => false,
     };
     let matching: Vec<_> = journal
@@ -64,25 +69,60 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     } else if !older.is_empty() && args.limit.is_none() {
         say!("{}", style(format!("({} older: mopup log --all)", older.len())).dim());
     }
-    shown.iter().copied().for_each(print);
+    shown.iter().for_each(|entry| print(entry, entry.session.as_ref().map(|id| &names[id])));
     Ok(())
 }
 
-fn sessions_named(context: &Context, name: Option<&str>) -> Result<Vec<String>> {
-    let mut live = if name.is_some() { ledger::live_sessions(context)? } else { Vec::new() };
-    live.retain(|party| party.name.as_deref() == name);
-    Ok(live.into_iter().map(|party| party.session.id).collect())
+/// Many entries hold only why a thing was done. Their kind and details say what that was.
+fn sentence(entry: &Entry) -> String {
+    let detail = |name: &str| Some(quote(entry.details.get(name)?.as_str()?));
+    let (it, why) = (
+        detail("path").or(detail("branch")).or(detail("name")).unwrap_or("it".into()),
+        &entry.reason,
+    );
+    let sentence = match entry.known_kind() {
+        Some(Logged::Ended) => format!("ended {why}"),
+        Some(Logged::Ending) => format!("began to end {why}"),
+        Some(Logged::WouldEnd) => format!("would have ended {why}"),
+        Some(Logged::Parked) => format!("parked {why}"),
+        Some(Logged::WouldPark) => format!("would have parked {why}"),
+        Some(Logged::Cleaned) => format!("deleted {why}"),
+        Some(Logged::WouldClean) => format!("would have deleted {why}"),
+        Some(Logged::Swept) => format!("removed the worktree {it}: {why}"),
+        Some(Logged::WouldSweep) => format!("would have removed the worktree {it}: {why}"),
+        Some(Logged::NotSwept) => format!("could not remove {it}: {why}"),
+        Some(Logged::NotLanded) => format!("did not land {it}: {why}"),
+        Some(Logged::Abandoned) => format!("saved {it} and removed it, as it was abandoned"),
+        Some(Logged::Restored)
+            if entry.details.contains_key("rescue") && !why.starts_with("brought") =>
+        {
+            format!("brought back {it} ({why})")
+        }
+        Some(Logged::RescueExpired) => format!("deleted the expired rescue of {it} ({why})"),
+        Some(Logged::Repaired) => format!("repaired a fault: {why}"),
+        Some(Logged::Reviewed) => format!("set {it} aside in review: {why}"),
+        Some(Logged::Retried) => {
+            format!("let a repeated call through, which had been stopped with: {why}")
+        }
+        _ => why.clone(),
+    };
+    let ending = if sentence.ends_with(['.', '\n']) || sentence.contains("resume with: ") {
+        ""
+    } else {
+        "."
+    };
+    sentence + ending
 }
 
-fn print(entry: &Entry) {
-    let session = entry.session.iter().map(|id| format!("  session {}", clean(id)));
+fn print(entry: &Entry, session: Option<&String>) {
+    let session = session.iter().map(|name| format!("  session {}", clean(name)));
     say!(
         "{}  {}{}",
         style(entry.at.local()).dim(),
         style(clean(&entry.kind)).bold(),
         style(session.collect::<String>()).dim()
     );
-    entry.reason.lines().for_each(|line| say!("  {}", clean(line)));
+    sentence(entry).lines().for_each(|line| say!("  {}", clean(line)));
     for (name, value) in entry.details.iter().filter(|(_, value)| !value.is_null()) {
         say!("  {}", style(clean(&detail(name, value))).dim());
     }

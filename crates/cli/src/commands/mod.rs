@@ -51,7 +51,7 @@ pub use status::StatusFlags;
 
 use crate::output;
 
-/// In the order of `--help`.
+/// A new one needs a place in [`crate::help`].
 #[derive(Subcommand)]
 pub enum Command {
     /// Show what is going on, and what to do about it
@@ -87,9 +87,11 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<agents::Action>,
     },
-    /// Make, register, finish, land or abandon a worktree
+    /// Make, list, register, finish, land or abandon a worktree
     #[command(subcommand, after_help = "Example:\n  cd \"$(mopup worktree new api)\"")]
     Worktree(worktree::Command),
+    #[command(after_help = "The same as `mopup worktree land`.\n\nExample:\n  mopup land api")]
+    Land(worktree::land::Args),
     Sweep(sweep::Args),
     Review(review::Args),
     History(history::Args),
@@ -179,6 +181,7 @@ impl Command {
             Self::Watch(args) => return watch::run(&args),
             Self::Agents { action } => return agents::run(context, action),
             Self::Worktree(command) => return command.run(context),
+            Self::Land(args) => return worktree::Command::Land(args).run(context),
             Self::Man(args) => return man::run(&args, definition()),
             Self::Run(args) => return Ok(run::run(&args)),
             Self::RunWatcher { session } => return run::watch(&session),

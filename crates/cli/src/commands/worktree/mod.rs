@@ -1,6 +1,7 @@
 //! `mopup worktree`.
 
 pub mod land;
+mod list;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -24,6 +25,8 @@ pub enum Command {
     New {
         name: String,
     },
+    #[command(visible_alias = "ls")]
+    List(list::Args),
     /// Declare a one-off clone disposable, so that it is swept like a worktree
     #[command(after_help = "Example:\n  mopup worktree register /tmp/try-upgrade")]
     Register {
@@ -65,6 +68,7 @@ impl Command {
         let here = current_dir()?;
         match self {
             Self::New { name } => new(context, &name)?,
+            Self::List(args) => list::run(context, &here, &args)?,
             Self::Register { path } => {
                 let root =
                     sweep::register(context, &here.join(path), calling_session(context))?.root;
