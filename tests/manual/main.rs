@@ -1,5 +1,8 @@
 //! The README and the docs say what the executables do.
 
+#[cfg(unix)]
+mod examples;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +13,11 @@ use mopup_test_support::World;
 const README: &str = include_str!("../../README.md");
 
 fn blocks(language: &str) -> Vec<&'static str> {
-    let fenced = README.split("```").skip(1).step_by(2);
+    blocks_of(README, language)
+}
+
+fn blocks_of(page: &'static str, language: &str) -> Vec<&'static str> {
+    let fenced = page.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
@@ -18,11 +25,11 @@ fn blocks(language: &str) -> Vec<&'static str> {
 #[test]
 fn the_try_out_shows_its_denial_and_leaves_nothing_behind() {
     let world = World::new();
-    let script =
-        blocks("sh").into_iter().find(|block| block.contains("mopup-collision-checker")).unwrap();
+    let page = include_str!("../../docs/hooks.md");
+    let script = blocks_of(page, "sh")[0];
     let run = world.command("sh").args(["-c", &format!("exec 2>&1\n{script}")]).run().ok();
     let without_digits = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
-    assert_eq!(without_digits(&run.stdout), without_digits(blocks("text")[0]));
+    assert_eq!(without_digits(&run.stdout), without_digits(blocks_of(page, "text")[0]));
     run.says("exit 2");
     assert!(!world.state().exists());
     assert_eq!(fs::read_dir(world.root.join("tmp")).unwrap().count(), 0);
