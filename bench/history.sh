@@ -8,17 +8,6 @@ source bench/report.sh
 # shellcheck source=bench/sessions.sh
 source bench/sessions.sh
 
-new_state() {
-  settle
-  MOPUP_HOME=$(mktemp -d "$work/home.XXXX")
-  export MOPUP_HOME
-  mopup init --no-schedule >/dev/null
-}
-
-settle() {
-  while pgrep -x mopup >/dev/null; do sleep 0.1; done
-}
-
 # milliseconds RUNS COMMAND [HYPERFINE OPTIONS]: its longest time.
 milliseconds() {
   hyperfine --shell=none --style none --runs "$1" --export-csv "$work/times" "${@:3}" -n one "$2" 2>/dev/null

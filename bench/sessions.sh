@@ -32,3 +32,14 @@ call() {
 edit() {
   call Edit "\"file_path\":\"$work/$1/src/module0/file1.rs\",\"old_string\":\"a\",\"new_string\":\"b\""
 }
+
+new_state() {
+  settle
+  MOPUP_HOME=$(mktemp -d "$work/home.XXXX")
+  export MOPUP_HOME
+  mopup init --no-schedule >/dev/null
+}
+
+settle() {
+  while pgrep -x mopup >/dev/null; do sleep 0.1; done
+}

@@ -137,3 +137,27 @@ fn a_pass_removes_expired_records_and_keeps_the_rest() {
     assert_eq!(counts(), [1, 0, 0, 0]);
     world.session("C", &repo).ask_write("src/lib.rs").denied();
 }
+
+#[test]
+fn a_pass_drops_an_ended_sessions_claim_once_its_work_is_committed() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let [done, left, live] = ["done", "left", "live"].map(|id| world.session(id, &repo));
+    done.write("a", "committed");
+    live.write("b", "committed");
+    repo.commit_all("both");
+    left.write("new", "uncommitted");
+    [done, left].iter().for_each(|it| _ = it.end("other").passes());
+    world.wait_for_workers();
+    world.config("");
+    world.mopup(&["reap", "--scheduled"]).ok();
+    let folder = fs::read_dir(world.state().join("board")).unwrap().next().unwrap().unwrap().path();
+    let read = |file: fs::DirEntry| {
+        fs::read_to_string(file.path()).unwrap().parse::<serde_json::Value>().unwrap()
+    };
+    let writers =
+        fs::read_dir(folder).unwrap().flatten().map(|it| read(it)["writer"]["session"].to_string());
+    let mut writers = Vec::from_iter(writers);
+    writers.sort();
+    assert_eq!(writers, [r#""left""#, r#""live""#]);
+}

@@ -1,21 +1,23 @@
 //! Removes records that can no longer matter, so that state does not grow with time.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use mopup_base::paths::{self, has_ending};
 use mopup_base::store::{self, CORRUPT, Stored};
 use mopup_base::time::{DAY, HOUR, Timestamp};
+use mopup_git::{self as git, Checkout, EVERYTHING};
 use mopup_os::{Answer, ProcessId};
 
 use crate::agents::{Crew, Teammate};
-use crate::claims::{Claim, Commits};
+use crate::claims::{Area, Claim, Commits};
 use crate::collisions::{Pending, Reads};
 use crate::history::{self, Request, Underway, Unreported};
 use crate::ledger::identity::Ending;
-use crate::ledger::{Agent, Party, Session};
+use crate::ledger::{Agent, Party, Session, Standing};
 use crate::mail::{Mailbox, Told};
 use crate::protocol::Writer;
 use crate::rescue::Rescue;
@@ -129,7 +131,9 @@ fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
     let store = context.store();
     let mut claimants = Vec::new();
     for folder in &store::folders(&store.path(Claim::FOLDER))? {
+        let mut dirty = BTreeMap::new();
         for slot in store.slots_in::<Claim>(folder)? {
+            let spent = slot.load_or_warn().filter(|claim| is_spent(context, claim, &mut dirty));
             let _lock = store.lock_shard(folder)?;
             let Some(claim) = slot.load_or_warn() else { continue };
             let awaits_briefing = !claim.announced
@@ -138,7 +142,9 @@ fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
                 && (claim.expires.elapsed() < WEEK
                     || Session::load(context, &claim.writer.session)
                         .is_ok_and(|it| it.is_some_and(|it| it.is_parked())));
-            if claim.has_expired() && claim.live_holds().next().is_none() && !awaits_briefing {
+            let is_over =
+                claim.has_expired() && claim.live_holds().next().is_none() && !awaits_briefing;
+            if is_over || spent.as_ref() == Some(&claim) {
                 slot.remove()?;
             } else {
                 claimants.push(claim.writer);
@@ -149,6 +155,32 @@ fn expire_claims(context: &Context) -> Result<Vec<Writer>> {
         let _ = fs::remove_dir(folder);
     }
     Ok(claimants)
+}
+
+/// Whether its session has ended and left nothing. Every write would have to pass over it.
+/// `dirty` has the keys of each checkout's uncommitted files, and when git was asked for them.
+fn is_spent(
+    context: &Context,
+    claim: &Claim,
+    dirty: &mut BTreeMap<PathBuf, Option<(Timestamp, BTreeSet<String>)>>,
+) -> bool {
+    let ask = || {
+        let (area, at) = (Area::of(Checkout::at(&claim.root)?), Timestamp::now());
+        let changes = git::status(area.root(), EVERYTHING).ok()?;
+        Some((at, changes.iter().map(|it| area.key(&it.path)).collect()))
+    };
+    let party =
+        Party::load(context, &claim.writer).ok().filter(|it| it.standing == Standing::Ended);
+    let Some(ended) = party.and_then(|it| it.session.ended).filter(|it| !it.client_goes_on())
+    else {
+        return false;
+    };
+    claim.root.is_absolute()
+        && claim.holds.is_empty()
+        && claim.stashes.is_empty()
+        && dirty.entry(claim.root.clone()).or_insert_with(ask).as_ref().is_some_and(|(at, keys)| {
+            ended.at <= *at && claim.files.keys().all(|key| !keys.contains(key))
+        })
 }
 
 fn remove_older(

@@ -155,7 +155,9 @@ fn claim(
     let claims = ClaimFolder::of(context, area).claims_here()?;
     // A script can also undo a neighbour's edit, and with history off no scan would see that.
     let claimed = claims.iter().flat_map(|posted| posted.claim.files.latest_first());
-    let claimed = claimed.map(|(path, _)| area.file(path)).filter(|file| file.path().exists());
+    let claimed = claimed.map(|(path, _)| area.file(path));
+    let claimed =
+        claimed.filter(|it| !history.may_store(area.root(), &it.path()) && it.path().exists());
     let mut files: BTreeMap<_, _> =
         claimed.filter_map(|it| Some((it.path(), it.changed()?))).collect();
     files.extend(changed);

@@ -12,6 +12,7 @@ mod hosts;
 pub(crate) mod kill;
 pub(crate) mod listings;
 pub(crate) mod powershell;
+mod queries;
 mod runners;
 pub(crate) mod text;
 mod wrappers;
@@ -95,9 +96,8 @@ impl Shell<'_> {
                 .or_else(|| self.listing(name, args))
                 .or_else(|| self.text_program(name, args)),
         };
-        let asks_only = matches!(args, [only] if only.is("--version") || only.is("--help"));
         known.unwrap_or_else(|| {
-            if asks_only || only_reads(name) {
+            if queries::only_asks(name, args) || only_reads(name) {
                 Value::UNKNOWN
             } else {
                 self.unknown_program(name, args)

@@ -83,6 +83,9 @@ impl Shell<'_> {
     }
 
     pub(super) fn forge_client(&mut self, args: &[Value]) -> Value {
+        if super::queries::only_asks("gh", args) {
+            return Value::UNKNOWN;
+        }
         let options = Options::parse(args, "R repo b branch");
         let words: Vec<_> = options.operands.iter().map(|it| it.start()).collect();
         let force = options.has("f force").then_some("--force");

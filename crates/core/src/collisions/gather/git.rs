@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mopup_base::env;
-use mopup_git::{self as git, Checkout, EVERYTHING};
+use mopup_git::{self as git, Checkout};
 use mopup_shell::{Git, GitOp, How, Step};
 
 use super::advice::Advisor;
@@ -12,7 +12,7 @@ use super::git_plan::{Hit, Plan, Planner, can_discard, is_ignore_file};
 use super::stakes::stakes;
 use super::stash::Stash;
 use crate::claims::{Area, ClaimFolder, Posted};
-use crate::collisions::facts::{Facts, Harm, Threat};
+use crate::collisions::facts::{Facts, Harm, Stake, Threat};
 use crate::commands::Command;
 use crate::ledger::Party;
 use crate::{Context, Result};
@@ -141,16 +141,22 @@ impl<'a> Scene<'a> {
         };
         let takes_the_index = !self.has_staged
             && matches!(op, GitOp::Commit { all: false, paths, .. } if paths.is_absent());
-        let (at_stake, _) = stakes(&hit.files, takes_the_index)?;
+        let (at_stake, mine) = stakes(&hit.files, takes_the_index)?;
         if at_stake.is_empty() {
             return Ok(None);
         }
-        let changes = git::status(area.root(), EVERYTHING)?;
+        let changes = self.planner.all_changes()?;
+        let keys = |stakes: &[Stake]| stakes.iter().map(|stake| area.key(&stake.file)).collect();
         let (theirs, mine) =
-            stakes(&Vec::from_iter(changes.iter().map(|it| it.path.clone())), false)?;
-        let theirs = theirs.iter().map(|stake| area.key(&stake.file)).collect();
+            match !takes_the_index && changes.iter().map(|it| &it.path).eq(&hit.files) {
+                true => (keys(&at_stake), mine),
+                false => {
+                    let all = Vec::from_iter(changes.iter().map(|it| it.path.clone()));
+                    stakes(&all, false).map(|(theirs, mine)| (keys(&theirs), mine))?
+                }
+            };
         let named = &self.planner.named;
-        let advisor = Advisor { context, cwd, area, changes: &changes, mine, theirs, named };
+        let advisor = Advisor { context, cwd, area, changes, mine, theirs, named };
         let instead = advisor.instead(op, hit);
         Ok(Some(Threat::Git { verb: verb(op), harm: hit.harm, stakes: at_stake, instead }))
     }

@@ -1,5 +1,6 @@
 //! Works out which uncommitted files a git operation would hit, and how.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -65,6 +66,8 @@ pub(crate) struct Planner {
     may_be_unfinished: bool,
     /// The commits from which earlier operations take files.
     targets: Vec<String>,
+    /// Every uncommitted file.
+    all: OnceCell<Vec<Change>>,
 }
 
 const ALL: Pathspecs = Pathspecs { specs: Vec::new(), unresolved: false };
@@ -112,6 +115,7 @@ impl Planner {
             put_away,
             named,
             targets: Vec::new(),
+            all: OnceCell::new(),
             has_new_rules: false,
             may_be_unfinished,
         }
@@ -479,10 +483,19 @@ impl Planner {
 
     /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.
     fn changes(&self, paths: &Pathspecs) -> Result<(Vec<Change>, bool)> {
-        Ok(match git::status(&self.folder, &paths.specs) {
-            Err(_) if !paths.specs.is_empty() => (git::status(&self.folder, EVERYTHING)?, false),
-            changes => (changes?, names_known_files(paths)),
-        })
+        let is_all =
+            paths.specs.is_empty() || (paths.specs == ["."] && self.folder == self.checkout.root);
+        match (!is_all).then(|| git::status(&self.folder, &paths.specs)) {
+            Some(Ok(changes)) => Ok((changes, names_known_files(paths))),
+            _ => Ok((self.all_changes()?.to_vec(), is_all && names_known_files(paths))),
+        }
+    }
+
+    pub fn all_changes(&self) -> Result<&[Change]> {
+        if self.all.get().is_none() {
+            _ = self.all.set(git::status(&self.checkout.root, EVERYTHING)?);
+        }
+        Ok(self.all.get().map_or(&[], Vec::as_slice))
     }
 }
 

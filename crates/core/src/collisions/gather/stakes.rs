@@ -1,6 +1,6 @@
 //! Whose uncommitted work a changed file is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
@@ -27,20 +27,21 @@ pub fn stakes(
     is_staged: bool,
 ) -> Result<(Vec<Stake>, BTreeSet<String>)> {
     let files: Vec<_> = changed.iter().map(|path| area.file(path.clone())).collect();
-    let owners = line_owners(context, area, claims, &files, is_staged);
+    let covered = covered(claims, &files);
+    let owners = line_owners(context, area, claims, &covered, is_staged);
     let mut history = History { root: area.root(), committed_since: BTreeMap::new() };
     let (settings, mut theirs, mut mine) = (area.settings(context), Vec::new(), BTreeSet::new());
-    for posted in claims {
+    for (posted, files) in claims.iter().zip(&covered) {
         let (is_theirs, is_teammates) =
             (posted.party.is_neighbour_of(me), me.leads(context, &posted.party));
-        for file in &files {
+        for &(file, changed) in files {
             let hold = posted.exclusive_on(&file.key);
             let counts = |_: &Mark| hold.is_none() && !file.never_collides(&settings);
             let mark = posted.claim.mark(&file.key).filter(counts);
             let Some(stamp) = hold.map(|hold| hold.since.0).or(mark.map(|mark| mark.stamp)) else {
                 continue;
             };
-            let overlaid = mark.filter(|mark| file.changed() > Some(mark.at));
+            let overlaid = mark.filter(|mark| changed > Some(mark.at));
             let watched = |(since, _): &&(Timestamp, _)| mark.is_some_and(|it| *since <= it.at);
             let is_inferred = mark.is_some_and(|mark| mark.inferred);
             let is_guess = is_theirs && is_inferred && !posted.trusts_scans();
@@ -73,8 +74,29 @@ pub fn stakes(
             });
         }
     }
-    theirs.iter_mut().for_each(|stake| stake.is_shared = mine.contains(&area.key(&stake.file)));
+    theirs.iter_mut().for_each(|stake| {
+        stake.is_shared = !mine.is_empty() && mine.contains(&area.key(&stake.file))
+    });
     Ok((theirs, mine))
+}
+
+/// Files, each with when it last changed.
+type Covered<'f> = Vec<(&'f File, Option<Timestamp>)>;
+
+/// For each claim, those of `files` that it may cover, in their order.
+fn covered<'f>(claims: &[Posted], files: &'f [File]) -> Vec<Covered<'f>> {
+    let places: HashMap<_, _> = files.iter().enumerate().map(|(at, it)| (&*it.key, at)).collect();
+    let mut times = vec![None; files.len()];
+    let of_claim = |Posted { claim, .. }: &Posted| {
+        let own: BTreeSet<_> = match claim.holds.is_empty() {
+            true => claim.files.keys().filter_map(|key| places.get(key).copied()).collect(),
+            false => (0..files.len()).collect(),
+        };
+        own.into_iter()
+            .map(|at| (&files[at], *times[at].get_or_insert_with(|| files[at].changed())))
+            .collect()
+    };
+    claims.iter().map(of_claim).collect()
 }
 
 /// By key, for the files where a claim does not tell it all: since when the history has watched
@@ -83,17 +105,20 @@ fn line_owners(
     context: &Context,
     area: &Area,
     claims: &[Posted],
-    files: &[File],
+    covered: &[Covered],
     is_staged: bool,
 ) -> BTreeMap<String, (Timestamp, Vec<Deed>)> {
     let (history, mut owners) = (history::open(context), BTreeMap::new());
-    let is_unclear = |file: &&File| {
-        let mut marks = claims.iter().filter_map(|posted| posted.claim.mark(&file.key));
-        marks.next().is_some_and(|first| {
-            marks.next().is_some() || first.inferred || file.changed() > Some(first.at)
-        })
-    };
-    let unclear = files.iter().filter(is_unclear).map(|file| (file.path(), file));
+    let (mut marked, mut unclear) = (HashSet::new(), BTreeMap::new());
+    for (posted, files) in claims.iter().zip(covered) {
+        for &(file, changed) in files {
+            let Some(mark) = posted.claim.mark(&file.key) else { continue };
+            if !marked.insert(&file.key) || mark.inferred || changed > Some(mark.at) {
+                unclear.insert(file.path(), file);
+            }
+        }
+    }
+    let unclear = unclear.into_iter();
     let unclear = unclear.filter(|(path, _)| history.may_store(area.root(), path));
     let unclear: BTreeMap<_, _> = unclear.take(MOST_READ).collect();
     history.owners(&Vec::from_iter(unclear.keys().cloned()), |path, found| {
