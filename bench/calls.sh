@@ -35,11 +35,12 @@ crowd() {
 
 # hooks_of REPOSITORY CALL [STEP]: sets $steps to those of one call, with STEP in the tool's place.
 hooks_of() {
-  event timed "$1" PreToolUse "$2" >"$work/before"
-  event timed "$1" PostToolUse "$2" >"$work/after"
-  event timed "$1" PostToolBatch '"tool_calls":[]' >"$work/batch"
-  steps=("mopup-worktree-gate < $work/before" "mopup-collision-checker < $work/before" "${@:3}"
-    "mopup-claim-poster < $work/after" "mopup-claim-poster < $work/batch")
+  local at=$work/$1
+  event timed "$1" PreToolUse "$2" >"$at.before"
+  event timed "$1" PostToolUse "$2" >"$at.after"
+  event timed "$1" PostToolBatch '"tool_calls":[]' >"$at.batch"
+  steps=("mopup-worktree-gate < $at.before" "mopup-collision-checker < $at.before" "${@:3}"
+    "mopup-claim-poster < $at.after" "mopup-claim-poster < $at.batch")
 }
 
 # against LABEL TARGET RUNS BASELINE...: reports the CPU time of $steps over that of the baseline's steps.
@@ -62,7 +63,7 @@ for files in ${FILES:-10000 100000}; do
     hooks_of "$files" "$(call Bash '"command":"npm test"')"
     against "npm test" 1.2 15 "$status"
     hooks_of "$files" "$(call Bash '"command":"git add -A"')"
-    if mopup-collision-checker <"$work/before" &>/dev/null; then exit 1; fi
+    if mopup-collision-checker <"$work/$files.before" &>/dev/null; then exit 1; fi
     steps=("${steps[@]:0:2}")
     against "A denied git add -A" 1.5 15 "$status"
   done
@@ -70,6 +71,7 @@ done
 
 echo "After 2,000 ended sessions, against none"
 repository small 100
+repository new 100
 new_state
 fresh=$MOPUP_HOME
 new_state
@@ -79,19 +81,24 @@ for session in $(seq 2000); do
 done >/dev/null
 settle
 mopup reap --scheduled >/dev/null
-# aged LABEL TARGET RUNS: $steps in the old state folder, against the same in the new one.
-aged() {
-  local step in_fresh=()
-  for step in "${steps[@]}"; do
-    [[ $step == edit* ]] || step="MOPUP_HOME=$fresh $step"
-    in_fresh+=("$step")
-  done
-  against "$@" "${in_fresh[@]}"
+
+an_edit() {
+  hooks_of "$1" "$(edit "$1")" "edit $work/$1/src/module0/file1.rs"
 }
-hooks_of small "$(edit small)" "edit $work/small/src/module0/file1.rs"
-aged "An Edit" 1.2 200
-event timed small SessionStart '"source":"startup"' >"$work/start"
-steps=("mopup-claim-poster < $work/start" "mopup-reaper-launcher < $work/start")
-aged SessionStart 2 10
-steps=("mopup -C $work/small")
-aged mopup 3 20
+a_start() {
+  event timed "$1" SessionStart '"source":"startup"' >"$work/$1.start"
+  steps=("mopup-claim-poster < $work/$1.start" "mopup-reaper-launcher < $work/$1.start")
+}
+the_screen() {
+  steps=("mopup -C $work/$1")
+}
+# aged FUNCTION LABEL TARGET RUNS: the steps that it sets in the old repository and state folder, against new ones.
+aged() {
+  "$1" new
+  local in_fresh=("${steps[@]/#mopup/MOPUP_HOME=$fresh mopup}")
+  "$1" small
+  against "${@:2}" "${in_fresh[@]}"
+}
+aged an_edit "An Edit" 1.2 200
+aged a_start SessionStart 2 10
+aged the_screen mopup 3 20

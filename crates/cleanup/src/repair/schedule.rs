@@ -22,11 +22,13 @@ pub fn request_checkup(pass: &Pass) -> Result<()> {
 /// Where a session has started since the last checks, or has been at work in the hour since.
 pub fn places_due(context: &Context) -> Result<Vec<Place>> {
     let mut latest: BTreeMap<PathBuf, (Place, Timestamp, Timestamp)> = BTreeMap::new();
+    let mut places = BTreeMap::new();
     for session in Session::all(context)? {
         if session.claude_dir != context.dirs.claude || !session.last_event.is_within(2 * HOUR) {
             continue;
         }
-        let place = Place::of(context, &session.cwd);
+        let place: &Place =
+            places.entry(session.cwd.clone()).or_insert_with(|| Place::of(context, &session.cwd));
         // A look at a worktree that nobody uses would make the sweep keep it.
         let is_main = !place.checkouts.iter().any(|checkout| checkout.is_linked());
         let is_recent = is_main && session.started.is_within(10 * MINUTE);

@@ -64,8 +64,16 @@ pub fn list(
     wanted: impl Fn(State) -> bool,
     with_files: impl Fn(State) -> bool,
 ) -> Result<Vec<Row>> {
-    let live = ledger::live_sessions(context)?;
-    let mut gone = Session::all(context)?;
+    list_among(context, ledger::live_and_gone(context)?, wanted, with_files)
+}
+
+/// The same, for a caller that has read the ledger already.
+pub fn list_among(
+    context: &Context,
+    (live, mut gone): (Vec<Party>, Vec<Session>),
+    wanted: impl Fn(State) -> bool,
+    with_files: impl Fn(State) -> bool,
+) -> Result<Vec<Row>> {
     gone.retain(|it| !it.is_live(context) && live.iter().all(|party| party.session.id != it.id));
     let state_of = |session: &Session| match &session.ended {
         _ if session.is_parked() => State::Parked,

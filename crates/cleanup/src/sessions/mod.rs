@@ -3,6 +3,6 @@
 mod list;
 mod park;
 
-pub use list::{Row, State, list, name_of, pick};
+pub use list::{Row, State, list, list_among, name_of, pick};
 pub(crate) use park::automatic;
 pub use park::{Parking, prepare};

@@ -13,7 +13,7 @@ pub use agent::{Agent, Membership};
 pub use caller::{calling_client, enclosing_sessions};
 pub use client::Client;
 use mopup_os::ProcessId;
-pub use occupants::{Whereabouts, live_sessions, whereabouts};
+pub use occupants::{Whereabouts, live_and_gone, live_sessions, whereabouts};
 pub use party::{Party, Standing};
 pub use session::{Ending, Session};
 pub use tags::{Source, Tags, is_tool_shell};

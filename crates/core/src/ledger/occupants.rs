@@ -11,17 +11,22 @@ use crate::{Context, Result};
 
 /// Every session that has not ended. One with no client lasts as long as its claim would.
 pub fn live_sessions(context: &Context) -> Result<Vec<Party>> {
+    Ok(live_and_gone(context)?.0)
+}
+
+/// The same, and the other sessions on record.
+pub fn live_and_gone(context: &Context) -> Result<(Vec<Party>, Vec<Session>)> {
     sessions(context, false)
 }
 
-fn sessions(context: &Context, with_parked: bool) -> Result<Vec<Party>> {
+fn sessions(context: &Context, with_parked: bool) -> Result<(Vec<Party>, Vec<Session>)> {
     let ttl = context.settings().claims.ttl;
-    let mut sessions = Session::all(context)?;
-    sessions.retain(|session| {
-        (with_parked && session.is_parked())
-            || session.is_live(context)
-                && (!session.clients.is_empty() || session.last_event.is_within(ttl))
-    });
+    let (mut sessions, gone): (Vec<_>, Vec<_>) =
+        Session::all(context)?.into_iter().partition(|session| {
+            (with_parked && session.is_parked())
+                || session.is_live(context)
+                    && (!session.clients.is_empty() || session.last_event.is_within(ttl))
+        });
     for path in store::entries(&context.dirs.claude.join("sessions"))? {
         let from_status = || {
             let client =
@@ -42,7 +47,13 @@ fn sessions(context: &Context, with_parked: bool) -> Result<Vec<Party>> {
             |new: &Session| !sessions.iter().any(|known| known.clients.contains(&new.clients[0]));
         sessions.extend(from_status().filter(is_unheard));
     }
-    Ok(sessions.into_iter().map(|it| Party::of(context, &Writer::main(&it.id), it, None)).collect())
+    Ok((
+        sessions
+            .into_iter()
+            .map(|it| Party::of(context, &Writer::main(&it.id), it, None))
+            .collect(),
+        gone,
+    ))
 }
 
 /// A folder that a live or parked session or a running subagent is in.
@@ -60,7 +71,7 @@ pub fn whereabouts(context: &Context) -> Result<Vec<Whereabouts>> {
         folder: paths::resolve(folder),
         is_base,
     };
-    let sessions = sessions(context, true)?;
+    let (sessions, _) = sessions(context, true)?;
     let mut found = Vec::new();
     for agent in Agent::all(context)?.into_iter().filter(|agent| agent.stopped.is_none()) {
         let party = Party::load(context, &agent.writer())?;

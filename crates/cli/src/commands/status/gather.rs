@@ -121,7 +121,7 @@ impl Report {
     /// A part that cannot be read becomes a fault, and the rest is shown.
     pub fn gather(context: &Context) -> Self {
         let mut faults = Vec::new();
-        let live = or_fault(ledger::live_sessions(context), "the sessions", &mut faults);
+        let (live, gone) = or_fault(ledger::live_and_gone(context), "the sessions", &mut faults);
         let posted = or_fault(claims::all(context), "the claims", &mut faults);
         let surveys = or_fault(Survey::all(context), "the worktrees", &mut faults);
         let machines = or_fault(Machines::fetch(context), "other machines", &mut faults);
@@ -143,8 +143,12 @@ impl Report {
         sessions.sort_by_key(|it| (it.state, Reverse(it.memory_bytes), it.name.clone()));
 
         let is_parked = |state| state == sessions::State::Parked;
-        let gone =
-            sessions::list(context, |it| is_parked(it) || it == sessions::State::Crashed, |_| true);
+        let gone = sessions::list_among(
+            context,
+            (live.clone(), gone),
+            |it| is_parked(it) || it == sessions::State::Crashed,
+            |_| true,
+        );
         let gone = or_fault(gone, "the sessions", &mut faults)
             .into_iter()
             .filter(|it| is_parked(it.state) || !it.files.is_empty());
