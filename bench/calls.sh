@@ -46,7 +46,7 @@ hooks_of() {
 # against LABEL TARGET RUNS BASELINE...: reports the CPU time of $steps over that of the baseline's steps.
 against() {
   local cpu waited baseline
-  read -r cpu waited baseline _ < <(bench/whole.py "$3" "${steps[@]}" against "${@:4}")
+  read -r cpu waited baseline _ < <(bench/whole "$3" "${steps[@]}" against "${@:4}")
   report "$(printf '%s (%.1f ms; waits %.1f ms)' "$1" "$cpu" "$waited")" "$(awk "BEGIN { print $cpu / $baseline }")" "$2" x
 }
 
