@@ -87,7 +87,13 @@ fn an_idle_teammate_is_closed_unasked_and_busy_ones_stay() {
     assert!(claude.model.shown("look").context.contains("was closed because"));
 
     // The journal's way back leads to the teammate's own conversation.
-    let session = closed["details"]["resume"].as_str().unwrap().rsplit(' ').next().unwrap();
+    let session = closed["details"]["resume"]
+        .as_str()
+        .unwrap()
+        .split(' ')
+        .skip_while(|it| *it != "--resume")
+        .nth(1)
+        .unwrap();
     let resumed = claude.headless(&repo, "resumed", &["--resume", session], NOTHING);
     assert!(resumed.context.contains(&cue("idle")));
 

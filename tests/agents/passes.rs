@@ -41,7 +41,7 @@ fn auto_close_waits_for_the_time_to_be_up_and_needs_no_further_event() {
     for entry in world.journal("cancelling") {
         assert!(entry["details"]["idle_ms"].as_u64() >= Some(3_000));
         let session = entry["details"]["name"].as_str().unwrap();
-        assert!(entry["reason"].as_str().unwrap().ends_with(&format!("claude --resume {session}")));
+        assert!(entry["reason"].as_str().unwrap().contains(&format!("claude --resume {session} ")));
     }
 }
 

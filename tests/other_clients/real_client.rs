@@ -38,10 +38,9 @@ fn is_stopped_and_stops_claude_code(name: &'static str, title: &str) {
     );
     assert_eq!(["held", "shared"].map(|file| repo.read(file)), ["claude\n", "other\n"]);
 
-    let own = repo.path("own");
-    let shown = api.play("third", [Call::read(&own), Call::write(&own, "claude\n")]);
-    assert_eq!(shown.failures(), [false, true]);
-    assert!(shown.results[1].text.contains(&format!("{title} session")), "{shown:#?}");
+    let shown = api.play("third", [Call::bash("echo claude > own")]);
+    assert_eq!(shown.failures(), [true]);
+    assert!(shown.results[0].text.contains(&format!("{title} session")), "{shown:#?}");
     assert_eq!(repo.read("own"), "other\n");
     let status = repo.mopup(&["status", "--json"]).json();
     let mut clients: Vec<_> = status["sessions"]

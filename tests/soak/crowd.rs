@@ -1,20 +1,17 @@
 //! The sessions, and an account of what the board must know.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
-use std::process::Stdio;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use fastrand::Rng;
-use mopup_os::{Answer, ProcessId};
-use mopup_test_support::{CHECKER, GATE, LAUNCHER, POSTER, Repo, Run, Session, wait_until};
+use mopup_test_support::{CHECKER, GATE, LAUNCHER, POSTER, Repo, Run, Session};
 use serde_json::{Value, json};
+
+use crate::machine::Machine;
+use crate::member::{self, Member};
 
 const SESSIONS: usize = 64;
 const FILES: usize = 40;
-/// The share of hooks that are sent SIGKILL, in percent.
-const KILLED: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
@@ -23,11 +20,6 @@ pub struct Tally {
     pub hooks_killed: u64,
     pub faults_told: u64,
     pub leaks_ended: u64,
-}
-
-struct Member<'w> {
-    session: Session<'w>,
-    server: ProcessId,
 }
 
 /// The writes to one file that the poster took without complaint.
@@ -41,43 +33,19 @@ struct History {
 }
 
 pub struct Crowd<'w> {
+    machine: &'w Machine<'w>,
     repo: &'w Repo<'w>,
     members: Vec<Mutex<Member<'w>>>,
     files: Vec<Mutex<History>>,
-    leaked: Mutex<Vec<ProcessId>>,
+    leaked: Mutex<Vec<Member<'w>>>,
     tally: Mutex<Tally>,
 }
 
-impl<'w> Member<'w> {
-    /// A client with one MCP server, which does not end when the client is killed.
-    fn start(repo: &'w Repo<'w>, id: &str) -> Self {
-        let world = repo.world;
-        let script = "CLAUDE_CODE_MESSAGING_SOCKET=/socks/$$.sock CLAUDE_CODE_SESSION_ID=$0 \
-                      CLAUDE_CODE_LAUNCHED_BY_SESSION_IDS=$0 ./mcp-server-soak 1d & echo $! > pid-$0; read line";
-        let mut client = world.command("sh");
-        let session = world
-            .session(id, repo)
-            .with_client_running(client.args(["-c", script, id]).stdin(Stdio::piped()));
-        let pid = || {
-            std::fs::read_to_string(world.root.join(format!("pid-{id}")))
-                .ok()?
-                .strip_suffix('\n')?
-                .parse()
-                .ok()
-        };
-        let has_begun =
-            |pid| world.system().argv(pid).is_some_and(|argv| argv[0].contains("mcp-server"));
-        wait_until("the server runs", || pid().is_some_and(has_begun));
-        session.status_file(json!({"status": "busy"}));
-        session.start().ok();
-        Self { server: world.system().identify(pid().unwrap()).unwrap().unwrap(), session }
-    }
-}
-
 impl<'w> Crowd<'w> {
-    pub fn new(repo: &'w Repo<'w>) -> Self {
-        mopup_os::fs::symlink("/bin/sleep", repo.world.root.join("mcp-server-soak")).unwrap();
+    pub fn new(machine: &'w Machine<'w>) -> Self {
+        let repo = &machine.repo;
         Self {
+            machine,
             repo,
             members: (0..SESSIONS)
                 .map(|number| Mutex::new(Member::start(repo, &format!("0-{number}"))))
@@ -99,7 +67,7 @@ impl<'w> Crowd<'w> {
             let newcomer = Member::start(self.repo, &format!("{round}-{number}"));
             let gone = std::mem::replace(&mut *self.members[number].lock().unwrap(), newcomer);
             gone.session.crash();
-            self.leaked.lock().unwrap().push(gone.server);
+            self.leaked.lock().unwrap().push(gone);
         }
     }
 
@@ -152,7 +120,7 @@ impl<'w> Crowd<'w> {
         !is_stopped
     }
 
-    /// `None` if the hook was killed, or told the user that it could not do its job.
+    /// `None` if the hook was killed, told the user that it could not do its job, or met a full disk, which a session hears of only once.
     fn send(
         &self,
         rng: &mut Rng,
@@ -161,36 +129,14 @@ impl<'w> Crowd<'w> {
         event: &str,
         fields: Value,
     ) -> Option<Run> {
-        let mut command = session.command(hook);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(session.payload(event, fields).to_string().as_bytes())
-            .unwrap();
-        if rng.u8(..100) < KILLED {
-            std::thread::sleep(Duration::from_micros(rng.u64(..3_000)));
-            child.kill().unwrap();
-        }
-        let run = Run::from(child.wait_with_output().unwrap());
+        let room = self.machine.room();
+        let run = member::send(rng, session, hook, event, fields);
         let fault = run.for_user();
-        let may_deny = hook == CHECKER;
-        assert!(
-            matches!(run.code, None | Some(0)) || (may_deny && run.code == Some(2)),
-            "{run:#?}"
-        );
-        assert!(!fault.contains("corrupt") && !fault.contains("internal error"), "{run:#?}");
         let tally = &mut *self.tally.lock().unwrap();
         tally.calls += 1;
         tally.hooks_killed += u64::from(run.code.is_none());
         tally.faults_told += u64::from(hook != LAUNCHER && !fault.is_empty());
-        (run.code.is_some() && fault.is_empty()).then_some(run)
+        (run.code.is_some() && fault.is_empty() && room.has_lasted()).then_some(run)
     }
 
     /// No write that the poster took is missing, and no lock stands in a newcomer's way.
@@ -220,19 +166,9 @@ impl<'w> Crowd<'w> {
 
     /// Every live client and its server are alive, and every dead client's server is gone.
     pub fn check_processes(&self) {
-        let system = self.repo.world.system();
-        for member in &self.members {
-            let Member { session, server } = &*member.lock().unwrap();
-            assert!(
-                system.identify(session.client_pid()).unwrap().is_some(),
-                "{}'s client was killed",
-                session.id
-            );
-            assert_eq!(system.is_alive(server), Answer::Yes, "{}'s server was killed", session.id);
-        }
-        for server in self.leaked.lock().unwrap().drain(..) {
-            let why = || self.repo.mopup(&["explain", &server.pid.to_string()]).stdout;
-            assert_eq!(system.is_alive(&server), Answer::No, "{}", why());
+        self.members.iter().for_each(|it| it.lock().unwrap().assert_is_alive());
+        for gone in self.leaked.lock().unwrap().drain(..) {
+            gone.assert_server_is_gone();
             self.tally.lock().unwrap().leaks_ended += 1;
         }
     }

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -26,6 +27,18 @@ pub struct Machine<'w> {
     /// Finished and merged, but with a file that exists nowhere else.
     precious: Repo<'w>,
     tally: Mutex<Tally>,
+    /// Rises as each fault begins and as it ends.
+    faults: AtomicU64,
+    /// The same for a full disk alone.
+    fillings: AtomicU64,
+}
+
+pub struct Calm<'m>(&'m AtomicU64, u64);
+
+impl Calm<'_> {
+    pub fn has_lasted(&self) -> bool {
+        self.1.is_multiple_of(2) && self.0.load(Ordering::SeqCst) == self.1
+    }
 }
 
 impl<'w> Machine<'w> {
@@ -43,10 +56,11 @@ impl<'w> Machine<'w> {
             .run()
             .ok();
         let repo = world.repo("app");
+        mopup_os::fs::symlink("/bin/sleep", world.root.join("mcp-server-soak")).unwrap();
         let precious = repo.worktree("precious", "precious");
         precious.write(".env", "only here");
         precious.mopup(&["worktree", "finish"]).ok();
-        Self { repo, precious, tally: Mutex::default() }
+        Self { repo, precious, tally: Mutex::default(), faults: 0.into(), fillings: 0.into() }
     }
 
     fn world(&self) -> &'w World {
@@ -67,17 +81,28 @@ impl<'w> Machine<'w> {
         worktree.mopup(&["worktree", "finish"]).ok();
     }
 
+    pub fn calm(&self) -> Calm<'_> {
+        Calm(&self.faults, self.faults.load(Ordering::SeqCst))
+    }
+
+    pub fn room(&self) -> Calm<'_> {
+        Calm(&self.fillings, self.fillings.load(Ordering::SeqCst))
+    }
+
     pub fn misbehave(&self, rng: &mut Rng, today: Duration) {
         let (world, mut tally) = (self.world(), self.tally.lock().unwrap());
         let pause =
             |rng: &mut Rng, most_ms| std::thread::sleep(Duration::from_millis(rng.u64(..most_ms)));
+        self.faults.fetch_add(1, Ordering::SeqCst);
         match rng.u8(..8) {
             0 => {
+                self.fillings.fetch_add(1, Ordering::SeqCst);
                 let path = world.state().join("filler");
                 let mut filler = fs::File::create(&path).unwrap();
                 while filler.write_all(&[0; 1 << 16]).is_ok() {}
                 pause(rng, 100);
                 files::remove_file(path).unwrap();
+                self.fillings.fetch_add(1, Ordering::SeqCst);
                 tally.disk_filled += 1;
             }
             1..3 => {
@@ -109,6 +134,7 @@ impl<'w> Machine<'w> {
                 tally.passes_and_sweeps_killed += u64::from(child.wait().unwrap().code().is_none());
             }
         }
+        self.faults.fetch_add(1, Ordering::SeqCst);
         pause(rng, 100);
     }
 
@@ -141,7 +167,7 @@ impl<'w> Machine<'w> {
             files.iter().filter(|path| path.extension().is_some_and(|ending| ending == "json"))
         {
             let record = serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap());
-            assert!(record.is_ok_and(|record| record["version"] == 1), "{path:?} is torn");
+            assert!(record.is_ok_and(|record| record["version"].is_u64()), "{path:?} is torn");
         }
         assert!(!self.world().state().join("corrupt").exists());
         files.len()

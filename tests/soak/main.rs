@@ -5,7 +5,10 @@
 #![allow(clippy::disallowed_methods)]
 
 mod crowd;
+mod folder;
 mod machine;
+mod member;
+mod month;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -31,7 +34,7 @@ fn nothing_is_missed_torn_stuck_or_wrongly_killed() {
     let mut rng = Rng::with_seed(seed);
     let world = World::new();
     let machine = Machine::new(&world);
-    let crowd = Crowd::new(&machine.repo);
+    let crowd = Crowd::new(&machine);
     let mut sizes = Vec::new();
 
     for round in 1..=ROUNDS {

@@ -43,6 +43,7 @@ pub fn lines(context: &Context, report: &Report, rows: Option<usize>) -> Vec<Str
             Limits { others: 3.., .. } => limits.others -= 1,
             Limits { sessions: 4.., .. } => limits.sessions -= 1,
             Limits { others: 2.., .. } => limits.others -= 1,
+            Limits { sessions: 2.., .. } => limits.sessions -= 1,
             Limits { faults: 1, .. } => limits.faults = 0,
             _ => return lines,
         }
