@@ -93,3 +93,28 @@ fn a_session_whose_client_runs_stays_in_the_ledger_for_weeks() {
         assert_eq!(world.state().join("sessions").read_dir().unwrap().count(), left);
     }
 }
+
+#[test]
+fn a_read_does_not_cover_a_write_that_was_made_after_the_clock_was_set_back() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    world.set_clock(crate::MINUTE * 30);
+    b.ask_bash("cat a").passes();
+    world.set_clock(crate::MINUTE);
+    a.write("a", "later\n");
+    let overwrite = serde_json::json!({"file_path": repo.path("a"), "content": "mine\n"});
+    b.ask(&mopup_test_support::Session::call("Write", overwrite)).denied().says("later");
+}
+
+#[test]
+fn a_write_stops_a_neighbour_though_the_version_before_it_is_lost() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    world.wait_for_workers();
+    let call = a.write_call("a");
+    a.ask(&call).passes();
+    mopup_test_support::files::remove_dir_all(world.state().join("history/loose")).unwrap();
+    repo.write("a", "later\n");
+    a.send(mopup_test_support::POSTER, "PostToolUse", call).passes();
+    b.ask_write("a").denied().says(r#"session "A""#);
+}

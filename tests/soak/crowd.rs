@@ -1,6 +1,6 @@
 //! The sessions, and an account of what the board must know.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use fastrand::Rng;
@@ -25,11 +25,11 @@ pub struct Tally {
 /// The writes to one file that the poster took without complaint.
 #[derive(Default)]
 struct History {
-    /// The number of each session's latest write.
-    writes: BTreeMap<String, u64>,
-    /// How many writes there had been when each session last asked.
-    asked: BTreeMap<String, u64>,
-    count: u64,
+    writers: BTreeSet<String>,
+    /// Whose text the file has now, if the poster took that write.
+    owner: Option<String>,
+    /// Those who have been stopped since, and so have read it.
+    readers: BTreeSet<String>,
 }
 
 pub struct Crowd<'w> {
@@ -72,6 +72,7 @@ impl<'w> Crowd<'w> {
     }
 
     pub fn one_turn(&self, rng: &mut Rng) {
+        let _clock = self.machine.clock.read();
         let member = self.members[rng.usize(..SESSIONS)].lock().unwrap();
         let session = &member.session;
         match rng.u8(..100) {
@@ -101,20 +102,37 @@ impl<'w> Crowd<'w> {
         number: usize,
         history: &mut History,
     ) -> bool {
-        let call = session.write_call(format!("file{number}"));
-        let asked = history.asked.insert(session.id.clone(), history.count).unwrap_or(0);
-        let is_due =
-            history.writes.iter().any(|(writer, write)| *writer != session.id && *write > asked);
+        let (file, text) =
+            (self.repo.path(format!("file{number}")), format!("{} {}\n", session.id, rng.u64(..)));
+        let call = Session::call("Write", json!({"file_path": file, "content": text}));
+        let is_due = history.owner.as_ref().is_some_and(|it| *it != session.id)
+            && !history.readers.contains(&session.id);
         self.send(rng, session, GATE, "PreToolUse", call.clone());
         let answer = self.send(rng, session, CHECKER, "PreToolUse", call.clone());
         if is_due && let Some(answer) = &answer {
-            assert_eq!(answer.code, Some(2), "{} was not stopped on file{number}", session.id);
+            let why = || self.repo.mopup(&["history", file.to_str().unwrap()]).stdout;
+            assert_eq!(
+                answer.code,
+                Some(2),
+                "{} was not stopped on the text of {:?}: {}",
+                session.id,
+                history.owner,
+                why()
+            );
             self.tally.lock().unwrap().collisions_due += 1;
         }
         let is_stopped = answer.is_some_and(|answer| answer.code == Some(2));
-        if !is_stopped && self.send(rng, session, POSTER, "PostToolUse", call).is_some() {
-            history.count += 1;
-            history.writes.insert(session.id.clone(), history.count);
+        if is_stopped {
+            let read = Session::call("Read", json!({"file_path": file}));
+            self.send(rng, session, CHECKER, "PreToolUse", read.clone());
+            self.send(rng, session, POSTER, "PostToolUse", read);
+            history.readers.insert(session.id.clone());
+        } else {
+            std::fs::write(&file, text).unwrap();
+            history.owner =
+                self.send(rng, session, POSTER, "PostToolUse", call).map(|_| session.id.clone());
+            history.writers.extend(history.owner.clone());
+            history.readers.clear();
         }
         self.send(rng, session, POSTER, "PostToolBatch", json!({}));
         !is_stopped
@@ -154,7 +172,7 @@ impl<'w> Crowd<'w> {
         };
         let on_board: BTreeSet<_> = claims.flat_map(files_of).collect();
         for (number, history) in self.files.iter().enumerate() {
-            for writer in history.lock().unwrap().writes.keys() {
+            for writer in &history.lock().unwrap().writers {
                 assert!(
                     on_board.contains(&(writer.clone(), format!("file{number}"))),
                     "{writer}'s write to file{number} is lost"

@@ -60,7 +60,7 @@ impl<'w> Folder<'w> {
     }
 
     pub fn step(&mut self, machine: &Machine, day: u32, rng: &mut Rng) {
-        let calm = machine.calm();
+        let (_clock, calm) = (machine.clock.read(), machine.calm());
         if !self.is_settled {
             self.is_settled = self.look() && calm.has_lasted();
         }

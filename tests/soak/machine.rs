@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -31,6 +31,8 @@ pub struct Machine<'w> {
     faults: AtomicU64,
     /// The same for a full disk alone.
     fillings: AtomicU64,
+    /// A process keeps the clock that it started with, so that jumps only while none runs.
+    pub clock: RwLock<()>,
 }
 
 pub struct Calm<'m>(&'m AtomicU64, u64);
@@ -60,7 +62,14 @@ impl<'w> Machine<'w> {
         let precious = repo.worktree("precious", "precious");
         precious.write(".env", "only here");
         precious.mopup(&["worktree", "finish"]).ok();
-        Self { repo, precious, tally: Mutex::default(), faults: 0.into(), fillings: 0.into() }
+        Self {
+            repo,
+            precious,
+            tally: Mutex::default(),
+            faults: 0.into(),
+            fillings: 0.into(),
+            clock: RwLock::default(),
+        }
     }
 
     fn world(&self) -> &'w World {
@@ -101,11 +110,14 @@ impl<'w> Machine<'w> {
                 let mut filler = fs::File::create(&path).unwrap();
                 while filler.write_all(&[0; 1 << 16]).is_ok() {}
                 pause(rng, 100);
+                drop(filler);
                 files::remove_file(path).unwrap();
                 self.fillings.fetch_add(1, Ordering::SeqCst);
                 tally.disk_filled += 1;
             }
             1..3 => {
+                let _still = self.clock.write();
+                world.wait_for_workers();
                 // Less than a claim's life, so that every collision is still due.
                 world.set_clock(today - HOUR + HOUR.mul_f64(2.0 * rng.f64()));
                 tally.clock_jumps += 1;

@@ -137,9 +137,9 @@ impl Owners<'_> {
         &self.0.now
     }
 
-    /// The time of its first change on record. Lines from before then count as a person's.
+    /// Since when its changes are all known. Lines from before then may count as a person's.
     pub fn watched_since(&self) -> Option<Timestamp> {
-        self.1.filter(|_| self.0.base.is_some())
+        self.1.max(self.0.weave.blind_until).filter(|_| self.0.base.is_some())
     }
 
     /// The root of the file's checkout. Empty outside any.

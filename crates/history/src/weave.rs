@@ -18,12 +18,18 @@ use crate::step::{Outcome, Step};
 use crate::strand::{Removal, Run, Source, Strand, UNSEEN};
 use crate::writer::Writer;
 
+/// A hook puts a write on its claim so soon after it has recorded the change.
+const CLAIMED_WITHIN: std::time::Duration = std::time::Duration::from_secs(5);
+
 /// How many of HEAD's last positions are searched for a version that a command seems to have discarded.
 const RECENT_HEADS: usize = 3;
 
 /// It is stored, so that only newer changes have to be played. It can be made again from them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Weave {
+    /// Up to then, a version that could not be read may have hidden who wrote a line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blind_until: Option<Timestamp>,
     /// The number of the last change that was played.
     pub through: u32,
     /// The version that the strands describe.
@@ -109,6 +115,7 @@ impl<'a> Loom<'a> {
         // If the version that it describes is lost, or the record is damaged, the owners are unknown.
         let now = history.get(weave.now.as_ref()).ok().filter(fits).unwrap_or_else(|| {
             weave = Weave {
+                blind_until: Some(Timestamp::now()),
                 through: weave.through,
                 last_loss: weave.last_loss.take(),
                 ..Weave::default()
@@ -127,7 +134,16 @@ impl<'a> Loom<'a> {
     ) -> Option<Loss> {
         self.weave.through = change.number;
         // A version that cannot be read is passed over, and what it changed is nobody's.
-        let after = self.history.get(change.after.as_ref()).ok()?;
+        let blind_until = change
+            .origin
+            .writer
+            .as_ref()
+            .map(|_| change.at + CLAIMED_WITHIN)
+            .max(self.weave.blind_until);
+        let Ok(after) = self.history.get(change.after.as_ref()) else {
+            self.weave.blind_until = blind_until;
+            return None;
+        };
         let is_continuous = self.weave.now == change.before;
         let before = (!is_continuous).then(|| self.history.get(change.before.as_ref()));
         let is_known = !matches!(before, Some(Err(_)));
@@ -137,6 +153,9 @@ impl<'a> Loom<'a> {
                 let before = before.unwrap_or_else(|_| after.clone());
                 self.catch_up(before, &change.root, change.head.as_deref(), commits);
             }
+        }
+        if !is_known {
+            self.weave.blind_until = blind_until;
         }
         if !is_known || change.is_note() {
             self.weave.now = if is_known { change.before.clone() } else { change.after.clone() };

@@ -26,6 +26,9 @@ pub struct Read {
     pub at: Timestamp,
     pub turn: u64,
     pub span: Span,
+    /// The writes that the claims had then, as their facts. Times alone mislead once the clock is set back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
 }
 
 fn slot<'a>(context: &'a Context, me: &Party, file: &File) -> Slot<'a, Reads> {
@@ -60,9 +63,12 @@ pub fn note(
         let keys: Vec<_> = files.iter().map(|file| file.key.as_str()).collect();
         let claims = ClaimFolder::of(context, &area).concerning(&keys, &me.writer)?;
         for (file, span) in shown.iter().filter(|(file, _)| file.area.checkout == area.checkout) {
-            if claims.iter().any(|other| other.is_here && other.claim.mark(&file.key).is_some()) {
+            let here = claims.iter().filter(|other| other.is_here).map(|other| &other.claim);
+            let after =
+                Vec::from_iter(here.filter_map(|it| Some(it.fact(it.mark(&file.key)?.stamp))));
+            if !after.is_empty() {
                 slot(context, me, file).change(|Reads { reads }| {
-                    reads.push(Read { at: Timestamp::now(), turn: me.turn(), span: *span });
+                    reads.push(Read { at: Timestamp::now(), turn: me.turn(), span: *span, after });
                     reads.drain(..reads.len().saturating_sub(MOST_READS));
                 })?;
             }

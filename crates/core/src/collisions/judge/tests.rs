@@ -47,7 +47,12 @@ fn two_tries(standing: Standing, situation: &str, threats: Vec<Threat>) -> Strin
     inside.head = Some("1".into());
     inside.is_clean = (is("dirty") || is("committed")).then(|| is("committed"));
     if is("read") {
-        inside.reads.push(Read { at: Timestamp::now(), turn: 0, span: Span::ALL });
+        inside.reads.push(Read {
+            at: Timestamp::now(),
+            turn: 0,
+            span: Span::ALL,
+            after: Vec::new(),
+        });
     }
     let around = Surroundings {
         settings: &Default::default(),

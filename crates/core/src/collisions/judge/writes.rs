@@ -177,13 +177,24 @@ impl<'a> Stakes<'a> {
         let is_edit = matches!(intent, Intent::Edits(_));
         // What a model writes cannot take account of a read in the same turn.
         let is_seen = |read: &&Read| is_edit || me.has_seen(read.at, read.turn);
-        let reads = |since| inside.reads.iter().filter(is_seen).filter(move |it| it.at >= since);
-        let is_knowing = |it: &Undone| {
-            !is_edit && reads(it.deed.at).any(|read| read.span.covers(it.line, inside.length))
-        };
         let is_foreseen = matches!(intent, Intent::Edits(_) | Intent::Overwrites(Some(_)));
         let mut stakes = Self { unread: Vec::new(), undone: Vec::new(), is_foreseen };
         for (other, touch) in obstacles {
+            let fact = other.claim.fact(touch.stamp);
+            let is_in_order = |read: &&Read| {
+                read.at < touch.at || read.after.is_empty() || read.after.contains(&fact)
+            };
+            let reads = |since| {
+                inside
+                    .reads
+                    .iter()
+                    .filter(is_seen)
+                    .filter(is_in_order)
+                    .filter(move |it| it.at >= since)
+            };
+            let is_knowing = |it: &Undone| {
+                !is_edit && reads(it.deed.at).any(|read| read.span.covers(it.line, inside.length))
+            };
             let deeds = is_done(&touch).then(|| lines::deeds(inside, other, &touch)).flatten();
             stakes.is_foreseen &= deeds.is_some() || !is_done(&touch);
             let deeds = deeds.unwrap_or_default();
