@@ -183,6 +183,8 @@ impl History<'_> {
                     reading.is_stored = false;
                 }
             }
+            // Such as a tool's temporary file.
+            Err(_) if file_or_link(path)?.is_none() => {}
             Err(error) => {
                 let before = reading.last.as_ref().and_then(|last| last.after.as_ref());
                 if before.is_none_or(Version::was_read) {
