@@ -175,7 +175,8 @@ impl<'w> Crowd<'w> {
             for writer in &history.lock().unwrap().writers {
                 assert!(
                     on_board.contains(&(writer.clone(), format!("file{number}"))),
-                    "{writer}'s write to file{number} is lost"
+                    "{writer}'s write to file{number} is lost: {}",
+                    self.repo.mopup(&["log", "--kind", "fault,ended", "--session", writer]).stdout
                 );
             }
         }

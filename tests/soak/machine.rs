@@ -110,7 +110,8 @@ impl<'w> Machine<'w> {
                 let mut filler = fs::File::create(&path).unwrap();
                 while filler.write_all(&[0; 1 << 16]).is_ok() {}
                 pause(rng, 100);
-                drop(filler);
+                // A child of another thread may have it open still, so removing it need not free it.
+                filler.set_len(0).unwrap();
                 files::remove_file(path).unwrap();
                 self.fillings.fetch_add(1, Ordering::SeqCst);
                 tally.disk_filled += 1;
