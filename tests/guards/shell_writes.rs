@@ -43,6 +43,8 @@ fn a_shell_write_is_claimed_where_it_really_went() {
     let world = World::new();
     let (repo, a, b) = shared(&world);
     repo.write("old.txt", "x");
+    repo.git(&["add", "old.txt"]);
+    repo.git(&["commit", "-qm", "old", "--", "old.txt"]);
     let call = Session::bash_call("rm *.txt && cd src && echo x > lib.rs");
     a.ask(&call).passes();
     a.command("bash").args(["-c", "rm *.txt && cd src && echo x > lib.rs"]).run().ok();
