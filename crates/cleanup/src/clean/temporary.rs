@@ -53,8 +53,6 @@ impl Living {
 
     /// Whether the session that a folder is named after is known to be over, or cannot be running.
     pub fn lacks(&self, context: &Context, id: &str) -> Result<bool> {
-        let is_uuid =
-            id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
         // After `/clear`, the client's tasks go on writing under the old id.
         let is_over = |it: Session| {
             !it.is_live(context)
@@ -62,7 +60,8 @@ impl Living {
                 && it.clients.iter().all(|it| context.system.is_alive(it) == Answer::No)
         };
         Ok(self.sessions.iter().all(|it| it.session.id != id)
-            && Session::load(context, id)?.map_or(is_uuid && !self.has_stranger, is_over))
+            && Session::load(context, id)?
+                .map_or(Session::is_uuid(id) && !self.has_stranger, is_over))
     }
 }
 

@@ -104,8 +104,12 @@ pub fn list_among(
 
 /// What every screen calls the session with this id, whether or not it still runs.
 pub fn name_of(context: &Context, id: &str) -> String {
-    Party::load(context, &Writer::main(id))
-        .map_or(id.into(), |it| row(context, State::Ended, it).name)
+    Party::load(context, &Writer::main(id)).map_or(id.into(), |it| name(context, &it))
+}
+
+fn name(context: &Context, party: &Party) -> String {
+    let named = party.session.product.is_claude().then(|| Resume::name_of(context, &party.session));
+    named.flatten().unwrap_or_else(|| party.handle())
 }
 
 fn live_state(context: &Context, party: &Party) -> State {
@@ -124,7 +128,7 @@ fn row(context: &Context, state: State, party: Party) -> Row {
         session.status(context).and_then(|it| it.status_updated_at).unwrap_or(session.last_event);
     let boot = |domain: &str| domain.split('/').next().map(String::from);
     Row {
-        name: resume.as_ref().and_then(|it| it.name.clone()).unwrap_or_else(|| party.handle()),
+        name: name(context, &party),
         idle: (state != State::Busy).then(|| since.elapsed()),
         is_of_earlier_boot: session
             .clients

@@ -122,10 +122,8 @@ impl Party {
     /// What to give to `--session`: the start of a UUID, or else the whole id.
     pub fn handle(&self) -> String {
         let id = &self.session.id;
-        let is_uuid =
-            id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
         // Codex's ids begin with the time, which sessions of the same minute share.
-        if is_uuid && self.session.product != Product::Codex {
+        if Session::is_uuid(id) && self.session.product != Product::Codex {
             id[..8].to_owned()
         } else {
             id.chars().take(60).collect()

@@ -66,6 +66,11 @@ impl Session {
         Self::slot(context, id).load()
     }
 
+    /// Whether `id` has the form that the clients give theirs.
+    pub fn is_uuid(id: &str) -> bool {
+        id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+    }
+
     /// Whether it was ended so that it can be taken up again. Its files and its folder stay its own.
     pub fn is_parked(&self) -> bool {
         self.ended.as_ref().is_some_and(|it| it.reason == PARKED && it.at.is_within(PARKED_FOR))

@@ -83,6 +83,12 @@ impl Resume {
         resume
     }
 
+    /// The name that its client shows, or last showed.
+    pub fn name_of(context: &Context, session: &Session) -> Option<String> {
+        let stored = || Self::slot(context, &session.id).load_or_warn()?.name;
+        session.status(context).and_then(|it| it.name).or_else(stored)
+    }
+
     /// No hook of mopup's hears of a turn that was interrupted before its first call.
     fn mode_of_later_prompt(&self) -> Option<String> {
         let path = self.transcript.as_ref().filter(|it| paths::regular_file(it).is_some())?;
