@@ -25,6 +25,7 @@ peak_mb() {
 report() {
   awk -v label="$1" -v found="$2" -v target="$3" -v unit="$4" -v bound="${5:-at most}" 'BEGIN {
     if (found == "") exit 1
+    if (target == "") { printf "%-62s %7.2f%s\n", label, found, unit; exit }
     is_met = bound == "at least" ? found >= target : found <= target
     printf "%-62s %7.2f%-3s  %s %s%s%s\n", label, found, unit, bound, target, unit, is_met ? "" : "  MISSED"
   }'

@@ -1,6 +1,7 @@
 //! The history, through the hooks and `mopup`, on real repositories.
 #![cfg(unix)]
 
+mod glances;
 mod model;
 mod owners;
 mod restoring;

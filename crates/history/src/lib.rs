@@ -21,8 +21,10 @@ mod step;
 mod loss;
 mod record;
 
+mod glance;
 mod weave;
 
+mod listing;
 mod owners;
 
 mod patch;

@@ -375,3 +375,16 @@ pub(crate) fn stamp(found: &Metadata) -> String {
         &[modified, changed, found.len().into(), mode_of(found).into()].map(u128::to_le_bytes),
     )
 }
+
+/// False for a file that changed so lately that it could change again and keep its times.
+pub(crate) fn is_settled(found: &Metadata) -> bool {
+    let changed = mopup_os::fs::changed_at(found);
+    let is_coarse = Timestamp::from(changed).0 % 1_000 == 0;
+    let tick = std::time::Duration::from_millis(if is_coarse { 2_000 } else { 20 });
+    !Timestamp::of_file(changed).is_within(tick)
+}
+
+/// `None` for a file that is not settled.
+pub(crate) fn settled_stamp(found: Option<&Metadata>) -> Option<String> {
+    found.map_or(Some(String::new()), |found| is_settled(found).then(|| stamp(found)))
+}

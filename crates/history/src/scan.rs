@@ -5,23 +5,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use mopup_base::store::{self, Slot};
 use mopup_base::text::{quote_path, size};
 use mopup_base::time::{MINUTE, Timestamp};
-use mopup_base::{Result, paths, walk};
-use mopup_git::{Checkout, Contents, committed_files, is_cache};
+use mopup_base::{Result, paths};
+use mopup_git::{Checkout, Contents, committed_files};
 use serde::{Deserialize, Serialize};
 
 use crate::content::file_or_link;
+use crate::glance::{self, Glance, Outline};
 use crate::history::History;
+use crate::listing::Listed;
 use crate::log;
-use crate::record::{Explain, Occasion, Target, changed_at, stamp};
-
-/// An ignored folder or a folder outside any repository with more files is data, and not work.
-const MOST_FILES: usize = 2_000;
-const MOST_INNER_CHECKOUTS: usize = 16;
+use crate::record::{Explain, Occasion, Target, changed_at, settled_stamp};
 
 /// What the last scan saw, by encoded path.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +45,22 @@ pub struct Scanned {
     pub inner: Vec<PathBuf>,
 }
 
+/// One scan of one place.
+struct Scan<'a> {
+    history: &'a History<'a>,
+    root: &'a Path,
+    checkout: Option<&'a Checkout>,
+    explain: Explain<'a>,
+    /// The files that hooks have recorded since the last scan.
+    touched: BTreeSet<PathBuf>,
+    /// How many more bytes of uncommitted files the store takes from this place.
+    room: u64,
+    /// How many files it leaves in [`Seen`].
+    notes: usize,
+    has_failed: bool,
+    scanned: Scanned,
+}
+
 /// A file to look at.
 struct Candidate {
     path: PathBuf,
@@ -72,18 +85,129 @@ impl History<'_> {
     }
 
     /// `root` is a checkout, a plain folder, or empty for the files outside any checkout that have a
-    /// history. No two scans of one root may run at once.
-    pub fn scan(&self, root: &Path, explain: Explain) -> Result<Scanned> {
+    /// history. No two scans of one root may run at once. One that `is_awaited` does nothing just to
+    /// make later ones quicker.
+    pub fn scan(&self, root: &Path, is_awaited: bool, explain: Explain) -> Result<Scanned> {
         let checkout = Checkout::at(root).filter(|_| root.is_absolute());
-        let (slot, marks) = (self.seen(root), store::entries(&self.touched(root))?);
-        let (before, mut scanned) = (slot.load()?.unwrap_or_default(), Scanned::default());
-        let listed = match &checkout {
-            Some(checkout) => self.list_checkout(checkout, &mut scanned.inner)?,
-            None => self.list_folder(root),
-        };
+        let marks = store::entries(&self.touched(root))?;
         let touched =
             marks.iter().filter_map(|mark| log::last(&self.log_named(&paths::name(mark))).ok()?);
-        let touched: BTreeSet<_> = touched.map(|change| change.path).collect();
+        let mut scan = Scan {
+            history: self,
+            root,
+            checkout: checkout.as_ref(),
+            explain,
+            touched: touched.map(|change| change.path).collect(),
+            room: self.limits.max_size / 2,
+            notes: 0,
+            has_failed: false,
+            scanned: Scanned::default(),
+        };
+        match &checkout {
+            Some(checkout) => scan.of_checkout(checkout, is_awaited)?,
+            None => _ = scan.of_all(self.list_folder(root))?,
+        }
+        marks.iter().try_for_each(|mark| self.store.remove(mark))?;
+        // This fails, as it should, if a hook has just left another mark.
+        let _ = std::fs::remove_dir(self.touched(root));
+        let Scan { mut scanned, mut touched, .. } = scan;
+        touched.extend(scanned.unsettled);
+        scanned.unsettled = Vec::from_iter(touched);
+        Ok(scanned)
+    }
+}
+
+impl Scan<'_> {
+    /// Asks git only about the files that differ from the last glance, if that is enough.
+    fn of_checkout(&mut self, checkout: &Checkout, is_awaited: bool) -> Result<()> {
+        let &mut Self { history, root, .. } = self;
+        let slot = history.store.slot::<Glance>(&store::key(&[paths::encode(root)]));
+        let last = slot.load_or_warn().unwrap_or_default();
+        let ground = glance::ground(checkout, &history.limits);
+        let is_wanted = history.limits.is_enabled && (!is_awaited || last.stands_on(&ground));
+        let mut now =
+            is_wanted.then(|| Glance::take(root, ground, &last, &history.limits)).flatten();
+        let few = now.as_ref().and_then(|now| now.changes_since(&last, root, &self.touched));
+        if few.as_ref().is_some_and(BTreeSet::is_empty) {
+            self.scanned.inner = last.outline.inner(root);
+            return Ok(());
+        }
+        if !history.limits.is_enabled {
+            slot.remove()?;
+        }
+        if few.map_or(Ok(false), |few| self.of_few(checkout, &few, &last))? {
+            self.scanned.inner = last.outline.inner(root);
+            now.iter_mut().zip([last]).for_each(|(now, last)| now.carry_on(last));
+        } else {
+            let contents = history.contents(checkout)?;
+            let outline = Outline::of(&contents);
+            let seen = self.of_all(history.list_checkout(root, &contents, &outline))?;
+            self.scanned.inner = outline.inner(root);
+            if let Some(now) = &mut now {
+                now.outline = outline;
+                now.correct(&contents);
+                now.watch(root, seen.files.iter().map(|(path, note)| (path, &note.stamp)));
+            }
+        }
+        if let Some(mut now) = now.filter(|_| !self.has_failed) {
+            (now.room, now.notes) = (self.room, self.notes);
+            history.store.or_warn(slot.save_lazily(&now));
+        }
+        Ok(())
+    }
+
+    /// Looks at these files alone, which are relative to the root. False if that will not do.
+    fn of_few(
+        &mut self,
+        checkout: &Checkout,
+        few: &BTreeSet<PathBuf>,
+        last: &Glance,
+    ) -> Result<bool> {
+        let &mut Self { history, root, .. } = self;
+        let mut all = history.seen(root).load()?.unwrap_or_default();
+        if all.files.len() != last.notes {
+            return Ok(false);
+        }
+        let Some(contents) = Contents::of_files(MINUTE, history.limits.caches, checkout, few)?
+        else {
+            return Ok(false);
+        };
+        let listed = history.list_checkout(root, &contents, &last.outline);
+        let sizes = listed.iter().filter_map(|(path, _)| Some(path.symlink_metadata().ok()?.len()));
+        if sizes.filter(|size| *size <= history.limits.max_file).sum::<u64>() >= last.room {
+            return Ok(false);
+        }
+        self.room = last.room;
+
+        let keys = few.iter().map(|path| paths::encode(&root.join(path)));
+        let before = Seen { files: keys.filter_map(|key| all.files.remove_entry(&key)).collect() };
+        let seen = self.look(&before, listed)?;
+        let has_news = seen != before;
+        all.files.extend(seen.files);
+        self.keep(&all, has_news)?;
+        Ok(true)
+    }
+
+    fn of_all(&mut self, listed: Listed) -> Result<Seen> {
+        let before = self.history.seen(self.root).load()?.unwrap_or_default();
+        let seen = self.look(&before, listed)?;
+        self.keep(&seen, seen != before)?;
+        Ok(seen)
+    }
+
+    fn keep(&mut self, seen: &Seen, has_news: bool) -> Result<()> {
+        self.notes = seen.files.len();
+        let slot = self.history.seen(self.root);
+        match self.notes {
+            0 => slot.remove(),
+            _ if has_news => slot.save_lazily(seen),
+            _ => Ok(()),
+        }
+    }
+
+    /// Records what has changed among the listed and the touched files, and those of `before`.
+    fn look(&mut self, before: &Seen, listed: Listed) -> Result<Seen> {
+        let Self { history, root, checkout, touched, scanned, room, .. } = self;
         let watched =
             before.files.keys().map(|path| paths::decode(path)).chain(touched.iter().cloned());
         let mut all: BTreeMap<_, _> = watched.map(|path| (path, None)).collect();
@@ -100,13 +224,12 @@ impl History<'_> {
         // If the store cannot take them all, the large ones are left out.
         candidates.sort_by_key(Candidate::size);
 
-        let own_root = if checkout.is_some() { root } else { Path::new("") };
-        let (mut seen, mut targets, mut room) =
-            (Seen::default(), Vec::new(), self.limits.max_size / 2);
+        let own_root = if checkout.is_some() { *root } else { Path::new("") };
+        let (mut seen, mut targets) = (Seen::default(), Vec::new());
         for candidate @ Candidate { path, found, is_listed, is_ignored } in &candidates {
             let (key, mut largest) = (
                 paths::encode(path),
-                self.largest(*is_ignored || checkout.is_none() && *is_listed),
+                history.largest(*is_ignored || checkout.is_none() && *is_listed),
             );
             let note = Note { stamp: settled_stamp(found.as_ref()), is_listed: *is_listed };
             let last = before.files.get(&key);
@@ -115,13 +238,13 @@ impl History<'_> {
             if has_changed && !is_ignored {
                 scanned.changed.extend(changed_at(path).map(|changed| (path.clone(), changed)));
             }
-            let has_history = || self.knows(path);
-            if !self.may_store(own_root, path) || !(*is_listed || has_history()) {
+            let has_history = || history.knows(path);
+            if !history.may_store(own_root, path) || !(*is_listed || has_history()) {
                 continue;
             }
             if candidate.size() <= largest {
-                largest = largest.min(room);
-                room = room.saturating_sub(candidate.size());
+                largest = largest.min(*room);
+                *room = room.saturating_sub(candidate.size());
             }
             // Ignored files that are too large are so common that they are not even noted.
             let is_passed_over = || *is_ignored && candidate.size() > largest && !has_history();
@@ -132,130 +255,51 @@ impl History<'_> {
             }
             seen.files.insert(key, note);
         }
-        if room == 0 {
-            let (root, half) = (quote_path(root), size(self.limits.max_size / 2));
-            self.store.warn(format!("{root} has over {half} of uncommitted files, half of history.max_size, so the largest are not kept"));
+        if *room == 0 {
+            let (root, half) = (quote_path(root), size(history.limits.max_size / 2));
+            history.store.warn(format!("{root} has over {half} of uncommitted files, half of history.max_size, so the largest are not kept"));
         }
-        let targets = self.mark_committed(checkout.as_ref(), targets)?;
+        let targets = mark_committed(*checkout, targets)?;
         for target in targets.iter().filter(|target| target.is_committed) {
             seen.files.remove(&paths::encode(&target.path));
         }
-        let recorded = self.record(checkout.as_ref(), &targets, Occasion::Scan, explain);
+        let recorded = history.record(*checkout, &targets, Occasion::Scan, self.explain);
         for path in &recorded.failed {
             seen.files.insert(paths::encode(path), Note { stamp: None, is_listed: true });
         }
-        match seen.files.is_empty() {
-            true => slot.remove()?,
-            false if seen != before => slot.save_lazily(&seen)?,
-            false => {}
+        self.has_failed = !recorded.failed.is_empty();
+        scanned.unsettled = recorded.changes.into_iter().map(|change| change.path).collect();
+        Ok(seen)
+    }
+}
+
+/// A watched file that git does not list is as committed, unless it lies in a cache.
+fn mark_committed(
+    checkout: Option<&Checkout>,
+    targets: Vec<(Target, &Candidate)>,
+) -> Result<Vec<Target>> {
+    let root = checkout.map_or(Path::new(""), |checkout| &checkout.root);
+    let unlisted = targets.iter().filter(|(_, it)| !it.is_listed && it.found.is_some());
+    let unlisted: BTreeSet<_> =
+        unlisted.filter_map(|(_, it)| it.path.strip_prefix(root).ok()).collect();
+    let tracked = match checkout.filter(|_| !unlisted.is_empty()) {
+        Some(checkout) if checkout.head()?.commit.is_some() => {
+            committed_files(checkout, "HEAD", &unlisted, 0)?
         }
-        marks.iter().try_for_each(|mark| self.store.remove(mark))?;
-        // This fails, as it should, if a hook has just left another mark.
-        let _ = std::fs::remove_dir(self.touched(root));
-        let grown = recorded.changes.into_iter().map(|change| change.path).chain(touched);
-        scanned.unsettled = grown.collect::<BTreeSet<_>>().into_iter().collect();
-        Ok(scanned)
-    }
-
-    /// What exists only in the checkout, and whether git ignores it.
-    fn list_checkout(
-        &self,
-        checkout: &Checkout,
-        inner: &mut Vec<PathBuf>,
-    ) -> Result<Vec<(PathBuf, bool)>> {
-        let mut contents = Contents::as_far_as_seen(MINUTE, self.limits.caches, checkout)?;
-        let nested =
-            contents.nested.iter().filter_map(|path| Checkout::at(&checkout.root.join(path)));
-        let nested = nested.filter(|it| !it.is_linked()).map(|it| it.root);
-        let submodules = contents.submodules.iter().map(|path| checkout.root.join(path));
-        inner.extend(submodules.chain(nested).take(MOST_INNER_CHECKOUTS));
-
-        // Of the folders that git tracks nothing in, the outermost one around each file counts.
-        let loose: BTreeSet<_> = contents.folders_without_caches().cloned().collect();
-        let top = |path: &PathBuf| {
-            path.ancestors().filter(|it| loose.contains(*it)).last().map(Path::to_owned)
-        };
-        let mut sizes: BTreeMap<PathBuf, usize> = BTreeMap::new();
-        contents
-            .precious
-            .iter()
-            .filter_map(top)
-            .for_each(|folder| *sizes.entry(folder).or_default() += 1);
-        contents
-            .precious
-            .retain(|path| top(path).is_none_or(|folder| sizes[&folder] <= MOST_FILES));
-
-        let uncommitted = contents.uncommitted().map(|path| (path, false));
-        let all = uncommitted.chain(contents.precious.iter().map(|path| (path, true)));
-        let own =
-            all.filter(|(path, _)| !contents.submodules.iter().any(|it| path.starts_with(it)));
-        let mut own: Vec<_> =
-            own.map(|(path, is_ignored)| (checkout.root.join(path), is_ignored)).collect();
-        // git does not list a folder that has taken the name of a tracked file.
-        let folders = contents.changed.iter().map(|path| checkout.root.join(path));
-        let is_plain_folder =
-            |path: &PathBuf| path.is_dir() && !path.is_symlink() && !path.join(".git").exists();
-        own.extend(folders.filter(is_plain_folder).flat_map(|folder| self.list_folder(&folder)));
-        Ok(own)
-    }
-
-    /// The files of a folder outside any repository, but for caches, repositories and hidden folders.
-    fn list_folder(&self, root: &Path) -> Vec<(PathBuf, bool)> {
-        let is_wanted = |entry: &walk::Entry| {
-            let relative = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            let is_folder = entry.file_type().is_dir();
-            let is_apart =
-                || paths::name(relative).starts_with('.') || entry.path().join(".git").exists();
-            entry.depth() == 0
-                || !(is_cache(root, relative, is_folder, self.limits.caches)
-                    || is_folder && is_apart())
-        };
-        let entries = walk::tree(root).into_iter().filter_entry(is_wanted).flatten();
-        let entries: Vec<_> = entries.take(MOST_FILES + 1).collect();
-        let files =
-            entries.iter().filter(|it| entries.len() <= MOST_FILES && !it.file_type().is_dir());
-        files.map(|entry| (entry.path().to_owned(), false)).collect()
-    }
-
-    /// A watched file that git does not list is as committed, unless it lies in a cache.
-    fn mark_committed(
-        &self,
-        checkout: Option<&Checkout>,
-        targets: Vec<(Target, &Candidate)>,
-    ) -> Result<Vec<Target>> {
-        let root = checkout.map_or(Path::new(""), |checkout| &checkout.root);
-        let unlisted = targets.iter().filter(|(_, it)| !it.is_listed && it.found.is_some());
-        let unlisted: BTreeSet<_> =
-            unlisted.filter_map(|(_, it)| it.path.strip_prefix(root).ok()).collect();
-        let tracked = match checkout.filter(|_| !unlisted.is_empty()) {
-            Some(checkout) if checkout.head()?.commit.is_some() => {
-                committed_files(checkout, "HEAD", &unlisted, 0)?
-            }
-            _ => BTreeMap::new(),
-        };
-        let marked = targets.into_iter().map(|(target, candidate)| {
-            let is_tracked =
-                candidate.path.strip_prefix(root).is_ok_and(|it| tracked.contains_key(it));
-            Target {
-                is_committed: !candidate.is_listed && (is_tracked || candidate.found.is_none()),
-                ..target
-            }
-        });
-        Ok(marked.collect())
-    }
+        _ => BTreeMap::new(),
+    };
+    let marked = targets.into_iter().map(|(target, candidate)| {
+        let is_tracked = candidate.path.strip_prefix(root).is_ok_and(|it| tracked.contains_key(it));
+        Target {
+            is_committed: !candidate.is_listed && (is_tracked || candidate.found.is_none()),
+            ..target
+        }
+    });
+    Ok(marked.collect())
 }
 
 impl Candidate {
     fn size(&self) -> u64 {
         self.found.as_ref().map_or(0, Metadata::len)
     }
-}
-
-/// `None` for a file that changed so lately that it could change again and keep its stamp.
-fn settled_stamp(found: Option<&Metadata>) -> Option<String> {
-    let Some(found) = found else { return Some(String::new()) };
-    let changed = mopup_os::fs::changed_at(found);
-    let is_coarse = Timestamp::from(changed).0 % 1_000 == 0;
-    let tick = Duration::from_millis(if is_coarse { 2_000 } else { 20 });
-    (!Timestamp::of_file(changed).is_within(tick)).then(|| stamp(found))
 }

@@ -11,6 +11,7 @@ use mopup_base::{Result, bail, paths, walk};
 
 use crate::change::Change;
 use crate::content::Version;
+use crate::glance::{self, Glance};
 use crate::history::History;
 use crate::log;
 use crate::loss::Discard;
@@ -60,6 +61,12 @@ impl History<'_> {
     /// Drops what is older than `keep`, packs the rest, and then drops the oldest until the store
     /// fits. It never drops the last version of work that is uncommitted, or that a call discarded.
     pub fn upkeep(&self, keep: Duration, pinned: Pinned) -> Result<()> {
+        // Those of writers that were killed are among them.
+        for glance in store::entries(&self.store.path(Glance::FOLDER))? {
+            if self.store.slot_at::<Glance>(glance.clone()).is_older_than(glance::LIFE) {
+                self.store.remove(&glance)?;
+            }
+        }
         if !self.store.path("history").exists() {
             return Ok(());
         }

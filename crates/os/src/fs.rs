@@ -70,6 +70,14 @@ pub fn changed_at(metadata: &fs::Metadata) -> SystemTime {
     changed.unwrap_or_else(SystemTime::now)
 }
 
+/// Tells a file from the others of its disk. Zero where the system does not say.
+pub fn inode(_metadata: &fs::Metadata) -> u64 {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::ino(_metadata);
+    #[cfg(not(unix))]
+    0
+}
+
 /// Renames `from` over `to`. Windows refuses while a reader or a virus scanner has either open, so
 /// there it tries again for up to a second.
 pub fn replace(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {

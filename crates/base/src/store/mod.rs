@@ -26,7 +26,12 @@ pub const CORRUPT: &str = "corrupt";
 /// A file name for any text or bytes, so that ids and paths are never used as names themselves.
 pub fn key(parts: &[impl AsRef<[u8]>]) -> String {
     let joined = bstr::join([0], parts);
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&joined))
+    format!("{:016x}", digest(&joined))
+}
+
+/// Quick, and no defence against someone who looks for a collision.
+pub fn digest(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Runs the scans that hooks ask for. One scan serves all who asked before it began.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -93,7 +94,8 @@ fn serve(context: &Context, place: &Path) -> Result<()> {
     let (history, earlier) = (open(context), context.take_warnings());
     let mut unsettled = Vec::new();
     // A repository that git cannot read is for `doctor` and the agent's own commands to tell of.
-    if let Err(error) = scan(context, &history, place, &[], &mut unsettled) {
+    let is_awaited = served.iter().any(|(_, request)| request.command.is_none());
+    if let Err(error) = scan(context, &history, place, &[], is_awaited, &mut unsettled) {
         context.log(Entry::fault(format!("history could not scan {}: {error}", quote_path(place))));
     }
     let askers: BTreeSet<_> = served.iter().filter_map(|(_, it)| it.asker.as_ref()).collect();
@@ -119,12 +121,13 @@ fn scan(
     history: &History,
     place: &Path,
     outer: &[PathBuf],
+    is_awaited: bool,
     unsettled: &mut Vec<PathBuf>,
 ) -> Result<()> {
     let checkout = Checkout::at(place).filter(|_| place.is_absolute());
     let area = checkout.map_or_else(Area::outside, Area::of);
     let attribution = Attribution::new(context, &area, outer, None);
-    let scanned = history.scan(place, &|sighting| attribution.explain(sighting))?;
+    let scanned = history.scan(place, is_awaited, &|sighting| attribution.explain(sighting))?;
     unsettled.extend(scanned.unsettled);
     if area.checkout.is_some() {
         context.or_warn(claim(context, history, &area, &attribution, scanned.changed));
@@ -133,8 +136,9 @@ fn scan(
     for inner in scanned.inner {
         let is_locked = around.iter().any(|place| lock_name(place) == lock_name(&inner));
         let lock = (!is_locked).then(|| context.store().lock(&lock_name(&inner), LOCK_DEADLINE));
-        let scanned =
-            lock.transpose().and_then(|_lock| scan(context, history, &inner, &around, unsettled));
+        let scanned = lock
+            .transpose()
+            .and_then(|_lock| scan(context, history, &inner, &around, is_awaited, unsettled));
         context.or_warn(scanned);
         if !is_locked && Request::all(context, &queue_of(&inner))?.iter().any(|(_, it)| it.is_due())
         {
@@ -152,14 +156,17 @@ fn claim(
     attribution: &Attribution,
     changed: Vec<(PathBuf, Timestamp)>,
 ) -> Result<()> {
-    let claims = ClaimFolder::of(context, area).claims_here()?;
-    // A script can also undo a neighbour's edit, and with history off no scan would see that.
-    let claimed = claims.iter().flat_map(|posted| posted.claim.files.latest_first());
-    let claimed = claimed.map(|(path, _)| area.file(path));
-    let claimed =
-        claimed.filter(|it| !history.may_store(area.root(), &it.path()) && it.path().exists());
-    let mut files: BTreeMap<_, _> =
-        claimed.filter_map(|it| Some((it.path(), it.changed()?))).collect();
+    let claims = OnceCell::new();
+    let read = || context.or_warn(ClaimFolder::of(context, area).claims_here()).unwrap_or_default();
+    let mut files = BTreeMap::new();
+    // A script can also undo a neighbour's edit, and no scan sees that in a file that is not stored.
+    if !history.limits.is_enabled || !history.limits.exclude.is_empty() {
+        let claimed = claims.get_or_init(read).iter().flat_map(|it| it.claim.files.latest_first());
+        let claimed = claimed.map(|(path, _)| area.file(path));
+        let claimed =
+            claimed.filter(|it| !history.may_store(area.root(), &it.path()) && it.path().exists());
+        files.extend(claimed.filter_map(|it| Some((it.path(), it.changed()?))));
+    }
     files.extend(changed);
 
     let mut by_writer: BTreeMap<&Writer, Vec<File>> = BTreeMap::new();
@@ -172,7 +179,7 @@ fn claim(
         });
         let file = area.file(path.strip_prefix(area.root()).unwrap_or(&path).to_owned());
         if let Some(writer) = command.and_then(|command| command.origin.writer.as_ref())
-            && !claims.iter().any(|posted| explains(posted, &file, changed))
+            && !claims.get_or_init(read).iter().any(|posted| explains(posted, &file, changed))
         {
             by_writer.entry(writer).or_default().push(file);
         }

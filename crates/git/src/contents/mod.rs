@@ -1,9 +1,11 @@
 //! What a checkout holds besides its commits, whatever git's settings and index flags hide.
 
 mod caches;
+mod few;
 mod index;
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use mopup_base::pattern::Pattern;
-use mopup_base::program::Program;
+use mopup_base::program::{Output, Program};
 use mopup_base::time::MINUTE;
 use mopup_base::walk::Deadline;
 use mopup_base::{Error, IoResultExt, Result, bail, failure, paths, store, text};
@@ -124,6 +126,11 @@ struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
+    fn new(checkout: &'a Checkout, caches: &'a [Pattern], until: Deadline) -> Self {
+        let (ignored, found) = Default::default();
+        Self { checkout, original: None, caches, until, must_see_all: false, ignored, found }
+    }
+
     fn run(
         checkout: &'a Checkout,
         original: Option<PathBuf>,
@@ -131,8 +138,7 @@ impl<'a> Scan<'a> {
         until: Deadline,
         must_see_all: bool,
     ) -> Result<Contents> {
-        let (ignored, found) = Default::default();
-        let mut scan = Self { checkout, original, caches, until, must_see_all, ignored, found };
+        let mut scan = Self { original, must_see_all, ..Self::new(checkout, caches, until) };
         scan.read_status()?;
         if !index::is_plain(checkout) {
             scan.read_index()?;
@@ -144,14 +150,20 @@ impl<'a> Scan<'a> {
         Ok(in_checkout(self.checkout).deadline(self.until.left(&self.checkout.root)?))
     }
 
-    fn read_status(&mut self) -> Result<()> {
+    fn status(
+        &self,
+        untracked: &str,
+        pathspecs: &[impl AsRef<OsStr>],
+    ) -> Result<(Vec<Change>, Output)> {
         let mut status = self.git()?;
         if !self.checkout.root.join(".GIT").exists() {
             status = status.args(["-c", "core.ignoreCase=false"]);
         }
-        let options =
-            ["--untracked-files=normal", "--ignored=traditional", "--ignore-submodules=dirty"];
-        let (changes, output) = scan(status, &options, EVERYTHING)?;
+        scan(status, &[untracked, "--ignored=traditional", "--ignore-submodules=dirty"], pathspecs)
+    }
+
+    fn read_status(&mut self) -> Result<()> {
+        let (changes, output) = self.status("--untracked-files=normal", EVERYTHING)?;
         if self.must_see_all && output.stderr.contains_str("could not open directory") {
             bail!("git cannot see all of it: {}", output.complaint());
         }
