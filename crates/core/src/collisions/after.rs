@@ -78,14 +78,16 @@ fn after_command(
     outcome: &Outcome,
 ) -> Result<()> {
     let mut foreseen = Vec::new();
-    if let Some(pending) = pending {
+    if let Some(mut pending) = pending {
         foreseen.extend(pending.files.iter().map(|path| File::at(&paths::decode(path))));
         // A command that failed may have stopped before some of its writes.
         foreseen.retain(|file| {
             !outcome.failed
                 || file.changed().is_some_and(|changed| changed >= pending.started - TICK)
         });
-        // The scan that the history asks for must find these on the claim.
+        // The history speaks for a claim's file only if it was there first, and the scan that it then
+        // asks for must find these on the claim.
+        pending.watch.iter_mut().for_each(|watch| watch.record_named(context, outcome));
         context.or_warn(written::writes(context, me, foreseen.clone()));
         if let Some(watch) = pending.watch {
             let roots = pending.checkouts.iter().map(|visited| &visited.root);

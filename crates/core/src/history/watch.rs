@@ -119,14 +119,8 @@ impl Watch {
         self.running.origin.began = began;
     }
 
-    /// Stores what a command wrote by name, and has the rest looked for. `failed_in` are the checkouts
-    /// where it may have stopped half-way.
-    pub(crate) fn end(
-        mut self,
-        context: &Context,
-        outcome: &Outcome,
-        failed_in: &[&PathBuf],
-    ) -> Result<()> {
+    /// Stores what a command wrote by name.
+    pub(crate) fn record_named(&mut self, context: &Context, outcome: &Outcome) {
         let (mut files, Running { origin, .. }) = (self.files(), &mut self.running);
         if !outcome.duration.is_zero() {
             // It may have waited long for the user's permission.
@@ -134,7 +128,15 @@ impl Watch {
         }
         files.retain(|file| file.changed().is_some_and(|changed| changed >= origin.began - TICK));
         record(context, &Origin { is_inferred: false, ..origin.clone() }, files);
+    }
 
+    /// Has the rest looked for. `failed_in` are the checkouts where it may have stopped half-way.
+    pub(crate) fn end(
+        mut self,
+        context: &Context,
+        outcome: &Outcome,
+        failed_in: &[&PathBuf],
+    ) -> Result<()> {
         let Running { ended, names, is_claimed, .. } = &mut self.running;
         *ended = Some(Timestamp::now());
         *is_claimed = (*is_claimed || outcome.failed) && outcome.changed_files.is_none();
