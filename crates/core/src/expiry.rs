@@ -38,7 +38,10 @@ pub fn run(context: &Context) -> Result<()> {
             && !Party::load(context, &agent.writer()).map_or(true, is_running)
     })?;
     expire_crews(context)?;
-    store.expire(|session: &Session, _| {
+    // Thousands may have ended this week, and a file's age costs far less than its content.
+    let mut sessions = store.slots::<Session>()?;
+    sessions.retain(|slot| slot.is_older_than(WEEK));
+    store.expire_among(sessions, |session, _| {
         let quiet_for = session.last_event.elapsed();
         let is_running =
             || session.is_live(context) && !session.clients.is_empty() && quiet_for < 8 * WEEK;

@@ -91,7 +91,15 @@ impl<'a> Store<'a> {
 
     /// Removes the records of one kind that are over. One that changes meanwhile is asked about again.
     pub fn expire<T: Stored>(self, is_over: impl Fn(&T, &Slot<T>) -> bool) -> Result<()> {
-        for slot in self.slots()? {
+        self.expire_among(self.slots()?, is_over)
+    }
+
+    pub fn expire_among<T: Stored>(
+        self,
+        slots: Vec<Slot<T>>,
+        is_over: impl Fn(&T, &Slot<T>) -> bool,
+    ) -> Result<()> {
+        for slot in slots {
             if slot.load_or_warn().is_some_and(|record| is_over(&record, &slot)) {
                 slot.update(|record| drop(record.take_if(|now| is_over(now, &slot))))?;
             }
