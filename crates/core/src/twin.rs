@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::Context;
 use crate::protocol::{Event, Kind};
 
-/// The longest that the client lets a hook run.
+/// A copy that comes later than this does the step again, which only repeats a message.
 const TOGETHER: Duration = Duration::from_secs(40);
 
 #[derive(Serialize, Deserialize)]

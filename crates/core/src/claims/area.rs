@@ -62,6 +62,12 @@ impl Area {
         File { key: self.key(&relative), relative, area: self.clone() }
     }
 
+    pub(crate) fn changed(&self, relative: &Path) -> Option<Timestamp> {
+        let path = self.root().join(relative);
+        let found = path.ancestors().find_map(|known| known.symlink_metadata().ok())?;
+        Some(Timestamp::of_file(mopup_os::fs::changed_at(&found)))
+    }
+
     pub fn repository_key(&self) -> String {
         self.checkout.as_ref().map_or(OUTSIDE.into(), |it| store::key(&[self.key(&it.common_dir)]))
     }
@@ -113,15 +119,18 @@ impl File {
 
     /// Whether `claims.ignore` lists it.
     pub fn never_collides(&self, settings: &Loaded) -> bool {
-        let ignore = &settings.claims.ignore;
-        ignore.iter().any(|pattern| pattern.matches(&paths::encode_with_slashes(&self.relative)))
+        never_collides(&self.relative, settings)
     }
 
     /// When it last changed. For a file that is gone, when its nearest folder did.
     pub fn changed(&self) -> Option<Timestamp> {
-        let found = self.path().ancestors().find_map(|known| known.symlink_metadata().ok())?;
-        Some(Timestamp::of_file(mopup_os::fs::changed_at(&found)))
+        self.area.changed(&self.relative)
     }
+}
+
+pub(crate) fn never_collides(relative: &Path, settings: &Loaded) -> bool {
+    let ignore = &settings.claims.ignore;
+    ignore.iter().any(|pattern| pattern.matches(&paths::encode_with_slashes(relative)))
 }
 
 /// `files` in groups that share an area, without repeats.

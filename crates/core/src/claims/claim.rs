@@ -109,7 +109,11 @@ impl Claim {
 
     /// Names one version of something on this claim, for [`Warning::facts`].
     pub(crate) fn fact(&self, stamp: i64) -> String {
-        store::key(&[self.writer.key(), stamp.to_string()])
+        Self::fact_of(&self.writer, stamp)
+    }
+
+    pub(crate) fn fact_of(writer: &Writer, stamp: i64) -> String {
+        store::key(&[writer.key(), stamp.to_string()])
     }
 
     pub(crate) fn reserve(&mut self, files: &[File], writer: &Party) {

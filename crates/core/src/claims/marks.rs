@@ -68,6 +68,11 @@ impl Marks {
         self.marks.iter().map(|line| key_of(line))
     }
 
+    /// By key.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, Mark<'_>)> {
+        self.marks.iter().filter_map(|line| Some((key_of(line), mark_of(line)?)))
+    }
+
     fn place_of(&self, key: &str) -> Result<usize, usize> {
         self.marks.binary_search_by_key(&key, |line| key_of(line))
     }

@@ -15,8 +15,8 @@ mod marks;
 mod posted;
 pub(crate) mod written;
 
-pub(crate) use area::by_area;
 pub use area::{Area, File};
+pub(crate) use area::{by_area, never_collides};
 pub use claim::{Claim, Reservation, Warning};
 pub use commits::Commits;
 pub use folder::{ClaimFolder, all};

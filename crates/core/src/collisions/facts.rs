@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use mopup_base::time::Timestamp;
 use mopup_git::{Checkout, Head};
@@ -139,11 +140,11 @@ pub enum Harm {
 /// One neighbour's stake in one uncommitted file.
 #[derive(Clone)]
 pub struct Stake {
-    pub owner: Party,
+    pub owner: Rc<Party>,
     pub file: PathBuf,
-    /// Names the claim and the file, and then this version of it, for a warning.
-    pub subject: String,
-    pub fact: String,
+    /// The file's name in claims, and the stamp of this version of it.
+    pub key: String,
+    pub stamp: i64,
     pub is_exclusive: bool,
     /// It only changed while the owner was at work.
     pub is_inferred: bool,

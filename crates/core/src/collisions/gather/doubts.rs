@@ -46,6 +46,9 @@ pub fn about(
     files: &[PathBuf],
     facts: &mut Facts,
 ) -> Result<()> {
+    if files.is_empty() {
+        return Ok(());
+    }
     let (mut stakes, _) = stakes(command.context, me, area, claims, files, false)?;
     stakes.retain(|stake| stake.owner.standing != crate::ledger::Standing::Ended);
     if !stakes.is_empty() {

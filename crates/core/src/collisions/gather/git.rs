@@ -146,9 +146,9 @@ impl<'a> Scene<'a> {
             return Ok(None);
         }
         let changes = self.planner.all_changes()?;
-        let keys = |stakes: &[Stake]| stakes.iter().map(|stake| area.key(&stake.file)).collect();
+        let keys = |stakes: &[Stake]| stakes.iter().map(|stake| stake.key.clone()).collect();
         let (theirs, mine) =
-            match !takes_the_index && changes.iter().map(|it| &it.path).eq(&hit.files) {
+            match !takes_the_index && changes.iter().map(|it| it.path.as_os_str()).eq(&hit.files) {
                 true => (keys(&at_stake), mine),
                 false => {
                     let all = Vec::from_iter(changes.iter().map(|it| it.path.clone()));

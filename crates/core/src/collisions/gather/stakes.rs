@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use mopup_base::paths;
 use mopup_base::time::Timestamp;
 use mopup_git::{self as git, git};
 use mopup_history::Deed;
 
-use crate::claims::{Area, File, Mark, Posted};
+use crate::claims::{Area, Mark, Posted, never_collides};
 use crate::collisions::facts::Stake;
 use crate::ledger::Party;
 use crate::{Context, Result, history};
@@ -26,18 +27,18 @@ pub fn stakes(
     changed: &[PathBuf],
     is_staged: bool,
 ) -> Result<(Vec<Stake>, BTreeSet<String>)> {
-    let files: Vec<_> = changed.iter().map(|path| area.file(path.clone())).collect();
-    let covered = covered(claims, &files);
-    let owners = line_owners(context, area, claims, &covered, is_staged);
+    let keys: Vec<_> = changed.iter().map(|path| area.key(path)).collect();
+    let covered = covered(area, claims, changed, &keys);
+    let owners = line_owners(context, area, &covered, is_staged);
     let mut history = History { root: area.root(), committed_since: BTreeMap::new() };
     let (settings, mut theirs, mut mine) = (area.settings(context), Vec::new(), BTreeSet::new());
     for (posted, files) in claims.iter().zip(&covered) {
         let (is_theirs, is_teammates) =
             (posted.party.is_neighbour_of(me), me.leads(context, &posted.party));
-        for &(file, changed) in files {
-            let hold = posted.exclusive_on(&file.key);
-            let counts = |_: &Mark| hold.is_none() && !file.never_collides(&settings);
-            let mark = posted.claim.mark(&file.key).filter(counts);
+        let owner = Rc::new(posted.party.clone());
+        for &Covered { path, key, mark, changed } in files {
+            let hold = (!posted.claim.holds.is_empty()).then(|| posted.exclusive_on(key)).flatten();
+            let mark = mark.filter(|_| hold.is_none() && !never_collides(path, &settings));
             let Some(stamp) = hold.map(|hold| hold.since.0).or(mark.map(|mark| mark.stamp)) else {
                 continue;
             };
@@ -45,27 +46,27 @@ pub fn stakes(
             let watched = |(since, _): &&(Timestamp, _)| mark.is_some_and(|it| *since <= it.at);
             let is_inferred = mark.is_some_and(|mark| mark.inferred);
             let is_guess = is_theirs && is_inferred && !posted.trusts_scans();
-            let has_work = match (owners.get(&file.key).filter(watched), overlaid) {
+            let has_work = match (owners.get(key).filter(watched), overlaid) {
                 (Some((_, deeds)), _) => deeds.iter().any(|deed| {
                     deed.writer.as_ref() == Some(&posted.claim.writer)
                         && !(is_guess && deed.is_inferred)
                 }),
                 // What is uncommitted now is someone else's if the writer's version went into a commit.
-                (None, Some(mark)) => !is_guess && !history.has_taken(mark, &file.relative)?,
+                (None, Some(mark)) => !is_guess && !history.has_taken(mark, path)?,
                 (None, None) => !is_guess,
             };
             if !has_work {
                 continue;
             }
             if !is_theirs {
-                mine.insert(file.key.clone());
+                mine.insert(key.to_owned());
                 continue;
             }
             theirs.push(Stake {
-                owner: posted.party.clone(),
-                file: file.relative.clone(),
-                subject: format!("{}{}", posted.claim.writer.key(), file.key),
-                fact: posted.claim.fact(stamp),
+                owner: Rc::clone(&owner),
+                file: path.to_owned(),
+                key: key.to_owned(),
+                stamp,
                 is_exclusive: hold.is_some(),
                 is_inferred,
                 is_overlaid: overlaid.is_some(),
@@ -74,27 +75,37 @@ pub fn stakes(
             });
         }
     }
-    theirs.iter_mut().for_each(|stake| {
-        stake.is_shared = !mine.is_empty() && mine.contains(&area.key(&stake.file))
-    });
+    theirs.iter_mut().for_each(|stake| stake.is_shared = mine.contains(&stake.key));
     Ok((theirs, mine))
 }
 
-/// Files, each with when it last changed.
-type Covered<'f> = Vec<(&'f File, Option<Timestamp>)>;
+/// A file that one claim may cover.
+struct Covered<'a> {
+    path: &'a Path,
+    key: &'a str,
+    mark: Option<Mark<'a>>,
+    changed: Option<Timestamp>,
+}
 
 /// For each claim, those of `files` that it may cover, in their order.
-fn covered<'f>(claims: &[Posted], files: &'f [File]) -> Vec<Covered<'f>> {
-    let places: HashMap<_, _> = files.iter().enumerate().map(|(at, it)| (&*it.key, at)).collect();
+fn covered<'a>(
+    area: &Area,
+    claims: &'a [Posted],
+    files: &'a [PathBuf],
+    keys: &'a [String],
+) -> Vec<Vec<Covered<'a>>> {
+    let places: HashMap<_, _> = keys.iter().enumerate().map(|(at, key)| (&**key, at)).collect();
     let mut times = vec![None; files.len()];
-    let of_claim = |Posted { claim, .. }: &Posted| {
-        let own: BTreeSet<_> = match claim.holds.is_empty() {
-            true => claim.files.keys().filter_map(|key| places.get(key).copied()).collect(),
-            false => (0..files.len()).collect(),
+    let of_claim = |Posted { claim, .. }: &'a Posted| {
+        let everything = 0..if claim.holds.is_empty() { 0 } else { files.len() };
+        let mut own: BTreeMap<_, _> = everything.map(|at| (at, None)).collect();
+        let marks = (!claim.has_expired()).then(|| claim.files.all()).into_iter().flatten();
+        own.extend(marks.filter_map(|(key, mark)| Some((*places.get(key)?, Some(mark)))));
+        let cover = |(at, mark): (usize, _)| {
+            let changed = *times[at].get_or_insert_with(|| area.changed(&files[at]));
+            Covered { path: &files[at], key: &keys[at], mark, changed }
         };
-        own.into_iter()
-            .map(|at| (&files[at], *times[at].get_or_insert_with(|| files[at].changed())))
-            .collect()
+        own.into_iter().map(cover).collect()
     };
     claims.iter().map(of_claim).collect()
 }
@@ -104,18 +115,15 @@ fn covered<'f>(claims: &[Posted], files: &'f [File]) -> Vec<Covered<'f>> {
 fn line_owners(
     context: &Context,
     area: &Area,
-    claims: &[Posted],
-    covered: &[Covered],
+    covered: &[Vec<Covered>],
     is_staged: bool,
 ) -> BTreeMap<String, (Timestamp, Vec<Deed>)> {
     let (history, mut owners) = (history::open(context), BTreeMap::new());
     let (mut marked, mut unclear) = (HashSet::new(), BTreeMap::new());
-    for (posted, files) in claims.iter().zip(covered) {
-        for &(file, changed) in files {
-            let Some(mark) = posted.claim.mark(&file.key) else { continue };
-            if !marked.insert(&file.key) || mark.inferred || changed > Some(mark.at) {
-                unclear.insert(file.path(), file);
-            }
+    for file in covered.iter().flatten() {
+        let Some(mark) = file.mark else { continue };
+        if !marked.insert(file.key) || mark.inferred || file.changed > Some(mark.at) {
+            unclear.insert(area.root().join(file.path), file);
         }
     }
     let unclear = unclear.into_iter();
@@ -123,11 +131,10 @@ fn line_owners(
     let unclear: BTreeMap<_, _> = unclear.take(MOST_READ).collect();
     history.owners(&Vec::from_iter(unclear.keys().cloned()), |path, found| {
         let (Ok(found), Some(file)) = (found, unclear.get(path)) else { return };
-        let staged = is_staged
-            .then(|| git::file_at(git(area.root()), git::STAGED, &file.relative))
-            .flatten();
+        let staged =
+            is_staged.then(|| git::file_at(git(area.root()), git::STAGED, file.path)).flatten();
         let deeds = staged.map_or_else(|| found.deeds(), |staged| found.deeds_in(&staged));
-        owners.extend(found.watched_since().map(|since| (file.key.clone(), (since, deeds))));
+        owners.extend(found.watched_since().map(|since| (file.key.to_owned(), (since, deeds))));
     });
     owners
 }

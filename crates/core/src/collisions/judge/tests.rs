@@ -110,10 +110,10 @@ fn a_write_is_judged_by_who_is_at_the_file() {
 fn only_an_active_writers_certain_work_stops_a_command_every_time() {
     let git = |harm, standing, word: &str| {
         let stake = Stake {
-            owner: party("other", standing),
+            owner: party("other", standing).into(),
             file: "a".into(),
-            subject: "a".into(),
-            fact: "1".into(),
+            key: "a".into(),
+            stamp: 1,
             is_exclusive: word == "exclusive",
             is_inferred: word == "inferred",
             is_overlaid: word == "overlaid",

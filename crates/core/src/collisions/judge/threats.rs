@@ -8,6 +8,7 @@ use mopup_git::Head;
 use mopup_os::Process;
 
 use super::objection::{Objection, Topic};
+use crate::claims::Claim;
 use crate::claims::commits::Commit;
 use crate::claims::manual::how_to_lift;
 use crate::collisions::facts::{Harm, Stake, Threat};
@@ -61,9 +62,11 @@ fn git(verb: &str, harm: Harm, stakes: &[Stake], instead: &str) -> Vec<Objection
     };
     let objection = |((is_lasting, _), stakes): ((bool, _), Vec<&Stake>)| {
         let owner = &stakes[0].owner;
-        let files: BTreeSet<_> = stakes.iter().map(|stake| &stake.file).collect();
-        let topics =
-            stakes.iter().map(|stake| Topic::new(topic, &stake.subject, [stake.fact.clone()]));
+        let files: BTreeSet<_> = stakes.iter().map(|stake| stake.file.as_os_str()).collect();
+        let topics = stakes.iter().filter(|_| !is_lasting).map(|Stake { key, stamp, .. }| {
+            let writer = &owner.writer;
+            Topic::new(topic, &format!("{}{key}", writer.key()), [Claim::fact_of(writer, *stamp)])
+        });
         Objection {
             rule: "git",
             reason: format!(
@@ -79,7 +82,7 @@ fn git(verb: &str, harm: Harm, stakes: &[Stake], instead: &str) -> Vec<Objection
                     "{instead} Only if the user wants their work treated so too, repeat the command and it will go through."
                 ),
             },
-            topics: topics.filter(|_| !is_lasting).collect(),
+            topics: topics.collect(),
         }
     };
     groups.into_iter().map(objection).collect()
