@@ -199,3 +199,20 @@ fn a_file_whose_earlier_version_is_unknown_is_never_deleted() {
     repo.ask("undo --session A --yes").exits(1).says("was not stored");
     assert_eq!(repo.read("data.log"), "small\n");
 }
+
+#[test]
+fn a_session_keeps_its_name_after_its_end() {
+    let world = World::new();
+    let (repo, ..) = shared(&world);
+    for (id, name, file) in [("one", "api", "a"), ("two", "docs", "b"), ("three", "docs", "f")] {
+        let session = world.session(id, &repo).with_client();
+        session.status_file(serde_json::json!({"name": name}));
+        session.start().ok();
+        session.edit(file, "mine\n");
+        session.end("other").ok();
+        session.crash();
+    }
+    repo.ask("undo --session docs --yes").exits(2).says("\"two\"").says("\"three\"");
+    repo.ask("undo --session api --yes").ok();
+    assert_eq!([repo.read("a"), repo.read("b")], ["a\n", "mine\n"]);
+}

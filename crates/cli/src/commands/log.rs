@@ -1,6 +1,6 @@
 //! `mopup log`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use console::style;
 use mopup_base::journal::{self, Entry, Logged};
@@ -40,12 +40,13 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let journal = journal::read(context.store())?;
-    let ids: BTreeSet<_> = journal.iter().filter_map(|it| it.session.as_ref()).collect();
-    let names: BTreeMap<_, _> =
-        ids.into_iter().map(|id| (id, sessions::name_of(context, id))).collect();
-    let is_of_session = |entry: &Entry| match (&args.session, &entry.session) {
+    let mut names = BTreeMap::new();
+    let mut name_of = |id: &String| {
+        names.entry(id.clone()).or_insert_with(|| sessions::name_of(context, id)).clone()
+    };
+    let mut is_of_session = |entry: &Entry| match (&args.session, &entry.session) {
         (None, _) => true,
-        (Some(wanted), Some(id)) => id.starts_with(wanted) || names[id] == *wanted,
+        (Some(wanted), Some(id)) => id.starts_with(wanted) || name_of(id) == *wanted,
         (Some(_), None) => false,
     };
     let matching: Vec<_> = journal
@@ -69,7 +70,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     } else if !older.is_empty() && args.limit.is_none() {
         say!("{}", style(format!("({} older: mopup log --all)", older.len())).dim());
     }
-    shown.iter().for_each(|entry| print(entry, entry.session.as_ref().map(|id| &names[id])));
+    shown.iter().for_each(|entry| print(entry, entry.session.as_ref().map(&mut name_of)));
     Ok(())
 }
 
@@ -114,7 +115,7 @@ fn sentence(entry: &Entry) -> String {
     sentence + ending
 }
 
-fn print(entry: &Entry, session: Option<&String>) {
+fn print(entry: &Entry, session: Option<String>) {
     let session = session.iter().map(|name| format!("  session {}", clean(name)));
     say!(
         "{}  {}{}",

@@ -10,7 +10,8 @@ use super::requests::{Request, name_key};
 use crate::claims::manual::acting_writer;
 use crate::ledger::{Party, enclosing_sessions};
 use crate::protocol::Writer;
-use crate::{Context, Result, mail};
+use crate::resume::Resume;
+use crate::{Context, Error, Result, mail};
 
 /// The writer whose shell this command runs in.
 pub fn caller(context: &Context) -> Option<Writer> {
@@ -68,10 +69,16 @@ pub fn writer_named<'a>(
         _ => (name, None),
     };
     let by_ledger = acting_writer(context, Some(session))?.session;
-    // A short id such as `api` is a name in itself, and not the start of `api-docs`.
-    let session = match by_ledger == session && session.len() >= SHORTEST_START {
-        true => only_beginning(session, &sessions)?,
-        false => by_ledger,
+    let is_called = |id: &&&str| Resume::last_name(context, id).as_deref() == Some(session);
+    let session = match sessions.contains(session) || by_ledger != session {
+        true => by_ledger,
+        false => match sessions.iter().filter(is_called).collect::<Vec<_>>()[..] {
+            [] if session.len() >= SHORTEST_START => only_beginning(session, &sessions)?,
+            // A short id such as `api` is a name in itself, and not the start of `api-docs`.
+            [] => by_ledger,
+            [only] => (*only).to_owned(),
+            ref several => return Err(ambiguous(session, several)),
+        },
     };
     let own = known.iter().filter(|writer| writer.session == session);
     let agents = own.filter_map(|writer| writer.agent.as_deref()).collect();
@@ -87,9 +94,10 @@ fn only_beginning(start: &str, ids: &BTreeSet<&str>) -> Result<String> {
     match fitting[..] {
         [only] => Ok((*only).to_owned()),
         _ if fitting.is_empty() || ids.contains(start) => Ok(start.to_owned()),
-        _ => {
-            Err(Problem::Ambiguous(start.to_owned(), fitting.iter().map(|id| quote(id)).collect())
-                .into())
-        }
+        _ => Err(ambiguous(start, &fitting)),
     }
+}
+
+fn ambiguous(name: &str, ids: &[&&str]) -> Error {
+    Problem::Ambiguous(name.to_owned(), ids.iter().map(|id| quote(id)).collect()).into()
 }

@@ -85,8 +85,14 @@ impl Resume {
 
     /// The name that its client shows, or last showed.
     pub fn name_of(context: &Context, session: &Session) -> Option<String> {
-        let stored = || Self::slot(context, &session.id).load_or_warn()?.name;
-        session.status(context).and_then(|it| it.name).or_else(stored)
+        session
+            .status(context)
+            .and_then(|it| it.name)
+            .or_else(|| Self::last_name(context, &session.id))
+    }
+
+    pub(crate) fn last_name(context: &Context, session: &str) -> Option<String> {
+        Self::slot(context, session).load_or_warn()?.name
     }
 
     /// No hook of mopup's hears of a turn that was interrupted before its first call.
@@ -221,12 +227,9 @@ impl Resume {
     /// Forgets those whose session the ledger has forgotten, and the files that only they named.
     pub(crate) fn expire(context: &Context) -> Result<()> {
         let store = context.store();
-        store.expire(|it: &Self, slot| {
-            slot.is_older_than(mopup_base::time::DAY)
-                && !Session::slot(context, &it.session).exists()
-        })?;
-        let named =
-            store.all::<Self>()?.into_iter().flat_map(|it| it.flags).collect::<Vec<_>>().concat();
+        let mut slots = store.slots::<Self>()?;
+        slots.retain(|slot| slot.is_older_than(7 * mopup_base::time::DAY));
+        store.expire_among(slots, |it, _| !Session::slot(context, &it.session).exists())?;
         let files = store::entries(&store.path(Self::FOLDER))?
             .into_iter()
             .filter(|it| paths::has_ending(it, "flag"));
@@ -234,9 +237,15 @@ impl Resume {
             paths::modified(file).and_then(|at| at.elapsed().ok())
                 > Some(30 * mopup_base::time::DAY)
         };
-        files
-            .filter(|it| is_old(it) && !named.contains(&*paths::name(it)))
-            .try_for_each(|it| store.remove(&it))
+        let old: Vec<_> = files.filter(is_old).collect();
+        if old.is_empty() {
+            return Ok(());
+        }
+        let named =
+            store.all::<Self>()?.into_iter().flat_map(|it| it.flags).collect::<Vec<_>>().concat();
+        old.iter()
+            .filter(|it| !named.contains(&*paths::name(it)))
+            .try_for_each(|it| store.remove(it))
     }
 }
 
