@@ -79,6 +79,7 @@ fresh=$MOPUP_HOME
 new_state
 for session in $(seq 2000); do
   event "$session" small PostToolUse "$(call Write "\"file_path\":\"$work/small/src/module0/file$((session % 90 + 2)).rs\"")" | mopup-claim-poster
+  event "$session" small PostToolBatch '"tool_calls":[]' | mopup-claim-poster
   event "$session" small SessionEnd '"reason":"other"' | mopup-session-cleaner
 done >/dev/null
 settle

@@ -116,6 +116,9 @@ pub fn from_bytes(bytes: &[u8]) -> PathBuf {
 
 /// `path` as text. A byte that is not UTF-8 becomes NUL and two hex digits; no path holds a NUL.
 pub fn encode(path: &Path) -> String {
+    if let Some(text) = path.to_str() {
+        return text.to_owned();
+    }
     let mut text = String::new();
     for chunk in Vec::from_path_lossy(path).utf8_chunks() {
         text.push_str(chunk.valid());
@@ -141,7 +144,7 @@ pub fn decode(text: &str) -> PathBuf {
 
 /// [`encode`], with `/` between the parts on every system, as git writes paths.
 pub fn encode_with_slashes(path: &Path) -> String {
-    encode(path).replace(std::path::MAIN_SEPARATOR, "/")
+    if IS_WINDOWS { encode(path).replace('\\', "/") } else { encode(path) }
 }
 
 /// For `#[serde(with = "paths::lossless")]` on a `PathBuf`: serde refuses paths that are not UTF-8.

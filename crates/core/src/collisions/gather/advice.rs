@@ -77,6 +77,9 @@ impl Advisor<'_> {
 
     /// `mopup commit` would leave out a file that the caller names and is not known to have written.
     fn commit_by_name(&self) -> Option<String> {
+        if self.named.is_empty() {
+            return None;
+        }
         let (own, git) = (self.own(|_| true), self.aimed("git"));
         let has_shared = self.mine.iter().any(|key| self.theirs.contains(key));
         own.iter().find(|it| !has_shared && !self.mine.contains(&self.area.key(&it.path)))?;

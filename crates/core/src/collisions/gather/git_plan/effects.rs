@@ -229,6 +229,7 @@ impl Planner {
 
     fn unstage(&mut self, paths: &Pathspecs) -> Result<Hit> {
         let (changes, is_certain) = self.changes(paths)?;
+        let changes = changes.into_owned();
         if is_certain {
             self.unstaged.extend(changes.iter().map(|change| change.path.clone()));
         }

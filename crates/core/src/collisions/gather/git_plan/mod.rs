@@ -2,6 +2,7 @@
 
 mod effects;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -187,17 +188,17 @@ impl Planner {
 
     fn hit(&self, harm: Harm, paths: &Pathspecs, is_hit: impl Fn(&Change) -> bool) -> Result<Hit> {
         let (changes, is_certain) = self.changes(paths)?;
-        let files = changes.into_iter().filter(is_hit).map(|change| change.path).collect();
+        let files = changes.iter().filter(|it| is_hit(it)).map(|it| it.path.clone()).collect();
         Ok(Hit { harm, files, is_certain })
     }
 
     /// The uncommitted files under `paths`; or, if those are not known, all of them and `false`.
-    fn changes(&self, paths: &Pathspecs) -> Result<(Vec<Change>, bool)> {
+    fn changes(&self, paths: &Pathspecs) -> Result<(Cow<'_, [Change]>, bool)> {
         let is_all =
             paths.specs.is_empty() || (paths.specs == ["."] && self.folder == self.checkout.root);
         match (!is_all).then(|| git::status(&self.folder, &paths.specs)) {
-            Some(Ok(changes)) => Ok((changes, names_known_files(paths))),
-            _ => Ok((self.all_changes()?.to_vec(), is_all && names_known_files(paths))),
+            Some(Ok(changes)) => Ok((changes.into(), names_known_files(paths))),
+            _ => Ok((self.all_changes()?.into(), is_all && names_known_files(paths))),
         }
     }
 
