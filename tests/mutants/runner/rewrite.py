@@ -8,6 +8,9 @@ import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
 
 PARSER = Parser(Language(tree_sitter_rust.language()))
+CONDITIONS = {"&&", "||", "==", "!=", "<", "<=", ">", ">="}
+# By its type, whether a function's result `it` is true or holds anything.
+IS_FULL = {"bool": "*it", "Option<": "it.is_some()", "Vec<": "!it.is_empty()", "BTree": "!it.is_empty()"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,13 @@ def wrap_function(mutant: Mutant, node: Node, on: str) -> Wrap | None:
         return Wrap(mutant, start, end, f"crate::switch::instead({items}, {{", "})")
     if "impl " in returns:
         return None  # The replacement is `Default::default()`, of no type that can be inferred.
-    return Wrap(mutant, start - 1, end + 1, f"{{ if {on} {{ return {value}; }} ", "}")
+    before, after = f"{{ if {on} {{ return {value}; }} ", "}"
+    for kind, is_full in IS_FULL.items():
+        for outer, asked in (("", "Some(&result)"), ("Result<", "result.as_ref().ok()")):
+            if returns.startswith(f"-> {outer}{kind}"):
+                before += f"let result: {returns.removeprefix('->')} = "
+                after = f"; crate::switch::went({mutant.number}, {asked}.is_some_and(|it| {is_full})); result }}"
+    return Wrap(mutant, start - 1, end + 1, before, after)
 
 
 def wrap_of(mutant: Mutant, source: bytes, root: Node, start: int, end: int) -> Wrap | None:
@@ -105,7 +114,10 @@ def wrap_of(mutant: Mutant, source: bytes, root: Node, start: int, end: int) -> 
         case genre:
             raise SystemExit(f"mutants: {genre} is a kind of mutant that has no switch")
     mutated = source[host.start_byte : start].decode() + replacement + source[end : host.end_byte].decode()
-    return Wrap(mutant, host.start_byte, host.end_byte, f"(if !{on} {{ ", f" }} else {{ {mutated} }})")
+    operator = host.child_by_field_name("operator")
+    is_condition = mutant.listed["genre"] == "MatchArmGuard" or bool(operator and operator.type in CONDITIONS)
+    went = f"crate::switch::went({mutant.number}, " if is_condition else "("
+    return Wrap(mutant, host.start_byte, host.end_byte, f"(if !{on} {{ {went}", f") }} else {{ {mutated} }})")
 
 
 def wraps_for(source: bytes, mutants: list[Mutant]) -> list[Wrap]:

@@ -7,14 +7,24 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static CHOSEN: LazyLock<usize> =
     LazyLock::new(|| std::fs::read_to_string("/tmp/mutant").unwrap().trim().parse().unwrap());
-static IS_NOTED: [AtomicBool; 1 << 16] = [const { AtomicBool::new(false) }; 1 << 16];
+static IS_NOTED: [AtomicBool; 3 << 16] = [const { AtomicBool::new(false) }; 3 << 16];
 
 pub fn on(number: usize) -> bool {
-    if *CHOSEN == 0 && !IS_NOTED[number].swap(true, Ordering::Relaxed) {
-        let notes = std::fs::File::options().append(true).open("/tmp/reached");
-        _ = notes.and_then(|mut notes| notes.write_all(format!("{number}\n").as_bytes()));
-    }
+    note(number);
     *CHOSEN == number
+}
+
+/// Notes which way the original code went at a mutant, and passes that on.
+pub fn went(number: usize, way: bool) -> bool {
+    note(number + ((1 + usize::from(way)) << 16));
+    way
+}
+
+fn note(sign: usize) {
+    if *CHOSEN == 0 && !IS_NOTED[sign].swap(true, Ordering::Relaxed) {
+        let notes = std::fs::File::options().append(true).open("/tmp/reached");
+        _ = notes.and_then(|mut notes| notes.write_all(format!("{sign}\n").as_bytes()));
+    }
 }
 
 /// Gives a function that returns `impl Iterator` one type for its mutant and for its own body.
