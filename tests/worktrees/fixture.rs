@@ -5,6 +5,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mopup_test_support::{Repo, Run, RunExt, World};
 use serde_json::Value;
@@ -196,4 +197,26 @@ impl Drop for Holder {
 pub fn pass(world: &World) {
     world.wait_for_workers();
     world.mopup(&["worker", "pass"]).ok();
+}
+
+/// Asks the guards about `command` for a session that has had no warning yet.
+#[track_caller]
+fn ask_anew(folder: &Repo, command: &str, code: i32) -> Run {
+    static SESSIONS: AtomicUsize = AtomicUsize::new(0);
+    let id = format!("new-{}", SESSIONS.fetch_add(1, Ordering::Relaxed));
+    let session = folder.world.session(&id, folder);
+    let answer = session.ask_bash(command);
+    assert_eq!(answer.code, Some(code), "{command}: {answer:#?}");
+    session.end_turn();
+    answer
+}
+
+#[track_caller]
+pub fn denied(folder: &Repo, command: &str) -> Run {
+    ask_anew(folder, command, 2).denied()
+}
+
+#[track_caller]
+pub fn permitted(folder: &Repo, command: &str) -> Run {
+    ask_anew(folder, command, 0).passes()
 }

@@ -41,3 +41,12 @@ fn the_folders_of_other_tools_are_searched_three_deep_and_not_through_links() {
     home.sh("ln -s ../../../trees .codex/worktrees/link");
     assert_eq!(Vec::from_iter(home.sweep(&["--all"]).into_keys()), ["near"]);
 }
+
+#[test]
+fn a_worktree_that_is_out_of_sight_is_still_known_by_its_path() {
+    let world = world();
+    let repo = world.repo("app");
+    let tree = repo.tree("x");
+    repo.sh("mv ../trees ../unmounted");
+    repo.mopup(&["worktree", "abandon", tree.root.to_str().unwrap()]).exits(1).says("out of sight");
+}

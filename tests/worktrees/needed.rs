@@ -12,15 +12,21 @@ fn a_branch_with_a_lasting_role_keeps_its_worktree() {
              git push -q origin :gone");
     repo.tree("develop");
     repo.tree_with_commit("task").sh("git push -qu origin task");
-    repo.sh("git merge -q task");
+    repo.tree_with_commit("release-2").sh("git push -qu origin release-2");
+    repo.tree("follower").sh("git push -qu origin follower");
+    world.folder("trees/team").commit_file("team", "");
+    repo.sh("git merge -q task release-2 team");
     let kept = "still-needed";
     let rows = repo.assert_sweep(&[
         ("develop", kept),
         ("team", kept),
+        ("release-2", kept),
+        ("follower", kept),
         ("gone", "merged"),
         ("task", "merged"),
     ]);
     assert!(text(&rows["team"]["reason"]).contains("origin/team"), "{rows:#?}");
+    assert!(!text(&rows["team"]["reason"]).contains("cannot tell"), "{rows:#?}");
     assert!(repo.has_branch("develop") && repo.has_branch("team"));
     assert_eq!(repo.mopup(&["review", "--here", "--json"]).ok().json()["waiting"], 0);
     repo.mopup(&["worktree", "abandon", "develop"]).ok();
@@ -33,6 +39,7 @@ fn what_the_repository_points_into_is_kept_and_the_reason_says_what() {
     let cases = [
         ("hooked", "echo \"$T/hooked/.venv/bin/python x\" > .git/hooks/pre-commit", "pre-commit"),
         ("near", "echo ../trees/near/lint > .git/hooks/pre-push", "pre-push"),
+        ("entered", "echo 'cd ../trees/entered' > .git/hooks/pre-rebase", "pre-rebase"),
         ("filter", "git config merge.ours.driver \"$T/filter/merge %A\"", "config"),
         ("linked", "ln -s ../trees/linked/src shared", "shared"),
         (
@@ -49,11 +56,17 @@ fn what_the_repository_points_into_is_kept_and_the_reason_says_what() {
     let allowed = serde_json::json!({"permissions": {"allow": [repo.tree("allowed").path("run")]}});
     repo.write(".claude/settings.local.json", allowed.to_string());
     repo.tree("hook");
+    repo.tree("mentioned");
+    repo.worktree("app/run", "run");
+    // A password manager may serve a file through a pipe.
+    repo.sh("echo ../trees/mentioned/a > README; mkfifo .envrc");
     repo.worktree("home/at-home", "at-home");
     repo.write(".git/hooks/post-merge", "~/at-home/run");
     let rows = repo.assert_sweep(&[
         ("at-home", "still-needed"),
         ("hook", "merged"),
+        ("mentioned", "merged"),
+        ("run", "merged"),
         ("allowed", "merged"),
     ]);
     for (name, _, file) in cases {

@@ -211,6 +211,7 @@ fn the_report_has_each_folder_once_with_its_size_and_review_has_what_is_left() {
     let rows = report["repositories"][0]["worktrees"].as_array().unwrap();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| text(&row["name"]))), ["done", "open"]);
     assert_eq!(rows[0]["bytes"], bytes);
+    assert_eq!(report["repositories"][0]["in_review"], 1);
     repo.mopup(&["review"]).ok().says("--abandon");
 }
 

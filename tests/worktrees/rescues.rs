@@ -2,7 +2,7 @@
 
 use mopup_test_support::{Repo, World};
 
-use crate::fixture::{RepoExt, files, text};
+use crate::fixture::{RepoExt, before_git, denied, files, text};
 
 const DISCARD: &str = "git reset -q --hard && git clean -qfdx";
 
@@ -205,4 +205,65 @@ fn a_link_is_restored_beside_one_that_points_elsewhere_and_not_beside_its_like()
     let restored = repo.mopup(&["restore", &id, "--json"]).ok().json();
     assert_eq!(restored["files"], serde_json::json!(["same"]));
     assert_eq!([repo.read("other"), repo.read(format!("other.rescued-{id}"))], ["b\n", "a\n"]);
+}
+
+#[test]
+fn a_removed_repository_comes_back_with_its_empty_folders() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.repo("app/inner").sh("mkdir empty empty-too");
+    discard(&repo, "rm -rf inner");
+    repo.restore_latest().ok();
+    for folder in ["empty", "empty-too", ".git/refs/tags"] {
+        assert!(repo.path("inner").join(folder).is_dir(), "{folder}");
+    }
+}
+
+#[test]
+fn a_rescue_has_a_size_limit_of_its_own_however_large_a_file_may_be() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.config("[history]\nmax_file = \"1GB\"");
+    std::fs::File::create(repo.path("huge")).unwrap().set_len(100_000_001).unwrap();
+    denied(&repo, "git clean -f").says("huge").says("size limit of a rescue");
+}
+
+#[test]
+fn a_rescue_has_a_short_id_and_there_is_none_of_files_that_may_not_be_stored() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.config("[history]\nexclude = [\"*.pem\"]");
+    repo.write("key.pem", "secret");
+    repo.world.session("A", &repo).ask_bash("git clean -f");
+    assert!(repo.rescues().is_empty());
+    repo.write("notes", "work");
+    repo.world.session("A", &repo).ask_bash("git clean -f");
+    assert_eq!(text(&repo.rescues()[0]["id"]).len(), 8);
+    assert!(text(&world.journal("rescued")[0]["reason"]).starts_with("saved 1 file"));
+}
+
+#[test]
+fn the_files_of_a_rescue_are_kept_though_its_commit_could_not_be() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.tree("x").write(".env", "secret");
+    before_git(&world, "*fast-import*", "exit 1");
+    denied(&repo, "git worktree remove ../trees/x").says("could not be saved");
+    assert_eq!(repo.rescues()[0]["files"], serde_json::json!([".env"]));
+}
+
+#[test]
+fn an_older_record_whose_ref_was_never_written_is_not_offered() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("echo stashed > a; git stash -q");
+    discard(&repo, "git stash drop");
+    let id = text(&repo.rescues()[0]["id"]).to_owned();
+    let (state, name) = (world.folder(world.state()), format!("rescues/{id}.json"));
+    let mut record: serde_json::Value = serde_json::from_str(&state.read(&name)).unwrap();
+    record.as_object_mut().unwrap().remove("has_ref").unwrap();
+    state.write(name, record.to_string());
+    assert_eq!(repo.rescues().len(), 1);
+    repo.git(&["update-ref", "-d", &format!("refs/mopup/rescues/{id}")]);
+    assert!(repo.rescues().is_empty());
 }

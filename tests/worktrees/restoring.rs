@@ -103,21 +103,25 @@ fn what_a_person_left_in_a_build_folder_or_a_virtualenv_comes_back() {
     // git reports `build` as ignored, as all that it holds is. `python -m venv` writes the `*`.
     tree.sh("mkdir -p target/notes target/debug build tools/lib node_modules");
     tree.write("tools/.gitignore", "*\n");
+    tree.sh("ln -s report.md target/latest");
     let own = ["target/report.md", "target/notes/plan.md", "build/.env", "tools/deploy.py"];
     let built = [
         "tools/pyvenv.cfg",
         "tools/lib/six.py",
         "node_modules/x.js",
         "target/debug/app",
+        "target/debug/.fingerprint/app",
         "store/CACHEDIR.TAG",
     ];
     own.iter().chain(&built).for_each(|file| _ = tree.write(file, file));
     std::fs::File::create(tree.path("target/debug/app")).unwrap().set_len(21_000_000).unwrap();
 
     repo.assert_sweep(&[("x", "merged")]);
+    assert!(repo.rescues()[0]["files"].to_string().contains("target/report.md"));
     repo.restore_latest().ok();
     assert_eq!(own.map(|file| tree.read(file)), own);
-    assert_eq!(built.map(|file| tree.path(file).exists()), [false; 5]);
+    assert!(tree.path("target/latest").is_symlink());
+    assert_eq!(built.map(|file| tree.path(file).exists()), [false; 6]);
     assert_eq!(tree.git(&["status", "--porcelain"]), "");
 }
 
