@@ -69,3 +69,28 @@ fn every_checkout_that_a_command_writes_in_is_compared() {
     world.wait_for_workers();
     assert_eq!(crate::is_inferred(&second, "A", "made"), Some(true));
 }
+
+#[test]
+fn a_switch_by_a_script_is_the_callers_own_in_every_checkout_that_its_command_writes_in() {
+    let world = World::new();
+    let repos = [world.repo("first"), world.repo("second")];
+    let a = world.session("A", &world.root);
+    let writes = "echo x >> first/a; echo x >> second/a";
+    a.bash(writes);
+    world.write("script.sh", "git -C first switch -qc new; git -C second switch -qc new");
+    a.bash(&format!("{writes}; sh script.sh"));
+    repos.iter().for_each(|repo| _ = permitted(&a.in_folder(repo), "git commit -am x"));
+}
+
+#[test]
+fn a_failed_command_that_the_checker_never_saw_claims_what_changed_in_its_stated_duration() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    let mut call = Session::bash_call("echo x > new; false");
+    call["duration_ms"] = 60_000.into();
+    repo.write("new", "x");
+    // The change must be more than a tick old.
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    a.send(POSTER, "PostToolUseFailure", call).passes();
+    b.ask_write("new").denied().says("wrote it");
+}

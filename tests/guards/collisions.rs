@@ -237,6 +237,11 @@ fn files_outside_any_repository_collide_too() {
     let notes = world.home.join(if cfg!(windows) { "notes '1'.md" } else { "notes \"1\".md" });
     a.write(&notes, "x");
     b.ask_write(&notes).denied();
+
+    // With no history, git is asked about a file, but not out here.
+    world.config(crate::NO_HISTORY);
+    a.write("../other", "x");
+    assert_eq!(b.ask_write("../other").denied().for_user(), "");
 }
 
 #[test]

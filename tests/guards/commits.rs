@@ -1,6 +1,6 @@
 //! Commits have owners.
 
-use mopup_test_support::{Repo, Session, World};
+use mopup_test_support::{POSTER, Repo, Session, World, files};
 
 use crate::{denied_once, permitted};
 
@@ -146,4 +146,43 @@ fn a_commit_has_its_owner_while_the_command_that_made_it_still_runs() {
     a.ask_bash("git commit --allow-empty -m early && npm test").passes();
     repo.commit_all("early");
     denied_once(&b, "git commit --amend -m better").says(r#"session "A""#).says("early");
+}
+
+/// B's `command` makes the commit "of B", and `meanwhile` happens before it ends.
+fn commit_slowly(repo: &Repo, b: &Session, command: &str, meanwhile: impl FnOnce()) {
+    let call = Session::bash_call(command);
+    b.ask(&call).passes();
+    repo.commit_all("of B");
+    meanwhile();
+    b.send(POSTER, "PostToolUse", call).passes();
+    b.end_turn();
+}
+
+#[test]
+fn a_slow_command_gets_its_own_commit_and_none_that_others_made_meanwhile() {
+    let world = World::new();
+    let (repo, a, b) = with_commits(&world);
+    let named = "git commit --allow-empty -m 'of B' && npm test";
+    commit_slowly(&repo, &b, named, || _ = repo.commit_all("by a person"));
+    permitted(&a, "git reset --soft HEAD~1");
+
+    repo.git(&["push", "-q"]);
+    let unnamed = "git commit --allow-empty -F ../message && npm test";
+    commit_slowly(&repo, &b, unnamed, || commit(&a, "three"));
+    denied_once(&b, "git commit --amend -m better").says("add three").says("without `--amend`");
+    denied_once(&a, "git reset --soft HEAD~2").says("1 unpushed").says("of B").says("git revert");
+}
+
+#[test]
+fn a_commit_has_its_owner_with_no_reflog_and_no_history() {
+    let world = World::new();
+    world.config(crate::NO_HISTORY);
+    let repo = world.repo("app");
+    repo.git(&["config", "core.logAllRefUpdates", "false"]);
+    files::remove_dir_all(repo.path(".git/logs")).unwrap();
+    let [a, b] = ["A", "B"].map(|id| world.session(id, &repo));
+    a.bash("git commit -m 'of nothing'");
+    permitted(&b, "git commit --amend -m better");
+    commit(&a, "one");
+    denied_once(&b, "git commit --amend -m better").says("add one");
 }

@@ -36,6 +36,9 @@ fn after_a_crash_an_uncommitted_file_stops_a_write_once() {
     a.ask_write("src/lib.rs").silent();
     repo.write("src/lib.rs", "cut sh");
     a.crash();
+    let elsewhere = world.session("elsewhere", repo.worktree("tree", "tree"));
+    elsewhere.write("a", "mends nothing here");
+    elsewhere.end("other").passes();
 
     b.start().says(r#"session "A" crashed"#).says(r#""a""#);
     b.write("b", "first");

@@ -71,6 +71,17 @@ fn a_record_from_a_newer_mopup_is_left_alone() {
     fs::write(&path, "{\"version\":2}\n").unwrap();
     b.ask_write("a").ok().says("needs a newer mopup");
     assert!(path.exists());
+    // Its digest may mean something else.
+    fs::write(&path, format!("{{\"version\":2,\"digest\":\"\"{:5000}}}\n", "")).unwrap();
+    world.session("C", &b.cwd).ask_write("b").ok().says("needs a newer mopup");
+}
+
+#[test]
+fn a_lasting_denial_does_not_need_the_callers_own_claim() {
+    let world = World::new();
+    let (_, _, b) = shared(&world);
+    fs::write(claim_of(&world, "B"), "{\"version\":2}\n").unwrap();
+    b.ask_bash("git reset --hard").denied().says(r#"session "A""#);
 }
 
 #[test]

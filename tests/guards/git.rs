@@ -225,6 +225,8 @@ fn a_neighbour_that_has_ended_or_gone_quiet_earns_one_warning() {
     let (repo, a, b) = shared(&world);
     world.set_clock(MINUTE * 16);
     denied_once(&b, "git restore a").says("not active");
+    permitted(&b, "git restore a");
+    assert_eq!(world.journal("retried").len(), 1, "only the first repeat is logged");
     a.end("other").passes();
     denied_once(&world.session("C", &repo), "git stash").says("has ended");
 }

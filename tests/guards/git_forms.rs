@@ -9,7 +9,12 @@ fn a_word_that_could_be_a_path_or_a_commit_is_looked_up() {
     let world = World::new();
     let (repo, _, b) = shared(&world);
     repo.worktree("other", "other").commit_all("ahead");
-    for command in ["git reset other", "git checkout -", "git checkout only-on-a-remote"] {
+    for command in [
+        "git reset other",
+        "git checkout -",
+        "git checkout only-on-a-remote",
+        "git update-ref main-worktree/HEAD other",
+    ] {
         always_denied(&b, command).says("would move the branch under");
     }
     always_denied(&b, "git checkout a b").says("would discard");
@@ -22,9 +27,13 @@ fn a_word_that_could_be_a_path_or_a_commit_is_looked_up() {
 fn what_leaves_a_neighbours_file_alone_passes() {
     let world = World::new();
     let (_, _, b) = shared(&world);
-    for command in
-        ["git add", "git checkout-index -f", "git checkout-index -f b", "git bisect good"]
-    {
+    for command in [
+        "git add",
+        "git -C src checkout -- .",
+        "git checkout-index -f",
+        "git checkout-index -f b",
+        "git bisect good",
+    ] {
         permitted(&b, command).silent();
     }
     always_denied(&b, "git checkout-index -f a").says("stopped `git checkout-index`");
@@ -128,6 +137,7 @@ fn beside_an_idle_neighbour_what_discards_nothing_is_not_looked_into() {
         "git reset --soft HEAD~1",
         "git rebase main",
         "git rm --cached a",
+        "rm -rf $(./what)",
     ] {
         permitted(&a, command).silent();
     }

@@ -207,7 +207,9 @@ fn what_hosts_a_session_is_protected_like_the_session() {
     for command in ["kill 80", "pkill zsh", "screen -S work -X quit", "screen -X quit"] {
         as_b(&world, command).denied().says(r#"session "A""#);
     }
-    for command in ["kill 81", "pkill fish", "screen -S spare -X quit", "screen -ls"] {
+    for command in
+        ["kill 81", "pkill -HUP init", "pkill fish", "screen -S spare -X quit", "screen -ls"]
+    {
         as_b(&world, command).passes();
     }
 }

@@ -1,5 +1,6 @@
 //! The claim poster and the two guards, through the built executables.
 
+mod advice;
 mod afterwards;
 mod bad_input;
 mod big_claims;
@@ -7,6 +8,7 @@ mod briefing;
 mod collisions;
 mod command_table;
 mod commits;
+mod edits;
 mod endings;
 mod faults;
 mod git;
@@ -21,10 +23,13 @@ mod one_folder;
 mod records;
 mod removal;
 mod saving;
+mod sequences;
 mod settings;
 mod shell_writes;
+mod stakes;
 mod stash;
 mod unclear;
+mod underway;
 mod worktrees_policy;
 
 use std::time::Duration;
@@ -32,6 +37,7 @@ use std::time::Duration;
 use mopup_test_support::{Repo, Session, World};
 
 const MINUTE: Duration = Duration::from_secs(60);
+const NO_HISTORY: &str = "[history]\nenabled = false";
 
 /// Two sessions in one checkout. `A` has uncommitted work in `a`.
 fn shared<'w>(world: &'w World) -> (Repo<'w>, Session<'w>, Session<'w>) {
@@ -66,7 +72,7 @@ fn always_denied(session: &Session, command: &str) -> mopup_test_support::Run {
 #[track_caller]
 fn denied_once(session: &Session, command: &str) -> mopup_test_support::Run {
     let first = session.ask_bash(command);
-    assert_eq!(first.code, Some(2), "{command} passed");
+    assert_eq!(first.code, Some(2), "{command} passed: {first:#?}");
     session.end_turn();
     permitted(session, command);
     first.denied()

@@ -112,3 +112,14 @@ fn a_pipe_is_left_out_of_a_rescue_but_a_file_that_cannot_be_looked_at_stops_the_
     );
     denied_once(&a, "rm -rf vendor").says("could not be saved");
 }
+
+#[test]
+fn what_else_the_command_removes_is_saved_with_the_repository() {
+    let world = World::new();
+    let (repo, clone) = with_clone(&world, "vendor/library");
+    clone.write("a", "only here");
+    repo.write("a", "precious");
+    world.session("A", &repo).bash("rm -rf vendor a");
+    restore_latest(&repo);
+    assert_eq!([repo.read("a"), clone.read("a")], ["precious", "only here"]);
+}

@@ -7,7 +7,7 @@ use mopup_test_support::{Session, World};
 use crate::{MINUTE, shared};
 
 /// Appends to `file` in a way that only the comparison afterwards can see.
-fn by_script(session: &Session, file: &str) -> String {
+pub fn by_script(session: &Session, file: &str) -> String {
     let script = session.world.write("script.sh", format!("echo x >> {file}"));
     // The change must be later than any mark, and file times lag by a tick.
     std::thread::sleep(Duration::from_millis(30));

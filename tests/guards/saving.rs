@@ -182,7 +182,7 @@ fn an_edit_on_top_of_the_callers_own_write_is_saved_before_it_is_overwritten() {
     // A file's time may lag by a tick, and so not yet be later than the write.
     wait_until("the edit is saved", || {
         repo.write("a", "edited by a person");
-        permitted(&a, "echo y > a").for_model().contains("mopup restore")
+        permitted(&a, "echo y > a").for_model().contains("was saved first")
     });
     permitted(&a, "echo y >> a").silent();
 }
@@ -264,7 +264,10 @@ fn each_version_of_a_file_gets_a_rescue_and_one_that_lost_its_ref_is_made_again(
         repo.write("a", content);
         a.bash("git reset --hard");
         let entry = world.journal("rescued").pop().unwrap();
-        assert!(entry["reason"].as_str().unwrap().starts_with("saved 1 file:"), "{entry}");
+        assert!(
+            entry["reason"].as_str().unwrap().starts_with("saved 1 file: a command was about"),
+            "{entry}"
+        );
         entry["details"]["rescue"].as_str().unwrap().to_owned()
     };
     let [one, two] = ["one", "two"].map(discard);
@@ -296,4 +299,24 @@ fn a_clean_worktree_is_saved_for_a_commit_that_nothing_else_keeps() {
     world.session("A", &repo).bash("git worktree remove ../x");
     assert!(world.journal("rescued")[0]["reason"].as_str().unwrap().starts_with("saved commits:"));
     assert!(repo.git(&["for-each-ref", "--contains", &commit]).contains("refs/mopup/rescues"));
+}
+
+#[test]
+fn a_clean_of_an_ignored_file_may_name_it_by_its_absolute_path() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let command = format!("git clean -fX '{}'", repo.write(".env", "secret").display());
+    permitted(&world.session("A", &repo), &command).says("was saved first");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_read_does_not_stop_the_discard_of_a_file_beside_it() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("a", "precious");
+    // Its path is too long for the system.
+    let deep = "name=$(printf %0200d 0); for _ in {1..25}; do mkdir $name && cd $name; done; : > x";
+    world.command("bash").current_dir(&repo).args(["-c", deep]).run().ok();
+    permitted(&world.session("A", &repo), "git checkout -- a").says("was saved first");
 }

@@ -19,6 +19,8 @@ fn another_sessions_entry_is_safe_in_every_worktree() {
         always_denied(&c, command).says("`mopup release --session A`");
     }
     permitted(&c, "git stash list; git stash apply");
+    c.write("b", "x");
+    permitted(&c, "git stash && git stash pop");
     permitted(&a, "git stash pop");
     world.set_clock(MINUTE * 16);
     denied_once(&c, "git stash pop");
@@ -31,7 +33,7 @@ fn a_session_is_shown_where_its_own_entry_went() {
     b.write("b", "x");
     b.bash("git stash push -- b");
     a.bash("git stash");
-    always_denied(&b, "git stash pop").says("Yours is stash@{1}");
+    always_denied(&b, "git stash pop").says("take away stash@{0}").says("Yours is stash@{1}");
     permitted(&b, "git stash pop stash@{1}");
 }
 

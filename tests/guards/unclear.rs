@@ -71,6 +71,7 @@ fn what_is_known_of_it_may_show_that_it_is_harmless() {
         "cd \"$(./where)\" && git status",
         "cat \"$(./what)\"",
         "git add $(./which-files) --dry-run",
+        "git add $(./which-files)",
         &format!("{}ls{}", "echo $(".repeat(300), ")".repeat(300)),
     ] {
         permitted(&b, command);
@@ -112,4 +113,21 @@ fn work_written_while_a_permitted_discard_runs_is_kept_and_its_writer_told() {
     let told = a.ask_bash("ls").says(r#"session "B""#).for_model();
     a.bash(told.split('`').find(|it| it.starts_with("mopup ")).expect(&told));
     assert_eq!(repo.read("a"), "work of A\n");
+}
+
+#[test]
+fn it_is_judged_in_each_checkout_that_it_may_reach_and_in_no_other() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    let b = b.in_folder(repo.worktree("tree", "tree"));
+    for command in [r#"rm -rf "$(./what)""#, r#"cd "$(./where)" && git reset --hard"#] {
+        permitted(&b, command);
+    }
+    for command in [
+        r#"rm -rf "../app/$(./what)""#,
+        r#"cd ../app && rm -rf "$(./what)""#,
+        r#"rm -rf "$(./what)" "../app/$(./what)""#,
+    ] {
+        denied_once(&b, command).says(r#"session "A""#);
+    }
 }
