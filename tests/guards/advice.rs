@@ -56,3 +56,13 @@ fn acting_in_a_neighbours_name_is_stopped_with_what_it_would_do() {
         b.ask_bash(&format!("mopup {verb} --session A")).denied().says(format!("{harm} the work"));
     }
 }
+
+#[test]
+fn a_commit_by_name_is_advised_only_for_a_file_that_mopup_commit_would_leave_out() {
+    let world = World::new();
+    let (repo, _, b) = shared(&world);
+    b.write("b", "x");
+    repo.write("src/lib.rs", "x");
+    b.ask_bash("git add b && git commit -am x").denied().says("`mopup commit -m MESSAGE`");
+    b.ask_bash("git add src/lib.rs && git commit -am x").denied().says("MESSAGE -- b src/lib.rs`");
+}

@@ -93,3 +93,11 @@ fn the_neighbours_crash_stops_an_edit_once() {
     a.crash();
     ask_to_add(&b).denied().says("half-edited");
 }
+
+#[test]
+fn an_mcp_tool_is_shown_the_lines_that_its_edit_would_change() {
+    let world = World::new();
+    let (repo, _, b) = shared(&world);
+    let input = json!({"path": repo.path("a"), "edits": [{"oldText": "of A", "newText": "of B"}]});
+    b.ask(&Session::call("mcp__filesystem__edit_file", input)).denied().says("1: work of A");
+}

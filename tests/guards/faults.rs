@@ -71,9 +71,6 @@ fn a_record_from_a_newer_mopup_is_left_alone() {
     fs::write(&path, "{\"version\":2}\n").unwrap();
     b.ask_write("a").ok().says("needs a newer mopup");
     assert!(path.exists());
-    // Its digest may mean something else.
-    fs::write(&path, format!("{{\"version\":2,\"digest\":\"\"{:5000}}}\n", "")).unwrap();
-    world.session("C", &b.cwd).ask_write("b").ok().says("needs a newer mopup");
 }
 
 #[test]
@@ -256,5 +253,18 @@ fn a_rescue_that_was_not_saved_is_not_offered() {
             repo.mopup(&["restore", "--json"]).ok().json()["rescues"],
             serde_json::json!([])
         );
+    }
+}
+
+#[test]
+fn a_digest_is_not_trusted_in_a_claim_that_is_cut_short_or_newer() {
+    let newer = format!("{{\"version\":2,\"digest\":\"\"{:5000}}}\n", "");
+    for (claim, told) in [("{\"version\":1,\"digest\":\"\",", "set aside"), (&newer, "newer mopup")]
+    {
+        let world = World::new();
+        let (_, _, b) = shared(&world);
+        world.wait_for_workers();
+        fs::write(claim_of(&world, "A"), claim).unwrap();
+        b.ask_bash("cat b").ok().says(told);
     }
 }

@@ -1,6 +1,6 @@
 //! Writes through MCP tools, which only the checker hears of.
 
-use mopup_test_support::{CHECKER, Run, Session, World};
+use mopup_test_support::{CHECKER, POSTER, Run, Session, World};
 use serde_json::{Value, json};
 
 use crate::shared;
@@ -50,4 +50,16 @@ fn what_it_wrote_is_its_callers() {
     repo.write("b", "of B\n");
     b.end_turn();
     a.ask_write("b").denied().says(r#"session "B""#);
+}
+
+#[test]
+fn a_write_whose_end_is_reported_is_claimed_before_the_turn_ends() {
+    let world = World::new();
+    let (repo, _, b) = shared(&world);
+    let call =
+        Session::call("mcp__fs__write_file", json!({"path": repo.path("b"), "content": "of B\n"}));
+    b.send(CHECKER, "PreToolUse", call.clone()).passes();
+    repo.write("b", "of B\n");
+    b.send(POSTER, "PostToolUse", call).passes();
+    assert_eq!(crate::is_inferred(&repo, "B", "b"), Some(false));
 }

@@ -54,3 +54,25 @@ fn work_that_was_committed_before_the_history_began_stops_nobody() {
     repo.commit_all("of B");
     b.ask_write("a").silent();
 }
+
+#[test]
+fn a_file_whose_lines_a_person_has_replaced_is_its_writers_only_under_an_exclusive_claim() {
+    let world = World::new();
+    let (repo, _, b) = shared(&world);
+    // The edit must be later than the mark, and file times lag by a tick.
+    std::thread::sleep(Duration::from_millis(30));
+    repo.write("a", "all by a person\n");
+    permitted(&b, "git checkout -- a");
+    repo.mopup(&["claim", "--exclusive", "--session", "A", "a"]).ok();
+    always_denied(&b, "git checkout -- a");
+}
+
+#[test]
+fn without_a_history_an_ignored_file_is_not_taken_for_committed() {
+    let world = World::new();
+    world.config(NO_HISTORY);
+    let (repo, a, b) = shared(&world);
+    a.write(".env", "x");
+    repo.commit_all("all that git sees");
+    b.ask_write(".env").denied();
+}
