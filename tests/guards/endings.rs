@@ -55,6 +55,19 @@ fn after_a_crash_an_uncommitted_file_stops_a_write_once() {
 }
 
 #[test]
+fn a_write_since_the_crash_clears_the_file_though_the_crashed_writers_lines_stay() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let (a, b) = (world.session("A", &repo).with_client(), world.session("B", &repo));
+    a.write("a", "half\n");
+    a.crash();
+    b.ask_write("a").denied().says("half-edited");
+    b.write("a", "half\nand the rest\n");
+    b.end("other").passes();
+    world.session("C", &repo).ask_write("a").silent();
+}
+
+#[test]
 fn a_clean_exit_is_no_crash() {
     let world = World::new();
     let repo = world.repo("app");
