@@ -352,6 +352,19 @@ fn a_file_that_a_neighbour_wrote_or_is_about_to_write_is_left() {
     }
 }
 
+#[test]
+fn a_file_that_the_callers_own_subagent_wrote_is_left() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let api = world.session("api", &repo);
+    api.subagent("helper").write("a", "by a tool");
+    world.wait_for_workers();
+    repo.write("a", "");
+    world.set_env("CLAUDE_CODE_SESSION_ID", "api");
+    repo.mopup(&["repair", "--yes"]).ok().says("has a claim on \"a\"");
+    assert_eq!(repo.read("a"), "");
+}
+
 /// Runs the command that doctor gives for its one fault.
 fn follow_the_cure(place: &Repo, from: &Repo) {
     let report = place.mopup(&["doctor", "--json"]).exits(1).json();

@@ -59,12 +59,16 @@ fn what_stops_short_of_the_neighbours_commit_passes() {
     let repo = with_commits(&world);
     for command in [
         "git rebase -i HEAD~1",
+        "git reset old -- b",
+        "git update-ref refs/heads/main HEAD~1",
         "git commit --allow-empty -m mine && git reset --soft HEAD^^",
         "git fetch --dry-run . +main:feat",
     ] {
         permitted(&repo, command);
     }
-    denied(&repo, "git rebase -i HEAD~2").says("work on main");
+    for command in ["git rebase -i HEAD~2", "git checkout old -- b && git reset --hard old"] {
+        denied(&repo, command).says("work on main");
+    }
 }
 
 #[test]

@@ -24,8 +24,13 @@ fn a_checkout_in_a_cache_stays_and_what_only_looks_like_one_goes() {
     let (repo, tree) = with_cache(&world);
     repo.worktree("trees/x/node_modules/lost", "lost").sh("rm .git");
     world.repo("library").worktree("trees/x/api/node_modules/fork", "fork");
-    let marks =
-        ["web/node_modules/x/.git", "docs/node_modules/x/HEAD"].map(|it| tree.write(it, ""));
+    let marks = [
+        "web/node_modules/x/.git",
+        "docs/node_modules/x/HEAD",
+        "ui/node_modules/x/objects/a",
+        "ui/node_modules/x/refs/a",
+    ]
+    .map(|it| tree.write(it, ""));
     tree.write("web/node_modules/x/index.js", "built");
     clean(&tree);
     assert_eq!(

@@ -98,6 +98,18 @@ fn a_commit_to_main_during_the_check_is_not_lost() {
 }
 
 #[test]
+fn an_edit_at_the_last_moment_is_not_overwritten_and_is_named() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.tree("x").commit_file("a", "mine\n");
+    let before = repo.tip("main");
+    world.config("[sweep]\nland_check = \"touch ~/checked\"\n");
+    before_git(&world, "*diff-tree*", "[ ! -e $W/home/checked ] || echo meanwhile > $W/app/a");
+    repo.mopup(&["worktree", "land", "x"]).exits(1).says("overwrite uncommitted work: \"a\"");
+    assert_eq!((repo.tip("main"), repo.read("a")), (before, "meanwhile\n".into()));
+}
+
+#[test]
 fn neighbours_work_in_the_main_checkout_is_respected() {
     let world = World::new();
     let repo = world.repo("app");

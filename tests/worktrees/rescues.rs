@@ -2,7 +2,7 @@
 
 use mopup_test_support::{Repo, World};
 
-use crate::fixture::{RepoExt, before_git, denied, files, text};
+use crate::fixture::{RepoExt, before_git, denied, files, pass, text};
 
 const DISCARD: &str = "git reset -q --hard && git clean -qfdx";
 
@@ -266,4 +266,28 @@ fn an_older_record_whose_ref_was_never_written_is_not_offered() {
     assert_eq!(repo.rescues().len(), 1);
     repo.git(&["update-ref", "-d", &format!("refs/mopup/rescues/{id}")]);
     assert!(repo.rescues().is_empty());
+}
+
+#[test]
+fn a_version_that_only_a_rescue_has_outlasts_the_historys_upkeep() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.sh("echo staged > a; git add a; echo working > a");
+    discard(&repo, "git reset -q --hard");
+    repo.prune();
+    world.set_clock(std::time::Duration::from_secs(2 * 24 * 3600));
+    pass(&world);
+    repo.restore_latest().ok();
+    assert_eq!(repo.git(&["show", ":a"]), "staged");
+}
+
+#[test]
+fn the_staged_version_of_a_file_that_is_too_large_is_not_read() {
+    let world = World::new();
+    let repo = world.repo("app");
+    world.config("[history]\nmax_file = \"1KB\"");
+    repo.write("large", [b'x'; 2_000]);
+    repo.sh("echo small > a; git add large");
+    denied(&repo, "git reset --hard").says("large");
+    assert_eq!(repo.rescues()[0]["files"], serde_json::json!(["a"]));
 }

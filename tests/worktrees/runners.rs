@@ -22,6 +22,7 @@ fn a_runner_is_told_from_a_program_that_only_takes_such_words() {
     for command in [
         "notes add 'git reset --hard'",
         "tldr git reset --hard",
+        "pnpm rm a",
         "python3 explain.py git reset --hard",
     ] {
         permitted(&repo, command);
