@@ -28,6 +28,7 @@ fn what_git_can_spare_may_go_while_a_neighbour_works() {
     repo.write("objects/sphere", "the project's own");
     for command in [
         "rm .git/config",
+        "find . -name 'index*' -delete",
         "rm .git/worktrees/x/HEAD",
         "find . -type f -not -path './.git/objects/*' -delete",
     ] {

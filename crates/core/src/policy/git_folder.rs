@@ -45,6 +45,7 @@ fn found_part(command: &Command, write: &Write) -> Option<PathBuf> {
         ("objects", "ab/c"),
         (".git/objects", "pack/pack-1.pack"),
         ("objects", "pack/pack-1.pack"),
+        (".git/index", ""),
         ("index", ""),
         (".git/HEAD", ""),
         ("HEAD", ""),
