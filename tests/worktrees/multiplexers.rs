@@ -55,7 +55,13 @@ fn tmux_may_end_the_panes_and_windows_beside_a_neighbours() {
     tmux("new-window -t theirs: cat");
     start_neighbour(&world, client.trim());
     let here = world.folder("");
-    for command in ["killp -t %0", "respawn-pane -k -t %0", "kill-window -t %1"] {
+    for command in [
+        "killp -t %0",
+        "respawn-pane -k -t %0",
+        "kill-window -t %1",
+        "respawn-window -k -t %1",
+        "respawnw -k -t %1",
+    ] {
         denied(&here, &format!("tmux {command}")).says(r#"session "A""#);
     }
     for command in [
@@ -63,6 +69,8 @@ fn tmux_may_end_the_panes_and_windows_beside_a_neighbours() {
         "kill-window -t %2",
         "kill-session -C -t theirs",
         "respawn-pane -t %0",
+        "respawn-pane -k -t %1",
+        "respawn-window -t %1",
         "select-pane -t %0",
     ] {
         permitted(&here, &format!("tmux {command}"));

@@ -74,6 +74,9 @@ fn questions(command: &[Value]) -> Option<(Vec<String>, Option<Vec<String>>)> {
             (session, ask("list-panes -a :-F #{pane_pid}", false))
         }
         _ if is("kill-window", 6) || verb == "killw" => (window, session),
+        _ if (is("respawn-window", 9) || verb == "respawnw") && options.has("k") => {
+            (window, session)
+        }
         _ if is("kill-pane", 6)
             || verb == "killp"
             || verb.starts_with("respawn") && options.has("k") =>
