@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::paths;
 use mopup_base::text::shell_word;
-use mopup_git::Change;
+use mopup_git::{Change, commit_of};
 use mopup_shell::GitOp;
 
 use super::git_plan::Hit;
@@ -109,9 +109,6 @@ impl Advisor<'_> {
                     self.aimed("mopup")
                 );
             }
-            _ if own.is_empty() => {
-                return "None of the files that it reaches is yours alone, so leave them.".into();
-            }
             GitOp::Clean { .. } => "clean -f",
             GitOp::Reset { mode: mopup_shell::ResetMode::Mixed, .. }
             | GitOp::Restore { worktree: false, .. } => "restore --staged",
@@ -119,11 +116,7 @@ impl Advisor<'_> {
             GitOp::Restore { staged: false, source: None, .. } | GitOp::CheckoutIndex { .. } => {
                 "restore"
             }
-            GitOp::Checkout(it)
-                if !it.force && (it.target.is_none() || it.ambiguous && it.paths.is_absent()) =>
-            {
-                "restore"
-            }
+            GitOp::Checkout(it) if self.takes_from_index(it) => "restore",
             _ => "restore --staged --worktree",
         };
         let is_clean = matches!(op, GitOp::Clean { .. });
@@ -135,6 +128,15 @@ impl Advisor<'_> {
                 self.aimed("git"),
                 words(&own)
             ),
+        }
+    }
+
+    /// Whether it names paths and no commit.
+    fn takes_from_index(&self, checkout: &mopup_shell::Checkout) -> bool {
+        let is_path = |word| matches!(commit_of(self.area.root(), word), Ok(None));
+        match &checkout.target {
+            Some(word) => checkout.ambiguous && is_path(word),
+            None => !checkout.paths.is_absent(),
         }
     }
 
