@@ -131,3 +131,12 @@ fn it_is_judged_in_each_checkout_that_it_may_reach_and_in_no_other() {
         denied_once(&b, command).says(r#"session "A""#);
     }
 }
+
+#[test]
+fn an_exclusive_claim_guards_changes_from_it_though_its_holder_has_written_nothing() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("a", "a person's");
+    repo.mopup(&["claim", "--exclusive", "--session", "person", "a"]).ok();
+    denied_once(&world.session("B", &repo), r#"rm -rf "$(./what)""#).says(r#""a""#);
+}

@@ -58,6 +58,12 @@ impl Posted {
         self.is_here && self.party.standing.is_live() && self.party.is_neighbour_of(me)
     }
 
+    /// Whether its writer is a neighbour of `me`, live or not, that has written or holds something.
+    pub(crate) fn has_neighbours_work(&self, me: &Party) -> bool {
+        let Self { claim, party, .. } = self;
+        !(claim.files.is_empty() && claim.holds.is_empty()) && party.is_neighbour_of(me)
+    }
+
     /// Whether what only changed while its writer was at work counts as written. A program under
     /// `mopup run` has no other way to claim a file. For anyone else it is a guess, and stops nobody.
     pub(crate) fn trusts_scans(&self) -> bool {

@@ -26,7 +26,7 @@ pub fn gather(command: &Command, me: &Party, facts: &mut Facts) -> Result<()> {
     for (checkout, doubts) in places {
         let area = Area::of(checkout);
         let claims = ClaimFolder::of(command.context, &area).claims_here()?;
-        if claims.iter().any(|it| !it.claim.files.is_empty() && it.party.is_neighbour_of(me)) {
+        if claims.iter().any(|posted| posted.has_neighbours_work(me)) {
             let changed = git::status(area.root(), EVERYTHING)?.into_iter().map(|it| it.path);
             let may_hit = |file: &PathBuf| {
                 doubts.iter().any(|it| may_hit(command, it, &area.root().join(file)))

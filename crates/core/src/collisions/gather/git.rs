@@ -129,9 +129,7 @@ impl<'a> Scene<'a> {
     }
 
     fn has_neighbours_work(&self) -> bool {
-        self.claims_here().iter().any(|Posted { claim, party, .. }| {
-            !(claim.files.is_empty() && claim.holds.is_empty()) && party.is_neighbour_of(self.me)
-        })
+        self.claims_here().iter().any(|posted| posted.has_neighbours_work(self.me))
     }
 
     fn threat(&self, op: &GitOp, hit: &Hit) -> Result<Option<Threat>> {
