@@ -3,6 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
+use mopup_test_support::pause::while_reading;
 use mopup_test_support::{Repo, World};
 
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -83,12 +84,16 @@ fn the_least_recently_used_comes_first_and_a_pass_cleans_only_when_disk_is_short
     let world = World::new();
     let repo = app(&world);
     let [recent, old] = ["recent", "old"].map(|it| with_cache(&repo, it));
+    repo.write("node_modules/x", "main");
     let edited = std::fs::File::options().write(true).open(recent.write("a", "edited")).unwrap();
     edited.set_modified(std::time::SystemTime::now() + WEEK / 7).unwrap();
+    drop(edited);
     world.session("A", &repo).start().ok();
     world.wait_for_workers();
     world.set_clock(WEEK);
-    let items = repo.mopup(&["clean", "--json"]).ok().json()["items"].clone();
+    let report = repo.mopup(&["clean", "--json"]).ok().json();
+    let items: Vec<_> =
+        report["items"].as_array().unwrap().iter().filter(|it| it["kind"] == "worktree").collect();
     assert_eq!(
         [&items[0]["path"], &items[1]["path"]],
         [old.root.to_str().unwrap(), recent.root.to_str().unwrap()]
@@ -103,6 +108,8 @@ fn the_least_recently_used_comes_first_and_a_pass_cleans_only_when_disk_is_short
         world.mopup(&["reap", "--scheduled"]).ok();
         assert_eq!(has_cache(&old), stays, "{config}");
     }
+    assert_eq!(world.journal("would-clean").len(), 2);
+    assert!(world.journal("cleaned")[0]["reason"].as_str().unwrap().contains("of caches in"));
 }
 
 #[test]
@@ -166,4 +173,84 @@ fn an_unknown_sessions_files_stay_while_a_client_runs_that_may_be_on_it() {
     sim.set_with(&[], serde_json::json!({}));
     sim.world.mopup(&["clean", "--yes"]).ok();
     assert!(!file.exists());
+
+    sim.world.write(&file, "plan");
+    sim.set(&[row(50, "claude")]);
+    sim.record();
+    sim.world.mopup(&["clean", "--yes"]).ok();
+    assert!(!file.exists());
+}
+
+#[test]
+fn a_user_or_a_link_that_appears_just_before_the_deletion_keeps_a_cache() {
+    for (change, why) in [
+        ("git -C \"$SECOND\" worktree lock .", "locked"),
+        ("ln -s \"$SECOND/web/node_modules\" \"$SECOND/../node_modules\"", "points into it"),
+        ("mv \"$SECOND/web\" \"$HOME\" && ln -s \"$HOME/web\" \"$SECOND\"", "behind a link"),
+    ] {
+        let world = World::new();
+        let repo = app(&world);
+        let (first, second) = (with_cache(&repo, "first"), repo.worktree("second", "second"));
+        let cache = second.write("web/node_modules/x/index.js", "0123456789");
+        world.set_env("SECOND", &second.root);
+        let change = change.replace("$SECOND/..", repo.root.to_str().unwrap());
+        // The branches are listed after the last look at what the checkout holds.
+        let gone = first.path("node_modules");
+        let is_due = format!("[ ! -e {gone:?} ] && mkdir \"$HOME/once\" 2>/dev/null");
+        let script = format!("case \"$*\" in *for-each-ref*) {is_due} && {change}; esac");
+        world.stand_in("git", &format!("PATH=${{PATH#*:}}; {script}; exec git \"$@\""));
+        repo.mopup(&["clean", "first", "second", "--yes"]).exits(1).says(why);
+        assert!(!gone.exists() && cache.exists(), "{why}");
+    }
+}
+
+#[test]
+fn temporary_files_stay_if_they_are_in_use_or_their_session_is_back_at_the_last_moment() {
+    let world = World::new();
+    let repo = app(&world);
+    let tree = repo.worktree("tree", "side");
+    let ids = ["held", "entered", "back"];
+    for id in ids {
+        let session = world.session(id, &repo).with_client();
+        session.start().ok();
+        session.crash();
+    }
+    let files = ids.map(|id| world.write(format!("tmp/claude-501/-app/{id}/notes"), "notes"));
+    let hold = |file: &std::path::Path| {
+        let mut cat = world.command("cat");
+        cat.current_dir(file.parent().unwrap()).stdin(Stdio::piped()).spawn().unwrap()
+    };
+    let mut holders = vec![hold(&files[0])];
+    world.wait_for_workers();
+    world.set_clock(WEEK);
+    world.mopup(&["clean"]).ok().says("in use by process");
+
+    // The worktrees are looked at after the temporary folders.
+    let lock = repo.path(".git/worktrees").join(tree.root.file_name().unwrap()).join("locked");
+    let resumed = world.session("back", &repo).with_client();
+    let run = while_reading(&world, &["clean", "--yes"], (&lock, ""), || {
+        holders.push(hold(&files[1]));
+        resumed.start().ok();
+    });
+    run.exits(1).says("its session is back");
+    assert!(files.iter().all(|it| it.exists()));
+    holders.iter_mut().for_each(|it| _ = it.wait().unwrap());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs unshare and user namespaces"]
+fn a_pass_cleans_only_on_the_disk_that_is_short() {
+    use mopup_test_support::RunExt;
+    let world = World::new();
+    let repo = app(&world);
+    let tree = with_cache(&repo, "tree");
+    world.session("A", &repo).start().ok();
+    world.wait_for_workers();
+    world.set_clock(WEEK);
+    world.config("[clean]\nreserve = \"2MB\"");
+    let script = "mount -t tmpfs -o size=1m none \"$TMPDIR\"; mopup reap --scheduled";
+    let mut unshare = world.command("unshare");
+    unshare.args(["--user", "--map-root-user", "--mount", "sh", "-ec", script]).run().ok();
+    assert!(has_cache(&tree));
 }

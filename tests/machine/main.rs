@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod clean;
+#[cfg(target_os = "linux")]
+mod panes;
 #[cfg(unix)]
 mod ports;
 mod sessions;

@@ -49,17 +49,28 @@ fn parking_ends_a_session_with_its_helpers_and_keeps_its_rights_for_the_resume()
     let command = r#"claude --dangerously-skip-permissions --disallowedTools Bash --settings {"key":"hush"} fix-it"#;
     let sim = Sim::new(&[
         open(50, command),
-        row(60, "./bridge").under(50).with("computing", true),
+        row(60, "./bridge")
+            .under(50)
+            .with("computing", true)
+            .with("links", json!({"clients": [50]})),
         open(51, "claude"),
     ]);
     let repo = sim.world.repo("app");
     settle(&sim, &repo, 50, json!({"permission_mode": "plan"}));
     settle(&sim, &repo, 51, json!({}));
-    sim.world.mopup(&["park", "s50"]).ok().says("210.0 MB").says("A resume loses").says("dry run");
+    sim.world
+        .mopup(&["park", "s50"])
+        .ok()
+        .says("210.0 MB")
+        .says("A resume loses any unsent text")
+        .says("dry run");
     sim.world.mopup(&["park", "--idle", "4h", "--yes"]).ok().says("No session was parked");
     assert_eq!(sim.signals(), []);
     sim.world.mopup(&["park", "s50", "--yes"]).ok().says("mopup resume session-50");
     assert_eq!(sim.signalled(), [50, 60]);
+    let details = &sim.world.journal("parked")[0]["details"];
+    assert_eq!(details["processes"], 2);
+    assert!(details["idle_ms"].as_u64() >= Some(3 * HOUR * 1000));
 
     sim.send_as(50, "session-50", CLEANER, "SessionEnd", json!({"reason": "other"}));
     let resume = sim
@@ -90,13 +101,18 @@ fn what_would_lose_anything_is_never_parked() {
         (15, json!({"version": "2.1.100"}), json!({}), "scheduled tasks is unknown"),
         (16, json!({"cwd": "/gone"}), json!({}), "folder is gone"),
     ];
-    let mut table: Vec<_> = (10..=23).map(|pid| open(pid, "claude")).collect();
+    let mut table: Vec<_> = (10..=28).map(|pid| open(pid, "claude")).collect();
     table.extend([
         tool_shell(30).under(17),
         row(31, "./bridge").under(18),
         row(32, "make").under(31).with("computing", true),
         row(33, "notes-mcp").under(19),
         row(34, "claude --agent-id a@t --team-name t --parent-session-id session-20"),
+        row(35, "notes-mcp").under(27).with("links", json!({"clients": [36]})),
+        row(36, "editor"),
+        // It is older than the client that now runs its lead's session.
+        row(37, "claude --agent-id b@t --team-name t --parent-session-id session-28")
+            .with("start", 500),
     ]);
     let sim = Sim::new(&table);
     let repo = sim.world.repo("app");
@@ -107,7 +123,7 @@ fn what_would_lose_anything_is_never_parked() {
         sim.status(pid, status);
         expected.push((pid, why));
     }
-    (17..=22).for_each(|pid| settle(&sim, &repo, pid, json!({})));
+    (17..=22).chain(24..=28).for_each(|pid| settle(&sim, &repo, pid, json!({})));
     sim.world.mopup(&["keep", "33"]).ok();
     sim.send_as(34, "teammate", POSTER, "SessionStart", json!({}));
     sim.world.write("home/.claude/projects/app/session-21.jsonl", "");
@@ -119,6 +135,12 @@ fn what_would_lose_anything_is_never_parked() {
         json!({"agent_id": "x", "agent_type": "Explore"}),
     );
     sim.status(23, json!({"cwd": repo.root}));
+    let mut monitor = Session::call("Monitor", json!({"command": "tail -f log"}));
+    monitor["tool_response"] = json!({"taskId": "tail"});
+    sim.send_as(24, "session-24", POSTER, "PostToolUse", monitor);
+    sim.status(26, json!({"cwd": repo.root, "sessionId": "session-25"}));
+    sim.send_as(26, "session-25", POSTER, "SessionStart", json!({"source": "resume"}));
+    sim.send_as(37, "older-teammate", POSTER, "SessionStart", json!({}));
     expected.extend([
         (17, "at work"),
         (18, "at work"),
@@ -127,6 +149,10 @@ fn what_would_lose_anything_is_never_parked() {
         (21, "no saved conversation"),
         (22, "subagents"),
         (23, "unknown"),
+        (24, "has a background task"),
+        (25, "open in more than one client"),
+        (27, "connected"),
+        (28, "teammates"),
     ]);
 
     let report = rows(&sim.world, &["park", "--yes"]);
@@ -137,6 +163,39 @@ fn what_would_lose_anything_is_never_parked() {
     sim.world.mopup(&["park", "session-10", "--yes"]).exits(1);
     sim.world.mopup(&["park", "nobody", "--yes"]).exits(1).says("mopup sessions");
     assert_eq!(sim.signals(), []);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_session_that_is_used_at_the_last_moment_is_not_parked() {
+    use mopup_test_support::pause::while_reading;
+    for mut change in [json!({"status": "busy"}), json!({"statusUpdatedAt": ms_ago(0)})] {
+        let sim = Sim::new(&[open(50, "claude")]);
+        let repo = sim.world.repo("app");
+        settle(&sim, &repo, 50, json!({}));
+        change["cwd"] = json!(repo.root);
+        // This list is read after the status files, when the session's tree is judged.
+        let list = sim.world.state().join("reaper/ending.json");
+        let empty = r#"{"version": 1, "condemned": []}"#;
+        let wake = || _ = sim.status(50, change);
+        while_reading(&sim.world, &["park", "s50", "--yes"], (&list, empty), wake)
+            .exits(1)
+            .says("came back into use");
+        assert_eq!(sim.signals(), []);
+        sim.set(&[]);
+        assert_eq!(rows(&sim.world, &["sessions"])[0]["state"], "crashed");
+    }
+}
+
+#[test]
+fn a_session_is_parked_once_its_client_is_gone_whatever_it_leaves_running() {
+    let changes = row(60, "./bridge").under(50).with("replaced_by", row(0, "./other").0);
+    let sim = Sim::new(&[open(50, "claude"), changes, row(61, "claude -p review").under(60)]);
+    settle(&sim, &sim.world.repo("app"), 50, json!({}));
+    sim.status(61, json!({"entrypoint": "sdk-cli"}));
+    sim.world.mopup(&["park", "s50", "--yes"]).exits(1).says("60 was left alone");
+    assert_eq!(sim.signalled(), [50]);
+    assert!(rows(&sim.world, &["sessions"]).iter().any(|it| it["state"] == "parked"));
 }
 
 #[test]

@@ -38,7 +38,16 @@ fn after_its_wait_it_is_stopped_once_and_told_who_runs_what() {
         let [a, b] = ["A", "B"].map(|id| world.session(id, &world.root));
         running(&a, "cd . && TOKEN=hush npm test -- --key hush");
         running(&a, "cargo build");
-        for light in ["ls", "git status", "npm run dev", "echo cargo test"] {
+        for light in [
+            "ls",
+            "git status",
+            "npm run dev",
+            "echo cargo test",
+            "npx webpack -w",
+            "make build serve",
+            "npm ci && npm run dev:web",
+            "cargo build && cargo run input.txt",
+        ] {
             running(&b, light);
         }
         b.ask_bash("pytest -x")
@@ -49,6 +58,9 @@ fn after_its_wait_it_is_stopped_once_and_told_who_runs_what() {
         b.end_turn();
         running(&b, "pytest -x");
         b.ask_bash("make").denied();
+        b.ask_bash("npx tsc").denied();
+        b.end_turn();
+        b.ask_bash("pytest -x").denied();
     }
 }
 
@@ -118,4 +130,31 @@ fn the_wait_ends_before_the_client_would_end_the_hook() {
     );
     running(&world.session("A", &world.root), "make");
     world.session("B", &world.root).ask_bash("make").denied();
+}
+
+#[test]
+fn a_turn_outlasts_its_sessions_other_calls() {
+    let world = World::new();
+    world.config(SHORT);
+    let a = world.session("A", &world.root);
+    running(&a, "cargo test");
+    a.send(POSTER, "PostToolUse", running(&a, "ls")).passes();
+    world.session("B", &world.root).ask_bash("make").denied();
+}
+
+#[test]
+fn one_who_waits_keeps_its_place_for_as_long_as_its_hook_lives() {
+    let world = World::new();
+    world.config("[turns]\nreserve = \"100%\"");
+    let [a, b, c, d] = ["A", "B", "C", "D"].map(|id| world.session(id, &world.root));
+    let first = running(&a, "cargo test");
+    let payload = b.payload("PreToolUse", Session::bash_call("make"));
+    let input = std::fs::File::open(world.write("payload", payload.to_string())).unwrap();
+    let mut hook = b.command(CHECKER).stdin(input).spawn().unwrap();
+    wait_until("B waits", || queue_length(&world) == 2);
+    world.config(SHORT);
+    c.ask_bash("pytest").denied().says(r#"session "B" has been waiting to run `make`"#);
+    hook.kill().and_then(|()| hook.wait()).unwrap();
+    a.send(POSTER, "PostToolUse", first).passes();
+    running(&d, "pytest");
 }
