@@ -94,6 +94,10 @@ fn a_team_that_a_live_session_took_over_stays() {
     resumed.crash();
     team.pass();
     assert!(!api.is_alive());
+    let [entry] = world.journal("cancelled").try_into().unwrap();
+    assert!(entry["reason"].as_str().unwrap().contains("and its lead is dead"), "{entry:#}");
+    let idle_ms = entry["details"]["idle_ms"].as_u64().unwrap();
+    assert!((500_000..86_400_000).contains(&idle_ms), "{entry:#}");
 }
 
 #[test]

@@ -92,3 +92,12 @@ fn a_subagent_that_its_parent_reports_as_completed_has_finished() {
     world.session("lead", &world.root).send(POSTER, "PostToolUse", call).passes();
     assert_eq!(code(&world, "a1"), "finished");
 }
+
+#[test]
+fn the_end_of_one_sessions_turn_says_nothing_of_anothers_commands() {
+    let world = World::new();
+    let [lead, other] = ["lead", "other"].map(|id| world.session(id, &world.root));
+    lead.send(POSTER, "PostToolUse", monitor("tail", "x")).passes();
+    other.send(POSTER, "Stop", json!({"background_tasks": []})).passes();
+    assert_eq!(code(&world, "tail"), "unknown");
+}

@@ -1,9 +1,14 @@
 //! What is signalled when a command or a teammate is cancelled by name.
 
+use mopup_os::Signal::{Kill, Term};
 use mopup_test_support::{POSTER, Session};
 use serde_json::json;
 
 use crate::sim::*;
+
+fn teammate(pid: u32) -> Row {
+    row(pid, "claude --agent-id docs@crew --team-name crew --parent-session-id api")
+}
 
 /// A live client whose monitor `tail` is run by the shell 60, beside `rows`.
 fn with_monitor(rows: &[Row]) -> Sim {
@@ -51,8 +56,6 @@ fn a_pass_journals_the_end_of_a_command_whose_shell_has_gone() {
 
 #[test]
 fn a_teammate_that_replaced_its_namesake_goes_with_its_commands_but_not_what_they_set_apart() {
-    let teammate =
-        |pid| row(pid, "claude --agent-id docs@crew --team-name crew --parent-session-id api");
     let sim = Sim::new(&[teammate(40)]);
     sim.enter(40, "first");
     sim.set(&[
@@ -97,4 +100,34 @@ fn a_command_that_survives_its_cancellation_is_reported() {
         .with("on_term", "ignore")
         .with("on_kill", "ignore")]);
     sim.world.mopup(&["agents", "cancel", "tail"]).exits(1).says("61 is still running");
+    assert_eq!(sim.signals(), [(60, Term), (61, Term), (61, Kill)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stranger_that_takes_a_cancelled_commands_pid_is_left_alone() {
+    let sim = with_monitor(&[]);
+    // This list is read after the scan in which the command's tree is judged.
+    let list = sim.world.state().join("reaper/ending.json");
+    let empty = r#"{"version": 1, "condemned": []}"#;
+    let reuse = || sim.set(&[client(CLIENT), row(60, "editor").with("start", 2000)]);
+    crate::pause::while_reading(&sim.world, &["agents", "cancel", "tail"], (&list, empty), reuse)
+        .ok();
+    assert_eq!(sim.signals(), []);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_namesake_that_replaces_the_chosen_teammate_is_left_alone() {
+    let sim = Sim::new(&[teammate(40)]);
+    sim.enter(40, "first");
+    // Its status file is read after the scan in which it is chosen.
+    let status = sim.world.home.join(".claude/sessions/40.json");
+    let args = ["agents", "cancel", "docs", "--force"];
+    let replace = || {
+        sim.set(&[teammate(CLIENT)]);
+        sim.send_as(CLIENT, "second", POSTER, "SessionStart", json!({}));
+    };
+    crate::pause::while_reading(&sim.world, &args, (&status, "{}"), replace).ok().says("skipped");
+    assert_eq!(sim.signals(), []);
 }

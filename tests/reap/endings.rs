@@ -8,8 +8,11 @@ use crate::sim::*;
 #[test]
 fn a_branch_that_was_spared_is_not_taken_for_a_newcomer() {
     let shell = tool_shell(60).with("on_term", "ignore");
-    let rows = [shell, job(61, "./train").under(60).with("nohup", true)];
-    check(&rows, &[(60, SHELL), (61, "keep:meant-to-outlive")]);
+    let anothers = job(62, "make").under(60).env("CLAUDE_PID", 40);
+    let rows = [shell, job(61, "./train").under(60).with("nohup", true), anothers, client(40)];
+    let sim = Sim::new(&rows);
+    sim.check(&[(60, SHELL), (61, "keep:meant-to-outlive"), (62, "keep:live-owner")]);
+    assert_eq!(sim.world.journal("ended")[0]["details"]["killed"], 1);
 }
 
 #[test]

@@ -92,6 +92,8 @@ fn a_subshell_is_judged_by_what_it_runs() {
         [tool_shell(60).with("session", 99), listening(job(61, "npm run dev").under(60), 3000)];
     after("cd web && npm run dev &", &rows).check(&[(60, BACKGROUND), (61, BACKGROUND)]);
     after("cd web && nohup npm run dev &", &rows).check(&[(60, OUTLIVES), (61, OUTLIVES)]);
+    after("cd web && npm run dev & nohup ./train &", &rows)
+        .check(&[(60, BACKGROUND), (61, BACKGROUND)]);
 }
 
 #[test]
@@ -176,6 +178,15 @@ fn inherited_tags_alone_are_not_enough() {
 }
 
 #[test]
+fn a_helper_on_record_ends_whoever_else_has_its_tags() {
+    let browser = || job(60, "chrome --headless");
+    let sim = Sim::new(&[client(CLIENT), tool_shell(70).with("ppid", CLIENT), browser().under(70)]);
+    sim.record();
+    sim.set(&[browser(), job(30, "tmux")]);
+    sim.check(&[(60, "abandoned:detached-helper")]);
+}
+
+#[test]
 fn no_secret_from_a_command_line_is_stored_or_shown() {
     let command = "API_KEY=hunter2 npx notes-mcp --token hunter2 hunter2 &";
     let sim = after(
@@ -220,6 +231,12 @@ fn a_program_that_a_variable_names_may_be_any_but_only_for_keeping() {
     let rows = [listening(job(60, "vite"), 5173)];
     after("$(cat launcher) &", &rows).check(&[(60, STAYS)]);
     after("nohup $(cat launcher) &", &rows).check(&[(60, OUTLIVES)]);
+
+    let crashed = Sim::new(&[]);
+    at(&crashed, 900, &[]);
+    crashed.send(CHECKER, "PreToolUse", Session::bash_call("nohup $(cat launcher) &")).passes();
+    crashed.set(&rows);
+    crashed.check(&[(60, OUTLIVES)]);
 }
 
 #[test]
@@ -252,6 +269,7 @@ fn two_calls_that_overlap_each_keep_their_own_time() {
 fn a_program_that_is_known_to_run_under_another_name_still_fits_its_launch() {
     for (launch, process) in [
         ("npx vite &", "npm exec vite"),
+        ("vite &", "node /x/node_modules/vite/bin/vite.js"),
         ("uvx uvicorn &", "uv tool run uvicorn"),
         ("python3 -m http.server &", "python -m http.server"),
     ] {

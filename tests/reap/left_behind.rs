@@ -65,3 +65,32 @@ fn on_a_terminal_one_key_ends_it() {
     terminal.wait_for("Ended");
     assert_eq!(sim.signalled(), [60]);
 }
+
+#[test]
+fn what_cannot_be_judged_is_listed() {
+    let sim = Sim::new(&[server(60, "notes-mcp").with("links", Value::Null)]);
+    assert_eq!(review(&sim).len(), 1);
+}
+
+#[test]
+fn a_dead_sessions_daemon_is_listed_but_not_a_client_or_a_crash_reporter() {
+    let sim =
+        Sim::new(&[job(60, "sccache"), job(61, "claude"), job(62, "chrome_crashpad_handler")]);
+    let [item] = &review(&sim)[..] else { panic!("{:#?}", review(&sim)) };
+    assert!(item.to_string().contains("sccache"), "{item:#}");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs tmux"]
+fn what_is_in_use_takes_a_second_key() {
+    let used = server(60, "notes-mcp").with("links", json!({"stdin": "closed", "clients": [30]}));
+    let sim = Sim::new(&[row(30, "editor"), used]);
+    let review = ["sh", "-c", "mopup review; exec cat"];
+    let terminal =
+        mopup_test_support::client::Terminal::open(&sim.world, "review", &sim.world.root, &review);
+    terminal.wait_for("[q]uit");
+    terminal.type_text("a");
+    terminal.wait_for("End these processes?");
+    assert_eq!(sim.signals(), []);
+}

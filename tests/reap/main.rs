@@ -13,6 +13,7 @@ mod left_behind;
 mod orphans;
 mod owners;
 mod properties;
+mod quiet;
 #[cfg(unix)]
 mod races;
 #[cfg(target_os = "linux")]

@@ -173,3 +173,23 @@ fn users_can_add_signatures_of_any_kind() {
         .config("[reap.signatures]\nmcp-server = [\"my-bridge serve\"]\ndaemon = [\"cache-*\"]");
     sim.check(&[(60, CUT_OFF), (61, "keep:no-signature"), (62, "keep:daemon")]);
 }
+
+#[test]
+fn the_first_process_an_init_and_a_parent_in_another_session_have_only_adopted_their_children() {
+    let rows = [
+        row(1, "sleep infinity").with("ppid", 0).with("start", 0),
+        cut_off(60, "notes-mcp"),
+        row(20, "/usr/lib/systemd/systemd --user"),
+        cut_off(61, "notes-mcp").with("ppid", 20),
+        row(30, "keeper"),
+        cut_off(62, "notes-mcp").with("ppid", 30).with("session", 99),
+        cut_off(63, "notes-mcp").with("ppid", 30),
+    ];
+    check(&rows, &[(60, CUT_OFF), (61, CUT_OFF), (62, CUT_OFF), (63, "keep:live-parent")]);
+}
+
+#[test]
+fn a_plain_run_lists_neither_an_orphan_with_no_signature_nor_a_helper_with_a_parent() {
+    let sim = Sim::new(&[row(20, "tmux"), row(30, "editor"), row(60, "notes-mcp").under(30)]);
+    assert_eq!(sim.world.mopup(&["reap", "--json"]).ok().json()["trees"], json!([]));
+}

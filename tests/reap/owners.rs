@@ -336,3 +336,25 @@ fn a_live_client_keeps_what_it_started_after_the_clock_was_set_back() {
     sim.status(CLIENT, json!({"sessionId": "api"})).check(&[(60, "keep:live-owner")]);
     sim.status(CLIENT, json!({"sessionId": "another"})).check(&[(60, SHELL)]);
 }
+
+#[test]
+fn the_clients_pid_alone_is_enough_to_show_whose_a_shell_is() {
+    let tagged = |pid, client| tool_shell(pid).with("env", json!({})).env("CLAUDE_PID", client);
+    let rows = [tagged(60, CLIENT), tagged(61, 40), client(40)];
+    check(&rows, &[(60, SHELL), (61, "keep:live-owner")]);
+}
+
+#[test]
+fn what_a_client_known_only_by_its_tags_has_started_does_not_go_with_the_tree_around_it() {
+    let inner = job(62, "make").under(61).env("CLAUDE_PID", 61);
+    let sim = Sim::new(&[tool_shell(60), job(61, "./renamed-client").under(60), inner]);
+    let report = sim.world.mopup(&["reap", "--all", "--yes", "--json"]).ok().json();
+    assert_eq!(verdict_of(&report, 62), "keep:live-owner");
+    assert!(!sim.signalled().contains(&62));
+}
+
+#[test]
+fn the_tags_tell_which_session_a_leftover_came_from() {
+    let report = check(&[server(60, "notes-mcp")], &[(60, HELPER)]);
+    assert_eq!(tree_of(&report, 60)["owner"]["session"], "api");
+}

@@ -117,9 +117,15 @@ fn what_a_multiplexer_or_an_inner_session_runs_is_not_the_clients() {
 fn a_process_stays_on_record_until_it_dies() {
     let helper = |pid| row(pid, "bridge").under(CLIENT);
     let client = Client::of("claude");
-    client.rests_beside(&[helper(60), helper(61), helper(62), helper(63)]);
-    let later = [row(60, "bridge"), row(62, "bridge").with("start", 1150), helper(63)];
-    assert_eq!(client.rests_beside(&later).record(), ["60 helper", "63 helper"]);
+    client.rests_beside(&[helper(60), helper(61), helper(62), helper(63), helper(64)]);
+    let later = [
+        row(60, "bridge"),
+        row(62, "bridge").with("start", 1150),
+        helper(63),
+        row(30, "keeper"),
+        row(64, "bridge").under(30),
+    ];
+    assert_eq!(client.rests_beside(&later).record(), ["60 helper", "63 helper", "64 helper"]);
 }
 
 #[test]
@@ -200,4 +206,19 @@ fn a_detached_process_is_the_clients_only_if_it_is_an_orphan_and_fits_a_launch()
         Client::of("claude").runs("vite &", &rows).record(),
         ["60 job background", "61 job background", "62 job background"]
     );
+}
+
+#[test]
+fn what_is_older_than_the_client_is_not_its_own_whatever_its_tags_say() {
+    let (client, rows) =
+        (Client::of("claude"), [job(60, "vite").with("start", 50), job(61, "vite")]);
+    client.send(1100, &rows, POSTER, "PostToolUse", Session::bash_call("vite &"));
+    assert_eq!(client.record(), ["61 job background"]);
+}
+
+#[test]
+fn another_products_session_is_given_no_claude_command_to_resume_it() {
+    let client = Client::of("codex");
+    let report = client.rests_beside(&[]).sim.world.mopup(&["reap", "--all", "--json"]).ok().json();
+    assert_eq!(tree_of(&report, CLIENT)["resume"], Value::Null);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mopup_test_support::{LAUNCHER, POSTER, RunExt, World};
+use mopup_test_support::{LAUNCHER, POSTER, RunExt, Session, World};
 use serde_json::json;
 
 use crate::sim::*;
@@ -146,12 +146,16 @@ fn the_session_that_launched_the_pass_stays() {
 
 #[test]
 fn the_ledger_tells_how_to_resume_where_the_status_file_does_not() {
-    let sim = Sim::new(&[client(CLIENT)]);
-    sim.record();
-    sim.status(CLIENT, json!({"sessionId": null, "cwd": null}));
-    let report = sim.check(&[(CLIENT, WINDOWLESS)]);
-    let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
-    assert!(resume.contains(&sim.world.scope) && resume.contains("--resume api "), "{resume}");
+    // Only the first of these puts the way back itself on record.
+    for (event, fields) in [("Stop", json!({})), ("PostToolUse", Session::bash_call("ls"))] {
+        let sim = Sim::new(&[client(CLIENT)]);
+        sim.send(POSTER, event, fields).passes();
+        sim.world.wait_for_workers();
+        sim.status(CLIENT, json!({"sessionId": null, "cwd": null}));
+        let report = sim.check(&[(CLIENT, WINDOWLESS)]);
+        let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
+        assert!(resume.contains(&sim.world.scope) && resume.contains("--resume api "), "{resume}");
+    }
 }
 
 #[test]
@@ -198,4 +202,41 @@ fn a_client_too_old_to_list_scheduled_tasks_is_only_likely_abandoned() {
     let sim = Sim::new(&[client(60), client(70)]);
     sim.status(60, json!({"version": "2.1.144"})).status(70, json!({"version": "2.1.145"}));
     sim.check(&[(60, "likely:orphan"), (70, WINDOWLESS)]);
+}
+
+#[test]
+fn a_client_with_no_status_file_from_its_own_domain_stays() {
+    let sim = Sim::new(&[client(40), client(41)]);
+    sim.status(40, json!({"pidDomain": "boot/simulated"}))
+        .status(41, json!({"pidDomain": "other"}));
+    let report = sim.check(&[(40, WINDOWLESS), (41, "keep:client")]);
+    assert!(tree_of(&report, 41)["reason"].as_str().unwrap().contains("no status file"));
+}
+
+#[test]
+fn a_session_in_front_in_its_terminal_stays_though_its_parent_has_died() {
+    let in_front = || client(CLIENT).with("terminal", "foreground");
+    let sim = Sim::new(&[row(20, "-bash"), in_front().with("ppid", 20)]);
+    sim.status(CLIENT, json!({})).record();
+    sim.set(&[in_front()]);
+    sim.check(&[(CLIENT, OPEN)]);
+}
+
+#[test]
+fn the_way_back_names_the_claude_folder_of_a_session_that_no_hook_has_seen() {
+    let sim = Sim::new(&[client(CLIENT)]);
+    let folder = sim.status(CLIENT, json!({})).world.home.join("work-claude");
+    mopup_test_support::files::rename(sim.world.home.join(".claude"), &folder).unwrap();
+    sim.world.set_env("CLAUDE_CONFIG_DIR", folder);
+    let report = sim.check(&[(CLIENT, WINDOWLESS)]);
+    let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
+    assert!(resume.contains("work-claude"), "{resume}");
+}
+
+#[test]
+fn a_status_file_is_looked_for_in_the_claude_folder_that_its_clients_hooks_had() {
+    let sim = Sim::new(&[client(CLIENT)]);
+    sim.status(CLIENT, json!({})).record();
+    sim.world.set_env("CLAUDE_CONFIG_DIR", sim.world.home.join("work-claude"));
+    sim.check(&[(CLIENT, WINDOWLESS)]);
 }

@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,10 +84,15 @@ int main(int count, char **arguments) {
         if (!strcmp(argument, "fork-and-exit-on-term")) signal(SIGTERM, fork_and_exit);
         if (!strcmp(argument, "fork-for-ever-on-term")) signal(SIGTERM, fork_for_ever);
         if (!strcmp(argument, "subreaper")) prctl(PR_SET_CHILD_SUBREAPER, 1);
+        if (!strcmp(argument, "die-with-parent")) prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (!strcmp(argument, "unreadable")) prctl(PR_SET_DUMPABLE, 0);
+        /* What it runs cannot look into an unreadable process, even as root. */
+        if (!strcmp(argument, "no-ptrace")) prctl(PR_CAPBSET_DROP, CAP_SYS_PTRACE);
         if (!strcmp(argument, "hang-up")) hangs_up = 1;
         if (!strcmp(argument, "setsid")) setsid();
         if (!strcmp(argument, "own-group")) setpgid(0, 0);
         if (!strcmp(argument, "defunct-child") && fork() == 0) _exit(0);
+        if ((value = value_of(argument, "become="))) become(value);
         if ((value = value_of(argument, "child="))) start_child(value);
         if ((value = value_of(argument, "terminal="))) start_in_terminal(value);
         if ((value = value_of(argument, "connect="))) connect_to(value);

@@ -4,11 +4,14 @@ use std::io::Write;
 use std::net::TcpStream;
 use std::time::Duration;
 
-use mopup_os::ProcessId;
+use mopup_os::{Process, ProcessId};
 use mopup_test_support::{RunExt, wait_until};
 
 use super::Stage;
-use crate::sim::verdict_of;
+use crate::sim::{SHELL, tree_of, verdict_of};
+
+/// It writes nothing.
+const COMPUTE: &str = "until [ -e enough ]; do :; done";
 
 impl Stage {
     /// A pass, that many seconds from now.
@@ -34,15 +37,36 @@ impl Stage {
         let shell = format!(
             "child=CLAUDE_PID=$PPID exec setsid bash -c '{task} && pwd -P >| cwd' </dev/null"
         );
-        stage.orphan("claude", &[&shell, "ready=client"]);
+        stage.orphan("claude", &["no-ptrace", &shell, "ready=client"]);
         let task = stage.ready("task");
         stage.kill(&stage.ready("client"));
         (stage, task)
     }
 
-    fn step(&self) {
-        let (asked, done) = (self.world.root.join("asked"), self.world.root.join("done"));
+    /// Connects to the port in `file`, and waits for the server to hang up.
+    fn call(&self, file: &str) {
+        let mut call = TcpStream::connect(("127.0.0.1", self.number(file) as u16)).unwrap();
+        std::io::copy(&mut call, &mut std::io::sink()).unwrap();
+    }
+
+    fn ask(&self) {
+        let asked = self.world.root.join("asked");
         std::fs::File::options().write(true).open(asked).unwrap().write_all(b"\n").unwrap();
+    }
+
+    fn process(&self, id: &ProcessId) -> Process {
+        self.world.system().current(id).unwrap().unwrap()
+    }
+
+    /// Ends [`COMPUTE`] once that has taken more time than an idle process uses in two minutes.
+    fn let_compute(&self, id: &ProcessId) {
+        wait_until("it has computed", || self.process(id).cpu > Duration::from_millis(700));
+        self.world.write("enough", "");
+    }
+
+    fn step(&self) {
+        let done = self.world.root.join("done");
+        self.ask();
         wait_until("the step is done", || mopup_test_support::files::remove_file(&done).is_ok());
     }
 }
@@ -82,12 +106,14 @@ fn a_short_connection_is_use() {
     let (called, unused) = (stage.ready("called"), stage.ready("unused"));
     stage.world.wait_for_workers();
     session.crash();
-    for seconds in [0, 100] {
-        let mut call = TcpStream::connect(("127.0.0.1", stage.number("port") as u16)).unwrap();
-        std::io::copy(&mut call, &mut std::io::sink()).unwrap();
-        drop(call);
-        stage.pass_at(seconds);
-    }
+    // A call from before it was first watched may have been its own session's.
+    stage.call("port");
+    assert_eq!(stage.verdict(&called), "keep:within-grace");
+    stage.pass_at(0);
+    stage.call("port");
+    assert_eq!(stage.verdict(&called), "keep:connected");
+    stage.call("port");
+    stage.pass_at(100);
     assert_eq!(stage.verdict(&called), "keep:connected");
     assert!(!stage.is_alive(&unused));
 }
@@ -101,6 +127,12 @@ fn a_loop_is_given_until_its_pause_is_over() {
 }
 
 #[test]
+fn a_command_with_no_loop_is_not_given_until_its_sleep_is_over() {
+    let (stage, task) = Stage::running("sleep 200");
+    wait_until("it is judged", || stage.verdict(&task) == SHELL);
+}
+
+#[test]
 fn a_job_that_has_called_a_server_is_working() {
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = server.local_addr().unwrap().port();
@@ -108,4 +140,73 @@ fn a_job_that_has_called_a_server_is_working() {
     let _call = server.accept().unwrap();
     [0, 100].into_iter().for_each(|seconds| stage.pass_at(seconds));
     assert_eq!(stage.verdict(&task), "keep:working");
+}
+
+#[test]
+fn a_helper_that_was_called_a_moment_ago_is_in_use() {
+    let stage = Stage::new(&["claude", "notes-mcp"]);
+    let client = stage.client("client", &["./notes-mcp hang-up listen=port ready=server"]);
+    stage.ready("server");
+    stage.kill(&client);
+    stage.call("port");
+    stage.check(&[("server", "keep:connected")]);
+}
+
+#[test]
+fn computing_between_two_passes_is_progress() {
+    let (stage, task) = Stage::with_task(COMPUTE);
+    stage.pass_at(0);
+    stage.ask();
+    stage.let_compute(&task);
+    wait_until("the step is done", || stage.world.root.join("done").exists());
+    stage.pass_at(30);
+    assert!(stage.is_alive(&task));
+    stage.pass_at(100);
+    assert!(!stage.is_alive(&task));
+}
+
+#[test]
+fn a_job_that_has_computed_is_watched_though_it_has_never_written() {
+    let stage = Stage::new(&["claude"]);
+    stage.world.command("mkfifo").arg("asked").run().ok();
+    let script = format!("{COMPUTE}; read -r line <> asked && pwd -P >| cwd");
+    let shell = format!("child=CLAUDE_PID=$PPID exec setsid bash -c '{script}' </dev/null");
+    stage.orphan("claude", &[&shell, "ready=client"]);
+    let find = || stage.world.processes().into_iter().find(|it| it.argv[0] == "bash");
+    wait_until("it runs", || find().is_some());
+    let task = find().unwrap().id;
+    stage.kill(&stage.ready("client"));
+    stage.let_compute(&task);
+    wait_until("its youth no longer keeps it", || stage.process(&task).age.as_secs() >= 20);
+
+    let before = stage.process(&task);
+    let report = stage.world.mopup(&["reap", "--json"]).ok().json();
+    assert_eq!(verdict_of(&report, task.pid), "keep:within-grace");
+    let [most, least] =
+        [before, stage.process(&task)].map(|it| 100.0 * it.cpu.div_duration_f64(it.age));
+    let percent = tree_of(&report, task.pid)["cpu_percent"].as_f64().unwrap();
+    assert!((least.floor()..=most.ceil()).contains(&percent), "{percent}");
+}
+
+#[test]
+fn a_job_stays_if_it_cannot_be_told_whether_its_agent_writes() {
+    let (stage, task) = Stage::running("./claude -p die-with-parent unreadable ready=agent");
+    stage.ready("agent");
+    let mopup = |args: &str| {
+        let mut actor = stage.world.command(stage.world.root.join("claude"));
+        actor.args(["no-ptrace", &format!("become=exec mopup {args}")]).run().ok()
+    };
+    mopup("reap --scheduled");
+    stage.world.set_clock(Duration::from_secs(100));
+    let report = mopup("reap --json").json();
+    assert_eq!(tree_of(&report, task.pid)["reason"], "cannot tell whether it is working");
+}
+
+#[test]
+fn with_nothing_to_watch_no_watcher_is_left_running() {
+    let stage = Stage::new(&[]);
+    stage.world.config("");
+    stage.pass_at(0);
+    stage.world.wait_for_workers();
+    assert_eq!(stage.world.processes(), []);
 }
