@@ -53,9 +53,10 @@ impl Draft<'_> {
         for (file, share) in &shares.own {
             match share {
                 Share::Whole => whole.push(file.components().collect::<PathBuf>()),
-                Share::All(own) | Share::Part { own, .. } => {
-                    entries.push((file.as_path(), self.store(file, own)?))
+                Share::All(own) => {
+                    entries.push((file.as_path(), self.store_with(self.git(), file, own)?))
                 }
+                Share::Part { own, .. } => entries.push((file.as_path(), self.store(file, own)?)),
             }
         }
         entries.sort_by_key(|(_, side)| !side.is_absent());
@@ -78,12 +79,18 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Through the user's filters.
+    /// For content that is put together here. It has LF where the file on disk may have CRLF, which
+    /// git's check of line ends would refuse.
     pub fn store(&self, file: &Path, content: &Content) -> Result<Side> {
+        self.store_with(self.git().args(["-c", "core.safecrlf=false"]), file, content)
+    }
+
+    /// Through the user's filters.
+    fn store_with(&self, git: Program, file: &Path, content: &Content) -> Result<Side> {
         let Some(mode) = content.git_mode() else {
             return Ok(Side { mode: "000000".into(), id: "0".repeat(self.base.len()) });
         };
-        let store = self.git().args(["hash-object", "-w", "--stdin"]);
+        let store = git.args(["hash-object", "-w", "--stdin"]);
         let store = match content.is_link() {
             true => store.arg("--no-filters"),
             false => store.arg("--path").arg(paths::decode(&paths::encode_with_slashes(file))),
