@@ -20,8 +20,10 @@ impl Owners<'_> {
         let is_theirs = |step: &u32| !is_wanted(weave.writer_of(*step));
         let mut others = BTreeSet::new();
         let is_committed = loom.base.as_ref().is_some_and(|base| base.content.mode.is_some());
-        if is_committed != loom.now.mode.is_some() {
-            others.extend(self.makers(Part::Kind).into_iter().flatten().filter(is_theirs));
+        let makers: Vec<_> = self.makers(Part::Kind).into_iter().flatten().collect();
+        // One may have deleted it, and the other have put something of another kind in its place.
+        if is_committed != loom.now.mode.is_some() || !makers.iter().all(is_theirs) {
+            others.extend(makers.into_iter().filter(is_theirs));
         }
         // A renamed file would lack the committed lines that they have replaced.
         if weave.renames.last().is_some_and(|(_, step)| !is_theirs(step)) {
@@ -59,8 +61,9 @@ impl Owners<'_> {
         for (place, cell) in cells.iter().enumerate() {
             // A line that is only staged goes with the work that has since taken its place.
             let mut replacing = cells[place..].iter().take_while(|it| !it.is_in_version);
-            if !cell.after_strays.is_empty() && replacing.any(is_others) {
+            if !cell.after_strays.is_empty() && replacing.clone().any(is_others) {
                 lines.extend(cell.after_strays.iter().map(Vec::as_slice));
+                has_others |= replacing.all(is_others);
             }
             has_others |= is_others(cell) && cell.is_in_version != cell.is_committed;
             let stays = match cell.maker {
