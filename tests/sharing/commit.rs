@@ -2,7 +2,7 @@
 
 use std::thread;
 
-use mopup_test_support::{RunExt, World};
+use mopup_test_support::{Repo, RunExt, World};
 
 use crate::{Agent, COMMITTED, Looking, both_edited, join, lines, shared};
 
@@ -26,6 +26,7 @@ fn it_commits_the_callers_lines_alone_and_touches_no_file() {
         assert_eq!(before, (repo.state(), repo.git(&["count-objects"])));
         b.sh("mopup commit -m 'Subject $x' -m '# Body'")
             .ok()
+            .says("Committed ")
             .says("Still uncommitted: \"f\", \"notes\"");
         assert_eq!(repo.git(&["diff-tree", "-p", "--binary", "HEAD~", "HEAD"]), patch.trim_end());
         assert_eq!(repo.git(&["log", "-1", "--format=%an|%B"]), "Test|Subject $x\n\n# Body");
@@ -46,11 +47,15 @@ fn paths_narrow_it_and_bad_ones_are_named() {
     let world = World::new();
     let (repo, _a, b) = both_edited(&world);
     b.try_write("src/new", "x").passes();
-    b.sh("mopup commit -m x typo").exits(1).says("there is no");
+    b.sh("mopup commit -m x typo").exits(1).says("there is no \"");
+    b.sh("mopup commit -m x a").exits(1).says("there is nothing of");
     b.sh("mopup commit -m x ..").exits(1).says("outside this checkout");
     b.sh("mopup commit -m ' '").exits(2);
-    b.in_folder(repo.path("src")).sh("mopup commit -m x .").ok();
+    b.in_folder(repo.path("src")).sh("mopup commit -m x .").ok().never_says("inferred");
     assert_eq!(repo.git(&["show", "--name-only", "--format="]), "src/new");
+    b.sh("rm b").ok();
+    b.sh("mopup commit -m x b").ok();
+    assert_eq!(repo.git(&["show", "--name-status", "--format="]), "D\tb");
 }
 
 #[test]
@@ -111,6 +116,7 @@ fn lines_that_cannot_be_parted_are_refused_with_a_way_forward() {
             b.sh("mopup commit -m x").exits(1).says("\"f\" cannot be parted").says("session \"A\"");
         assert_eq!(repo.state(), before);
         assert_eq!(a.sh("mopup commit --dry-run").code == Some(0), new != "changed");
+        assert_eq!(refusal.stderr.contains("Or wait"), new != "changed");
 
         let commands: Vec<_> = refusal.stderr.split('`').skip(1).step_by(2).collect();
         b.sh(commands[0]).ok();
@@ -193,7 +199,11 @@ fn the_users_filters_line_ends_signing_and_hooks_apply() {
     b.edit("b", "b", "x");
 
     let (fail, before) = (world.write("fail", ""), repo.state());
-    b.sh("mopup commit -m x").exits(1).says("no good").says("pre-commit hook failed");
+    b.sh("mopup commit -m x")
+        .exits(1)
+        .says("no good")
+        .says("pre-commit hook failed")
+        .says("formatter");
     assert_eq!(repo.state(), before);
     mopup_test_support::files::remove_file(fail).unwrap();
     b.sh("mopup commit -m x").ok();
@@ -207,11 +217,16 @@ fn the_users_filters_line_ends_signing_and_hooks_apply() {
 fn without_a_history_it_goes_by_whole_files() {
     let world = World::new();
     world.config("[history]\nenabled = false");
-    let (repo, _a, b) = both_edited(&world);
+    let (repo, a, b) = both_edited(&world);
+    repo.write("notes", "a person's");
     b.edit("b", "b", "own");
+    a.edit("a", "a", "theirs");
+    world.wait_for_workers();
     b.sh("mopup commit -m x").exits(1).says("session \"A\"");
-    b.sh("mopup commit -m x b").ok();
-    assert_eq!(repo.git(&["status", "--porcelain"]), " M f");
+    b.sh("mopup commit -m x a b notes").ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), " M a\n M f\n?? notes");
+    repo.mopup(&["commit", "-m", "x"]).ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), " M a\n M f");
 }
 
 #[test]
@@ -287,5 +302,118 @@ fn a_submodule_is_committed_only_by_name() {
     .ok();
     repo.mopup(&["commit", "-m", "x"]).exits(1);
     b.sh("mopup commit -m x sub").ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_persons_staging_stays_and_the_callers_own_outdated_staging_goes() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    b.edit("f", "2", "debug");
+    repo.git(&["add", "f"]);
+    b.edit("f", "debug", "2");
+    b.edit("f", "8", "beta");
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+
+    world.wait_for_workers();
+    repo.write("f", repo.read("f").replace('2', "staged"));
+    repo.git(&["add", "f"]);
+    b.edit("f", "9", "more");
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(
+        [repo.text("HEAD:f"), repo.text(":f")],
+        ["1 2 3 4 5 6 7 beta more", "1 staged 3 4 5 6 7 beta more"]
+    );
+}
+
+#[test]
+fn subagents_that_run_the_very_same_command_at_once_get_a_commit_each() {
+    let world = World::new();
+    let (repo, a, _b) = shared(&world);
+    let (one, two) = (a.subagent("one"), a.subagent("two"));
+    one.edit("f", "4", "first");
+    two.edit("f", "6", "second");
+    [&one, &two].into_iter().for_each(|it| _ = it.ask_bash("mopup commit -m x").passes());
+    for left in [" M f", ""] {
+        a.command("mopup").args(["commit", "-m", "x"]).run().ok();
+        assert_eq!(repo.git(&["status", "--porcelain"]), left);
+    }
+}
+
+#[test]
+fn a_line_that_a_neighbour_has_inserted_staged_and_changed_again_stays_staged() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", "3", "3 staged");
+    repo.git(&["add", "f"]);
+    a.edit("f", "staged", "later");
+    b.edit("f", "4", "beta");
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(repo.text(":f"), "1 2 3 staged beta 5 6 7 8 9");
+}
+
+#[test]
+fn a_file_and_a_folder_may_change_places_and_a_mode_that_git_ignores_stays() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    repo.git(&["config", "core.fileMode", "false"]);
+    b.sh("rm -r b src; mkdir b; echo x > b/in; echo x > src; echo x >> a; chmod +x a").ok();
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    assert!(repo.git(&["ls-tree", "HEAD", "a"]).starts_with("100644"));
+}
+
+#[test]
+fn a_file_that_the_history_has_come_to_exclude_goes_whole() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    b.edit("f", "2", "early");
+    world.config("[history]\nexclude = [\"f\"]");
+    b.edit("f", "8", "late");
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(repo.text("HEAD:f"), "1 early 3 4 5 6 7 late 9");
+}
+
+/// A checkout with CRLF, in which git refuses a file that has LF.
+fn with_safe_line_ends(repo: &Repo) {
+    repo.person(
+        "git config core.autocrlf true; git config core.safecrlf true; rm f; git checkout -q f",
+    )
+    .ok();
+}
+
+#[test]
+fn gits_check_of_line_ends_sees_a_whole_file_as_it_is() {
+    let world = World::new();
+    let (repo, _a, b) = shared(&world);
+    with_safe_line_ends(&repo);
+    b.edit("f", "8", "beta");
+    b.try_write("mixed", "one\r\ntwo\n").passes();
+    b.sh("mopup commit -m x mixed").exits(1).says("CRLF");
+    b.sh("mopup commit -m x f").ok();
+}
+
+#[test]
+fn gits_check_of_line_ends_does_not_stop_a_part_of_a_file() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    with_safe_line_ends(&repo);
+    a.edit("f", "2", "alpha");
+    b.edit("f", "8", "beta");
+    b.sh("mopup commit -m x").ok();
+    assert_eq!(repo.git(&["show", "HEAD:f"]), lines("1 2 3 4 5 6 7 beta 9").trim_end());
+}
+
+#[test]
+fn a_deletion_does_not_take_the_file_of_another_kind_that_a_neighbour_has_put_there() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.sh("rm f").ok();
+    a.sh("echo theirs > f; chmod +x f").denied();
+    a.sh("echo theirs > f; chmod +x f").ok();
+    b.sh("mopup commit -m x").exits(1).says("session \"A\"");
+    b.sh("mopup commit -m x --session A --session B").denied();
+    b.sh("mopup commit -m x --session A --session B").ok();
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }

@@ -6,11 +6,11 @@ use mopup_os::Signal;
 use mopup_test_support::{POSTER, Repo, RunExt, Session, World, wait_until};
 use serde_json::json;
 
-use crate::{Agent, Looking, both_edited, shared};
+use crate::{Agent, Looking, both_edited, join, shared};
 
 /// Does what pre-commit does: hides what is not staged, and drops what was written meanwhile if that conflicts.
-const STASHES: &str = "git diff > ../patch; git checkout -q -- .; sh ../check.sh; git apply ../patch || { git checkout -q -- .; git apply ../patch; }";
-const PAUSES: &str = "touch ../started; while [ ! -e ../go ]; do sleep 0.02; done";
+pub const STASHES: &str = "git diff > ../patch; git checkout -q -- .; sh ../check.sh; git apply ../patch || { git checkout -q -- .; git apply ../patch; }";
+pub const PAUSES: &str = "touch ../started; while [ ! -e ../go ]; do sleep 0.02; done";
 const COMMITS: [&str; 2] = ["mopup commit -m x", "git commit -qm x"];
 
 /// B has staged its line of `f`, and A has work in `f` and `a`.
@@ -25,7 +25,7 @@ fn ready<'w>(world: &'w World, install: &dyn Fn(&Repo)) -> (Repo<'w>, Session<'w
     (repo, a, b)
 }
 
-fn until_paused(world: &World) {
+pub fn until_paused(world: &World) {
     wait_until("the hook runs", || world.root.join("started").exists());
 }
 
@@ -153,7 +153,10 @@ fn a_hook_that_formats_and_stages_whole_files_commits_nothing_of_a_neighbours() 
     let (repo, a, b) = both_edited(&world);
     a.try_write("new", "theirs\n").passes();
     repo.hook("pre-commit", "sed 's/a$/a;/' f > ../g; cat ../g > f; echo x > made; git add -A");
-    b.sh("mopup commit -m x").ok().says("staged others' work in \"f\", \"new\"");
+    b.sh("mopup commit -m x")
+        .ok()
+        .says("staged others' work in \"f\", \"new\"")
+        .says("while a command ran: \"made\"");
     assert_eq!(
         [repo.text("HEAD:f"), repo.text("f")],
         ["1 2 3 4 5 6 7 beta; 9", "1 alpha; 3 4 5 6 7 beta; 9"]
@@ -227,7 +230,7 @@ fn while_a_slow_hook_hides_lines_a_read_does_not_count_and_a_write_there_is_stop
     let world = World::new();
     world.set_env("MOPUP_TEST_GIT_WAIT_MS", "200");
     let (repo, a, b) = ready(&world, &by_hand);
-    let c = crate::join(&repo, "C");
+    let c = join(&repo, "C");
     let seen = thread::scope(|scope| {
         scope.spawn(|| b.sh(COMMITS[0]).ok());
         until_paused(&world);
@@ -252,8 +255,59 @@ fn a_line_that_a_hook_deletes_as_a_fix_stays_deleted() {
             let (repo, _a, b) = shared(&world);
             b.edit("f", "8", "8 beta unused");
             repo.hook("pre-commit", &format!("grep -v unused f > ../g; cat ../g > f; {rest}"));
-            b.sh(commit).exits(code).never_says("put them back");
+            b.sh(commit).exits(code).never_says("put them back").never_says("formatter");
             assert_eq!(repo.text("f"), "1 2 3 4 5 6 7 8 beta 9");
         }
+    }
+}
+
+#[test]
+fn what_a_hook_makes_of_the_callers_lines_is_committed_even_next_to_a_neighbours() {
+    let in_the_index = "id=$(git show :f | sed 's/a$/a;/' | git hash-object -w --stdin)
+                        git update-index --cacheinfo 100644,$id,f";
+    for hook in ["sed 's/a$/a;/' f > ../g; cat ../g > f; git add f", in_the_index] {
+        let world = World::new();
+        let (repo, a, b) = shared(&world);
+        b.edit("f", "3", "draft");
+        repo.git(&["add", "f"]);
+        a.edit("f", "2", "alpha");
+        b.edit("f", "draft", "beta");
+        repo.hook("pre-commit", hook);
+        b.sh("mopup commit -m x").ok();
+        assert_eq!([repo.text("HEAD:f"), repo.text(":f")], ["1 2 beta; 4 5 6 7 8 9"; 2], "{hook}");
+    }
+}
+
+#[test]
+fn what_a_neighbour_writes_while_a_hook_runs_stays_out_though_the_hook_stages_it() {
+    let world = World::new();
+    let (repo, a, b) = both_edited(&world);
+    repo.hook("pre-commit", &format!("{PAUSES}; git add a"));
+    let write = a.write_call("a");
+    a.ask(&write).passes();
+    thread::scope(|scope| {
+        scope.spawn(|| b.sh(COMMITS[0]).ok());
+        until_paused(&world);
+        repo.write("a", "late\n");
+        a.send(POSTER, "PostToolUse", write).ok();
+        world.write("go", "");
+    });
+    assert_eq!([repo.text("HEAD:a"), repo.text("a")], ["a", "late"]);
+}
+
+#[test]
+fn what_a_hook_leaves_hidden_is_back_before_the_command_ends_but_nothing_deleted_on_purpose() {
+    for code in [0, 1] {
+        let world = World::new();
+        let (repo, a, b) = shared(&world);
+        a.edit("f", "2", "alpha draft");
+        a.edit("f", "draft", "");
+        b.edit("b", "b", "own");
+        repo.hook("pre-commit", &format!("git checkout -q -- f; exit {code}"));
+        repo.hook("post-commit", "cp f ../seen");
+        let commit = b.command("mopup").args(["commit", "-m", "x"]).run();
+        commit.exits(code).says("stashed uncommitted lines in \"f\"");
+        assert_eq!(repo.text(["../seen", "f"][code as usize]), "1 alpha 3 4 5 6 7 8 9");
+        assert!(a.hears().contains("stashed your uncommitted lines in \"f\""));
     }
 }

@@ -6,6 +6,7 @@ mod commit;
 mod git_hooks;
 mod pull;
 mod stops;
+mod waiting;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -23,7 +23,11 @@ fn what_comes_in_goes_under_everyones_lines_and_owners_stay() {
         let world = World::new();
         let (repo, a, b) = both_edited(&world);
         let (other, c) = (repo.with_remote(), join(&repo, "C"));
-        b.sh("mopup pull").ok().says("Already up to date");
+        b.sh("mopup pull").ok().says("Already up to date with \"origin/main\"");
+        assert_eq!(
+            repo.mopup(&["pull", "--json"]).ok().json()["commit"],
+            repo.git(&["rev-parse", "HEAD"])
+        );
         repo.hook("post-merge", "touch ../merged");
         a.sh("git add f || true");
         a.sh("git add f").ok();
@@ -37,7 +41,11 @@ fn what_comes_in_goes_under_everyones_lines_and_owners_stay() {
             &format!("{}; echo top | cat - f > ../g; cat ../g > f; {tree}", replace("5", "five")),
         );
 
-        b.sh("mopup pull").ok().says("Pulled 1 commit").says("uncommitted lines in \"f\"");
+        b.sh("mopup pull")
+            .ok()
+            .says("Pulled 1 commit")
+            .says("uncommitted lines in \"f\"")
+            .never_says("submodule");
         let whole = "top 1 alpha 3 4 five 6 7 beta 9";
         assert_eq!(
             [repo.text("f"), repo.text(":f"), repo.blame("f")],
@@ -157,11 +165,14 @@ fn line_ends_hidden_edits_and_a_sparse_checkout_stay_as_they_are() {
         repo.write("f", repo.read("f").replace('\n', end));
         repo.person("git config core.autocrlf true; git update-index --skip-worktree a f; rm a")
             .ok();
+        repo.git(&["update-index", "--assume-unchanged", if end == "\n" { "f" } else { "b" }]);
+        let flags = repo.git(&["ls-files", "-v"]);
         a.edit("f", "2", "alpha");
-        push(&other, &format!("echo x > a; {}", replace("5", "five")));
+        push(&other, &format!("echo x | tee a b; {}", replace("5", "five")));
         a.sh("mopup pull").ok();
         assert_eq!(repo.read("f"), lines("1 alpha 3 4 five 6 7 8 9").replace('\n', end));
         assert!(!repo.path("a").exists());
+        assert_eq!(repo.git(&["ls-files", "-v"]), flags);
         assert_eq!(repo.git(&["status", "--porcelain"]), "");
     }
 }
@@ -216,4 +227,92 @@ fn a_kill_just_before_the_branch_moves_leaves_neither_a_lock_nor_a_changed_index
         assert_eq!(repo.state(), before);
         assert!(!repo.path(".git/index.lock").exists());
     }
+}
+
+#[test]
+fn a_kill_just_after_the_branch_has_moved_leaves_the_new_index() {
+    let world = World::new();
+    let (repo, a, b) = both_edited(&world);
+    let mopup = "$(ps -o ppid= -p $PPID)";
+    repo.hook(
+        "reference-transaction",
+        &format!("[ $1 != committed ] || ! grep -q heads/main || kill -9 {mopup}"),
+    );
+    assert_ne!(b.sh("mopup commit -m x").code, Some(0));
+    a.edit("f", "alpha", "alpha");
+    assert_eq!([repo.text("HEAD:f"), repo.text(":f")], ["1 2 3 4 5 6 7 beta 9"; 2]);
+    assert!(!repo.path(".git/index.lock").exists());
+}
+
+#[test]
+fn a_conflict_names_only_those_whose_work_it_is() {
+    let world = World::new();
+    let (repo, a, b) = both_edited(&world);
+    push(&repo.with_remote(), &replace("2", "two"));
+    b.edit("f", "beta", "8");
+    repo.mopup(&["pull"]).exits(1).says("session \"A\"").never_says("session \"B\"");
+    a.sh("mopup commit -m a").ok();
+    b.edit("f", "8", "beta");
+    repo.mopup(&["pull"]).exits(1).says("local commits of").says("session \"A\"");
+}
+
+#[test]
+fn lines_in_a_file_that_was_empty_and_is_deleted_upstream_are_a_conflict() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("empty", "");
+    repo.commit_all("empty");
+    push(&repo.with_remote(), "rm empty");
+    repo.write("empty", "precious\n");
+    repo.mopup(&["pull"]).exits(1).says("conflicts in \"empty\"");
+    assert_eq!(repo.text("empty"), "precious");
+}
+
+#[test]
+fn a_new_mode_of_a_changed_binary_and_a_new_submodule_that_is_there_already_are_no_conflicts() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("binary", "\0old");
+    repo.commit_all("binary");
+    push(&repo.with_remote(), "chmod +x binary; git clone -q ../origin.git sub");
+    repo.write("binary", "\0new");
+    repo.git(&["clone", "-q", "../origin.git", "sub"]);
+    repo.mopup(&["pull"]).ok().says("A submodule has moved");
+    assert_eq!(repo.read("binary"), "\0new");
+    repo.person("test -x binary; test -e sub/a").ok();
+}
+
+#[test]
+fn a_pull_that_is_taken_back_leaves_inferred_lines_with_their_owner() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    world.write("generate.sh", "echo x >> f");
+    a.sh("sh ../generate.sh").ok();
+    world.wait_for_workers();
+    push(&repo.with_remote(), &replace("5", "five"));
+    repo.write(".git/refs/heads/main.lock", "");
+    b.sh("mopup pull").exits(1).says("cannot lock ref");
+    assert_eq!(repo.blame("f"), "---------A");
+}
+
+#[test]
+fn a_file_that_is_only_staged_makes_way_for_neither_a_folder_nor_a_file() {
+    for (staged, incoming) in [("new", "mkdir new; echo x > new/in"), ("new/in", "echo x > new")] {
+        let world = World::new();
+        let repo = world.repo("app");
+        push(&repo.with_remote(), incoming);
+        repo.write(staged, "precious");
+        repo.person("git add new; rm -r new").ok();
+        repo.mopup(&["pull"]).exits(1).says(format!("conflicts in \"{staged}\""));
+        assert_eq!(repo.text(&format!(":{staged}")), "precious");
+    }
+}
+
+#[test]
+fn line_ends_that_change_upstream_come_in() {
+    let world = World::new();
+    let repo = world.repo("app");
+    push(&repo.with_remote(), "printf 'a\\r\\n' > a");
+    repo.mopup(&["pull"]).ok();
+    assert_eq!(repo.read("a"), "a\r\n");
 }
