@@ -9,6 +9,7 @@ mod store;
 mod survival;
 mod telling;
 mod undo;
+mod upkeep;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use mopup_test_support::{CHECKER, POSTER, Repo, RunExt, Session, World, files};
 
-use crate::{Agent, Looking, files_below, lines, shared, text};
+use crate::{Agent, Looking, advice, files_below, lines, shared, text};
 
-const DAY: Duration = Duration::from_secs(24 * 3_600);
+pub const DAY: Duration = Duration::from_secs(24 * 3_600);
 
-fn pass(world: &World) {
+pub fn pass(world: &World) {
     if !world.mopup_home.join("config.toml").exists() {
         world.config("");
     }
@@ -19,7 +19,7 @@ fn pass(world: &World) {
 }
 
 /// Whether any stored version, packed or not, or any record holds `secret`.
-fn is_stored(repo: &Repo, secret: &str) -> bool {
+pub fn is_stored(repo: &Repo, secret: &str) -> bool {
     let state = repo.world.state();
     let in_pack = |pack: std::io::Result<fs::DirEntry>| {
         let mut all = repo.world.command("git");
@@ -38,7 +38,7 @@ fn stored_bytes(world: &World) -> u64 {
         .sum()
 }
 
-fn noise(seed: u64, length: usize) -> String {
+pub fn noise(seed: u64, length: usize) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     (1..=length).map(|at| if at % 50 == 0 { '\n' } else { random.alphanumeric() }).collect()
 }
@@ -82,13 +82,32 @@ fn forget_removes_every_version_from_packs_and_rescues_and_no_other() {
     pass(&world);
     repo.write(".env", "hunter2-two");
     a.shell("git clean -qfdx");
-    repo.ask("forget .env").ok().says("Add --yes");
+    repo.ask("forget .env").ok().says("Add --yes").never_says(": 0 changes").never_says("apart");
     assert!(is_stored(&repo, "hunter2-one") && is_stored(&repo, "hunter2-two"));
     repo.ask("forget .env --yes").ok();
     assert!(!is_stored(&repo, "hunter2") && repo.changes(".env").is_empty());
     repo.ask("restore").ok().never_says(".env");
     repo.ask("restore notes").ok();
     assert_eq!(repo.read("notes"), "kept");
+}
+
+#[test]
+fn forget_leaves_the_rest_of_a_rescue_and_names_one_that_cannot_be_taken_apart() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    a.edit("a", "hunter2");
+    pass(&world);
+    repo.sh("echo staged > b; git add b; echo later > b");
+    let told = a.shell("git reset -q --hard");
+    repo.ask("forget a --yes").ok();
+    assert!(!is_stored(&repo, "hunter2"));
+    repo.ask(advice(&told)).ok();
+    assert_eq!(repo.git(&["show", ":b"]), "staged");
+
+    repo.sh("git stash -q");
+    a.shell("git stash drop -q");
+    repo.ask("forget b").ok().says("cannot be taken apart");
+    repo.ask("forget ../elsewhere").ok().never_says("cannot be taken apart");
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn the_advice_still_works_after_other_edits_and_else_puts_the_version_beside_the
     b.edit("b", "later\n");
     let restored = repo.ask(&format!("{} --json", advice(&told))).ok().json();
     assert_eq!(repo.read("f"), lines("1 mine 3 4 5 6 7 8 later"));
+    assert_eq!(restored["files"], serde_json::json!(["f"]));
     assert_eq!(
         [repo.read("b"), repo.read(crate::text(&restored["beside"][0]["restored_as"]))],
         ["later\n", "mine\n"]

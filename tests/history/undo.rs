@@ -1,5 +1,6 @@
 //! `mopup undo`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use mopup_test_support::{RunExt, World};
@@ -215,4 +216,90 @@ fn a_session_keeps_its_name_after_its_end() {
     repo.ask("undo --session docs --yes").exits(2).says("\"two\"").says("\"three\"");
     repo.ask("undo --session api --yes").ok();
     assert_eq!([repo.read("a"), repo.read("b")], ["a\n", "mine\n"]);
+}
+
+#[test]
+fn a_hold_on_one_half_of_a_rename_keeps_both_halves_and_no_other_file() {
+    for held in ["b", "moved"] {
+        let world = World::new();
+        let (repo, a, _) = shared(&world);
+        a.shell("echo mine > a; mv b moved");
+        repo.ask(&format!("claim --exclusive --session B {held}")).ok();
+        repo.ask("undo --session A --yes").exits(1).says("exclusive claim");
+        assert_eq!(repo.git(&["status", "--short"]), " D b\n?? moved");
+    }
+}
+
+#[test]
+fn a_renamed_file_with_a_conflict_is_named_once_by_its_new_name() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", lines("mine 2 3 4 5 6 7 8 9"));
+    b.edit("f", lines("mine-changed 2 3 4 5 6 7 8 9"));
+    a.shell("mv f g");
+    let before = repo.files();
+    repo.ask("undo --session A --yes")
+        .exits(1)
+        .says("\"g\" is left alone")
+        .says("has changed the same lines since")
+        .never_says("\"f\"");
+    assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn a_change_of_which_a_part_is_gone_already_is_refused() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    a.edit("f", lines("1 x y 2 3 4 5 6 7 8 9"));
+    let id = text(&repo.changes("f")[0]["id"]).to_owned();
+    a.edit("f", lines("1 x 2 3 4 5 6 7 8 9"));
+    repo.ask(&format!("undo {id} --yes")).exits(1).says("changed again since");
+}
+
+#[test]
+fn an_undo_is_recorded_as_its_callers_who_becomes_no_author_by_it() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    let b = b.with_client();
+    b.start().ok();
+    a.edit("f", lines("committed 2 3 4 5 6 7 8 9"));
+    let id = text(&repo.changes("f")[0]["id"]).to_owned();
+    repo.commit_all("part");
+    b.command("mopup").args(["undo", &id, "--yes"]).run().ok();
+    assert_eq!(repo.changes("f")[0]["session"], "B");
+    assert_eq!(repo.blame("f"), "---------");
+}
+
+#[test]
+fn outside_a_checkout_no_emptied_folder_is_removed() {
+    let world = World::new();
+    let plain = world.folder("plain");
+    plain.write("notes", "x");
+    plain.sh("mkdir empty");
+    world.session("A", &plain).edit("empty/new", "x");
+    plain.ask("undo --session A --yes").ok();
+    assert!(plain.path("empty").exists() && !plain.path("empty/new").exists());
+}
+
+#[test]
+fn a_hold_counts_in_its_own_checkout_alone() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    let other = world.repo("other");
+    a.edit("a", "mine\n");
+    a.in_folder(&other).edit("a", "mine\n");
+    b.in_folder(&other).start().ok();
+    other.ask("claim --exclusive --session B a").ok();
+    repo.ask("undo --session A --yes . ../other").exits(1).says("exclusive claim");
+    assert_eq!([repo.read("a"), other.read("a")], ["a\n", "mine\n"]);
+}
+
+#[test]
+fn permissions_that_another_has_set_since_stay() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("a", "mine\n");
+    b.script("chmod 600 a");
+    repo.ask("undo --session A --yes").ok();
+    assert_eq!(repo.files()[Path::new("a")], (0o100_600, "a\\n".into()));
 }
