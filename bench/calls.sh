@@ -62,6 +62,8 @@ for files in ${FILES:-10000 100000}; do
     against "node -v" 8 200 "$work/nothing"
     hooks_of "$files" "$(call Bash '"command":"npm test"')"
     against "npm test" 1.2 15 "$status"
+    steps=("touch $work/$files/.git/index" "${steps[@]}")
+    against "The same, after git has written its index" "" 15 "$status"
     hooks_of "$files" "$(call Bash '"command":"npm run format"')" "edit $work/$files/src/module0/file2.rs"
     against "The same, writing a file" "" 15 "$status"
     hooks_of "$files" "$(call Bash '"command":"git add -A"')"

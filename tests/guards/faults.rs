@@ -268,3 +268,44 @@ fn a_digest_is_not_trusted_in_a_claim_that_is_cut_short_or_newer() {
         b.ask_bash("cat b").ok().says(told);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_write_during_a_scan_that_found_the_file_committed_keeps_its_owner() {
+    let world = World::new();
+    let repo = world.repo("app");
+    let (a, b) = (world.session("A", &repo), world.session("B", &repo));
+    let call = a.write_call("a");
+    a.ask(&call).passes();
+    world.wait_for_workers();
+    let pause = "if mkdir ../once; then PATH=${PATH#*:} git \"$@\"; : > ../asked; until [ -e ../go ]; do sleep 0.05; done; exit; fi 2>/dev/null";
+    before_git(&world, "--ignored=traditional", pause);
+    b.start().passes();
+    mopup_test_support::wait_until("git status", || world.root.join("asked").exists());
+    repo.write("a", "work of A\n");
+    a.send(POSTER, "PostToolUse", call).passes();
+    a.end_turn();
+    world.write("go", "");
+    world.wait_for_workers();
+    repo.write("a", "work of A\nand of a person\n");
+    repo.mopup(&["blame", "a"]).ok().says("A 1 | work of A");
+    b.ask_bash("git reset --hard").denied();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_vanishes_during_a_scan_is_no_fault() {
+    let world = World::new();
+    let repo = world.repo("app");
+    repo.write("draft.tmp", "soon gone\n");
+    repo.write("notes", "kept\n");
+    before_git(
+        &world,
+        "--ignored=traditional",
+        "PATH=${PATH#*:} git \"$@\"; rm -f draft.tmp; exit",
+    );
+    world.session("A", &repo).start().passes();
+    world.wait_for_workers();
+    assert!(world.journal("fault").is_empty());
+    repo.mopup(&["history"]).ok().says("notes").never_says("draft.tmp");
+}

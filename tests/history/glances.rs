@@ -58,7 +58,7 @@ fn check(config: &str, set_up: &str, steps: &[(&str, Asks)]) {
     world.repo("library");
     repo.sh(&format!(
         "printf '*.log\\n*.pyc\\nnode_modules/\\ndata/\\nenv/\\n' > .gitignore; mkdir -p src build node_modules data empty
-         echo 1 | tee src/a src/b build/tool node_modules/lib data/one; git add -A; git commit -qm more
+         echo 1 | tee package.json src/a src/b build/tool node_modules/lib data/one; git add -A; git commit -qm more
          {set_up}"
     ));
     a.edit("node_modules/lib", "patched\n");
@@ -66,10 +66,13 @@ fn check(config: &str, set_up: &str, steps: &[(&str, Asks)]) {
     spy_on_git(&world);
     for (step, expected) in steps {
         settle(&repo);
-        repo.sh(step);
-        let asked = scan(&repo);
+        let scan_after = |command| {
+            repo.sh(command);
+            scan(&repo)
+        };
+        let asked = *Vec::from_iter(step.split(" THEN ").map(scan_after)).last().unwrap();
         let quickly = found(&repo);
-        fs::remove_dir_all(world.state().join("glances")).unwrap();
+        mopup_test_support::files::remove_dir_all(world.state().join("glances")).unwrap();
         assert_eq!(scan(&repo), All);
         assert_eq!((asked, quickly), (*expected, found(&repo)), "{step}");
     }
@@ -121,7 +124,8 @@ fn what_git_is_silent_about_is_not_missed() {
         ("echo 2 > src/a", All),
         ("echo 1 > absent/new", All),
         ("echo 2 > library/a; echo 2 > nested/a", Nothing),
-        ("echo again > node_modules/lib", All),
+        ("echo 2 > src/b THEN echo 3 > nested/a", Nothing),
+        ("echo 3 > src/b THEN echo again > node_modules/lib", All),
         ("echo 1 | tee env/pyvenv.cfg env/two", All),
         ("rm -rf nested/.git", All),
     ];

@@ -77,12 +77,18 @@ impl Glance {
         self.ground == ground && self.asked.is_within(LIFE)
     }
 
-    /// `None` if the checkout is too large. It goes into every folder that `last` went into, and into
+    /// `None` if the checkout is too large or slow. It goes into every folder that `last` went into, and into
     /// a new one unless that looks like a cache or a repository.
-    pub fn take(root: &Path, ground: String, last: &Self, limits: &Limits) -> Option<Self> {
+    pub fn take(
+        root: &Path,
+        ground: String,
+        last: &Self,
+        limits: &Limits,
+        until: Deadline,
+    ) -> Option<Self> {
         let mut glance = Self { asked: Timestamp::now(), ground, ..Self::default() };
         let (mut left, mut shape) = (vec![PathBuf::new()], BTreeSet::new());
-        let (until, mut count) = (Deadline::after(MINUTE), 0);
+        let mut count = 0;
         while let Some(folder) = left.pop() {
             until.left(root).ok()?;
             let (key, path) = (paths::encode(&folder), root.join(&folder));

@@ -27,8 +27,8 @@ pub struct Target {
     /// Resolved.
     pub path: PathBuf,
     pub(crate) largest: u64,
-    /// git has it just as it is.
-    pub(crate) is_committed: bool,
+    /// git, asked no earlier than this, had it just as it was.
+    pub(crate) committed_at: Option<Timestamp>,
     /// An earlier scan saw it, whether or not that was stored.
     pub(crate) was_seen: bool,
 }
@@ -36,7 +36,7 @@ pub struct Target {
 impl Target {
     /// Above `largest` bytes it is noted, and not stored.
     pub fn new(path: PathBuf, largest: u64) -> Self {
-        Self { path, largest, is_committed: false, was_seen: false }
+        Self { path, largest, committed_at: None, was_seen: false }
     }
 }
 
@@ -68,6 +68,8 @@ struct Reading<'a> {
     changed: Timestamp,
     born: Option<Timestamp>,
     is_stored: bool,
+    /// git has it just as it was read.
+    is_committed: bool,
 }
 
 pub struct Written {
@@ -80,7 +82,7 @@ pub struct Written {
 #[derive(Default)]
 pub(crate) struct Recorded {
     pub changes: Vec<Change>,
-    /// The files that are still to be stored, as after a full disk.
+    /// The files that must be looked at again, as after a full disk.
     pub failed: Vec<PathBuf>,
 }
 
@@ -136,17 +138,22 @@ impl History<'_> {
         for _ in 0..MOST_TRIES {
             // All are stored before anything slower is done, since a command may be about to run.
             let readings = left.drain(..).filter_map(|it| self.store.or_warn(self.read(it)));
-            let readings: Vec<_> = readings.filter(|it| it.has_news(occasion)).collect();
+            let mut readings: Vec<_> = readings.filter(|it| it.has_news(occasion)).collect();
             if readings.is_empty() {
                 break;
             }
             let head = head();
             let mut drafts = Vec::new();
-            for batch in readings.chunks(BATCH) {
+            for batch in readings.chunks_mut(BATCH) {
                 let paths = batch.iter().map(|reading| reading.target.path.clone()).collect();
                 let mut commits = Commits::new(paths, self.limits.max_file);
                 let mut committed =
                     |it: &Reading| self.committed(it, root, head.as_deref(), &mut commits);
+                for reading in batch.iter_mut().filter(|it| it.is_newer_than_gits_answer()) {
+                    let id = |version: Option<&Version>| version.map(|it| it.id.clone());
+                    reading.is_committed = committed(reading)
+                        .is_some_and(|it| id(it.as_ref()) == id(reading.now.as_ref()));
+                }
                 drafts.extend(batch.iter().map(|it| it.changes(occasion, explain, &mut committed)));
             }
             pair_renames(drafts.iter_mut().flatten());
@@ -156,7 +163,12 @@ impl History<'_> {
                     .for_each(|it| (it.root, it.head) = (root.to_owned(), head.clone()));
                 match self.store.or_warn(self.append(reading, &changes, occasion)) {
                     Some(false) => left.push(reading.target),
-                    Some(true) if reading.is_stored => recorded.changes.extend(changes),
+                    Some(true) if reading.is_stored => {
+                        recorded.changes.extend(changes);
+                        let is_outdated =
+                            reading.target.committed_at.is_some() && !reading.is_committed;
+                        recorded.failed.extend(is_outdated.then(|| reading.target.path.clone()));
+                    }
                     _ => recorded.failed.push(reading.target.path.clone()),
                 }
             }
@@ -169,9 +181,10 @@ impl History<'_> {
         let (last, found) = (log::last(&self.log_of(path))?, file_or_link(path)?);
         let changed = changed_at(path).unwrap_or_else(Timestamp::now);
         let born = found.as_ref().and_then(|found| found.created().ok()).map(Timestamp::of_file);
-        let mut reading = Reading { target, last, now: None, changed, born, is_stored: true };
-        let Some(found) = found.filter(|_| !target.is_committed || reading.known().is_some())
-        else {
+        let is_committed = target.committed_at.is_some();
+        let mut reading =
+            Reading { target, last, now: None, changed, born, is_stored: true, is_committed };
+        let Some(found) = found.filter(|_| !is_committed || reading.known().is_some()) else {
             return Ok(reading);
         };
         match Content::at(path, target.largest) {
@@ -236,11 +249,17 @@ impl Reading<'_> {
         self.last.as_ref().filter(|last| !last.is_committed)
     }
 
+    /// Ask after the file was read.
+    fn is_newer_than_gits_answer(&self) -> bool {
+        let is_newer = |asked: Timestamp| changed_at(&self.target.path) >= Some(asked - TICK);
+        self.target.committed_at.is_some_and(is_newer)
+    }
+
     fn has_news(&self, occasion: Occasion) -> bool {
         match self.known() {
-            None => !self.target.is_committed,
+            None => !self.is_committed,
             Some(last) if occasion == Occasion::AfterWrite && last.origin.is_inferred => true,
-            Some(last) => last.after != self.now || self.target.is_committed || !self.is_stored,
+            Some(last) => last.after != self.now || self.is_committed || !self.is_stored,
         }
     }
 
@@ -251,7 +270,7 @@ impl Reading<'_> {
         committed: &mut dyn FnMut(&Self) -> Option<Option<Version>>,
     ) -> Vec<Change> {
         let (path, known) = (&*self.target.path, self.known());
-        let has_work = self.now.is_some() && !self.target.is_committed;
+        let has_work = self.now.is_some() && !self.is_committed;
         let owner = known.and_then(|last| last.origin.writer.as_ref()).filter(|_| has_work);
         let origin = || {
             explain(&Sighting { path, changed: self.changed, is_gone: self.now.is_none(), owner })
@@ -280,7 +299,7 @@ impl Reading<'_> {
                 changes.push(self.next(self.last.as_ref(), before, origin));
             }
         }
-        if self.target.is_committed {
+        if self.is_committed {
             let note = self.next(changes.last().or(known), self.now.clone(), Origin::default());
             changes.push(Change { is_committed: true, writers: Vec::new(), ..note });
         }

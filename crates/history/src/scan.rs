@@ -5,10 +5,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use mopup_base::store::{self, Slot};
 use mopup_base::text::{quote_path, size};
 use mopup_base::time::{MINUTE, Timestamp};
+use mopup_base::walk::Deadline;
 use mopup_base::{Result, paths};
 use mopup_git::{Checkout, Contents, committed_files};
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,9 @@ use crate::history::History;
 use crate::listing::Listed;
 use crate::log;
 use crate::record::{Explain, Occasion, Target, changed_at, settled_stamp};
+
+/// How long a call is kept waiting for a glance that can only make later scans quicker.
+const LONGEST_DETOUR: Duration = Duration::from_millis(30);
 
 /// What the last scan saw, by encoded path.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +56,7 @@ struct Scan<'a> {
     root: &'a Path,
     checkout: Option<&'a Checkout>,
     explain: Explain<'a>,
+    began: Timestamp,
     /// The files that hooks have recorded since the last scan.
     touched: BTreeSet<PathBuf>,
     /// How many more bytes of uncommitted files the store takes from this place.
@@ -85,8 +91,7 @@ impl History<'_> {
     }
 
     /// `root` is a checkout, a plain folder, or empty for the files outside any checkout that have a
-    /// history. No two scans of one root may run at once. One that `is_awaited` does nothing just to
-    /// make later ones quicker.
+    /// history. No two scans of one root may run at once.
     pub fn scan(&self, root: &Path, is_awaited: bool, explain: Explain) -> Result<Scanned> {
         let checkout = Checkout::at(root).filter(|_| root.is_absolute());
         let marks = store::entries(&self.touched(root))?;
@@ -97,6 +102,7 @@ impl History<'_> {
             root,
             checkout: checkout.as_ref(),
             explain,
+            began: Timestamp::now(),
             touched: touched.map(|change| change.path).collect(),
             room: self.limits.max_size / 2,
             notes: 0,
@@ -124,9 +130,10 @@ impl Scan<'_> {
         let slot = history.store.slot::<Glance>(&store::key(&[paths::encode(root)]));
         let last = slot.load_or_warn().unwrap_or_default();
         let ground = glance::ground(checkout, &history.limits);
-        let is_wanted = history.limits.is_enabled && (!is_awaited || last.stands_on(&ground));
-        let mut now =
-            is_wanted.then(|| Glance::take(root, ground, &last, &history.limits)).flatten();
+        let is_detour = is_awaited && !last.stands_on(&ground);
+        let until = Deadline::after(if is_detour { LONGEST_DETOUR } else { MINUTE });
+        let take = || Glance::take(root, ground, &last, &history.limits, until);
+        let mut now = history.limits.is_enabled.then(take).flatten();
         let few = now.as_ref().and_then(|now| now.changes_since(&last, root, &self.touched));
         if few.as_ref().is_some_and(BTreeSet::is_empty) {
             self.scanned.inner = last.outline.inner(root);
@@ -259,8 +266,8 @@ impl Scan<'_> {
             let (root, half) = (quote_path(root), size(history.limits.max_size / 2));
             history.store.warn(format!("{root} has over {half} of uncommitted files, half of history.max_size, so the largest are not kept"));
         }
-        let targets = mark_committed(*checkout, targets)?;
-        for target in targets.iter().filter(|target| target.is_committed) {
+        let targets = mark_committed(*checkout, targets, self.began)?;
+        for target in targets.iter().filter(|target| target.committed_at.is_some()) {
             seen.files.remove(&paths::encode(&target.path));
         }
         let recorded = history.record(*checkout, &targets, Occasion::Scan, self.explain);
@@ -277,6 +284,7 @@ impl Scan<'_> {
 fn mark_committed(
     checkout: Option<&Checkout>,
     targets: Vec<(Target, &Candidate)>,
+    asked: Timestamp,
 ) -> Result<Vec<Target>> {
     let root = checkout.map_or(Path::new(""), |checkout| &checkout.root);
     let unlisted = targets.iter().filter(|(_, it)| !it.is_listed && it.found.is_some());
@@ -290,10 +298,8 @@ fn mark_committed(
     };
     let marked = targets.into_iter().map(|(target, candidate)| {
         let is_tracked = candidate.path.strip_prefix(root).is_ok_and(|it| tracked.contains_key(it));
-        Target {
-            is_committed: !candidate.is_listed && (is_tracked || candidate.found.is_none()),
-            ..target
-        }
+        let is_committed = !candidate.is_listed && (is_tracked || candidate.found.is_none());
+        Target { committed_at: is_committed.then_some(asked), ..target }
     });
     Ok(marked.collect())
 }
