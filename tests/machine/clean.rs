@@ -123,6 +123,7 @@ fn only_a_dead_sessions_temporary_files_go() {
     crashed.crash();
     cleared.end("clear").ok();
     let files = ["live", "crashed", "cleared", ID, "a-folder-of-the-users"].map(file);
+    let lookalike = world.write(format!("tmp/claude-notes/-app/{ID}/plan.md"), "plan");
     let transcript = world.write("home/.claude/projects/-app/crashed.jsonl", "{}");
     mopup_os::fs::symlink(&transcript, files[1].with_file_name("agent.output")).unwrap();
     world.mopup(&["clean", "--yes"]).ok();
@@ -130,7 +131,7 @@ fn only_a_dead_sessions_temporary_files_go() {
     world.set_clock(WEEK);
     world.mopup(&["clean", "--yes"]).ok().says("temporary files");
     assert_eq!(files.map(|it| it.exists()), [true, false, true, false, true]);
-    assert!(transcript.exists());
+    assert!(transcript.exists() && lookalike.exists());
 }
 
 #[test]

@@ -150,11 +150,11 @@ fn one_who_waits_keeps_its_place_for_as_long_as_its_hook_lives() {
     let first = running(&a, "cargo test");
     let payload = b.payload("PreToolUse", Session::bash_call("make"));
     let input = std::fs::File::open(world.write("payload", payload.to_string())).unwrap();
-    let mut hook = b.command(CHECKER).stdin(input).spawn().unwrap();
+    let hook = b.with_client_running(b.command(CHECKER).stdin(input));
     wait_until("B waits", || queue_length(&world) == 2);
     world.config(SHORT);
     c.ask_bash("pytest").denied().says(r#"session "B" has been waiting to run `make`"#);
-    hook.kill().and_then(|()| hook.wait()).unwrap();
+    hook.crash();
     a.send(POSTER, "PostToolUse", first).passes();
     running(&d, "pytest");
 }

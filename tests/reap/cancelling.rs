@@ -123,7 +123,7 @@ fn a_namesake_that_replaces_the_chosen_teammate_is_left_alone() {
     sim.enter(40, "first");
     // Its status file is read after the scan in which it is chosen.
     let status = sim.world.home.join(".claude/sessions/40.json");
-    let args = ["agents", "cancel", "docs", "--force"];
+    let args = ["agents", "cancel", "40", "--force"];
     let replace = || {
         sim.set(&[teammate(CLIENT)]);
         sim.send_as(CLIENT, "second", POSTER, "SessionStart", json!({}));

@@ -201,7 +201,8 @@ fn a_plain_run_looks_at_a_session_that_lost_only_its_window_or_only_its_parent()
 fn a_client_too_old_to_list_scheduled_tasks_is_only_likely_abandoned() {
     let sim = Sim::new(&[client(60), client(70)]);
     sim.status(60, json!({"version": "2.1.144"})).status(70, json!({"version": "2.1.145"}));
-    sim.check(&[(60, "likely:orphan"), (70, WINDOWLESS)]);
+    let report = sim.check(&[(60, "likely:orphan"), (70, WINDOWLESS)]);
+    assert!(tree_of(&report, 60)["reason"].as_str().unwrap().contains("idle session"));
 }
 
 #[test]
@@ -223,14 +224,17 @@ fn a_session_in_front_in_its_terminal_stays_though_its_parent_has_died() {
 }
 
 #[test]
-fn the_way_back_names_the_claude_folder_of_a_session_that_no_hook_has_seen() {
-    let sim = Sim::new(&[client(CLIENT)]);
+fn the_way_back_names_the_claude_folder_and_flags_of_a_session_that_no_hook_has_seen() {
+    let sim = Sim::new(&[client(CLIENT).with("command", "claude --disallowedTools Bash")]);
     let folder = sim.status(CLIENT, json!({})).world.home.join("work-claude");
     mopup_test_support::files::rename(sim.world.home.join(".claude"), &folder).unwrap();
     sim.world.set_env("CLAUDE_CONFIG_DIR", folder);
     let report = sim.check(&[(CLIENT, WINDOWLESS)]);
     let resume = tree_of(&report, CLIENT)["resume"].as_str().unwrap();
-    assert!(resume.contains("work-claude"), "{resume}");
+    assert!(
+        resume.contains("work-claude") && resume.ends_with("--disallowedTools Bash"),
+        "{resume}"
+    );
 }
 
 #[test]
