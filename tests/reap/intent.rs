@@ -17,7 +17,11 @@ fn at(sim: &Sim, now: u64, rows: &[Row]) {
 
 /// The client runs `command` from tick 900 to 1100, which leaves `rows`, and then crashes.
 fn after(command: &str, rows: &[Row]) -> Sim {
-    let (sim, call) = (Sim::new(&[]), Session::bash_call(command));
+    after_call(Session::bash_call(command), rows)
+}
+
+fn after_call(call: serde_json::Value, rows: &[Row]) -> Sim {
+    let sim = Sim::new(&[]);
     at(&sim, 900, &[]);
     sim.send(CHECKER, "PreToolUse", call.clone()).passes();
     at(&sim, 1100, rows);
@@ -43,6 +47,18 @@ fn nohup_setsid_and_disown_keep_even_a_server() {
     }
     after("npx notes-mcp &", &[job(60, "npm exec notes-mcp")])
         .check(&[(60, "abandoned:detached-helper")]);
+}
+
+#[test]
+fn so_does_powershells_start_process_unless_it_waits() {
+    for (command, verdict) in [
+        ("Start-Process npx notes-mcp", OUTLIVES),
+        ("saps -WindowStyle Hidden -FilePath npx -ArgumentList '-y','notes-mcp'", OUTLIVES),
+        ("Start-Process -Wait npx notes-mcp", "abandoned:detached-helper"),
+    ] {
+        let call = Session::call("PowerShell", json!({"command": command}));
+        after_call(call, &[job(60, "npm exec notes-mcp")]).check(&[(60, verdict)]);
+    }
 }
 
 #[test]

@@ -56,6 +56,6 @@ pub struct Launch {
 pub enum Intent {
     /// A plain `&`.
     Background,
-    /// `nohup`, `setsid` or `disown`.
+    /// `nohup`, `setsid`, `disown` or `Start-Process`.
     Outlive,
 }

@@ -8,7 +8,7 @@ use crate::programs::listings::port_target;
 use crate::programs::text::refine;
 use crate::shell::{STEP, Shell};
 use crate::value::{Target, Value};
-use crate::{How, Reach, Victims, paths};
+use crate::{Effect, How, Intent, Launch, Reach, Victims, paths};
 
 /// Each cmdlet's name and aliases, and its positional parameters.
 const CMDLETS: [(&str, &[&str]); 18] = [
@@ -52,6 +52,9 @@ impl Shell<'_> {
             }
             return self.cmdlet(names.split(' ').next().unwrap_or(names), &parameters, input);
         }
+        if listed("start-process saps start", &lower) {
+            self.start_process(&Parameters::bind(args, &["path", "argumentlist"]));
+        }
         let values = || args.iter().flat_map(|arg| arg.values.iter().cloned());
         vec![match lower.as_str() {
             "invoke-expression" | "iex" => {
@@ -72,6 +75,16 @@ impl Shell<'_> {
                 self.execute(&argv)
             }
         }]
+    }
+
+    /// It is PowerShell's way to detach a program, as `nohup` is Bash's.
+    fn start_process(&mut self, parameters: &Parameters) {
+        if !parameters.has("wait") {
+            let program = parameters.first("path").and_then(Value::owned);
+            let arguments = parameters.get("argumentlist").unwrap_or_default().iter();
+            let argv = std::iter::once(program).chain(arguments.map(Value::owned)).collect();
+            self.emit(Effect::Launch(Launch { argv, intent: Intent::Outlive }));
+        }
     }
 
     fn cmdlet(
