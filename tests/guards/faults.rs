@@ -309,3 +309,20 @@ fn a_file_that_vanishes_during_a_scan_is_no_fault() {
     assert!(world.journal("fault").is_empty());
     repo.mopup(&["history"]).ok().says("notes").never_says("draft.tmp");
 }
+
+#[test]
+fn work_from_before_the_history_began_is_protected_by_its_claim() {
+    let world = World::new();
+    world.config(crate::NO_HISTORY);
+    let repo = world.repo("app");
+    let (a, b) = (world.session("A", &repo), world.session("B", &repo));
+    a.write("a", "work of A\n");
+    a.end_turn();
+    world.wait_for_workers();
+    world.config("");
+    repo.mopup(&["history"]).ok().says("edited");
+    b.ask_write("a").denied();
+    repo.write("a", "work of A\nand of a person\n");
+    b.ask_bash("git checkout .").denied().says("session \"A\"");
+    a.ask_bash("git commit -m mine -- a").passes();
+}

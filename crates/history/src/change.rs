@@ -59,7 +59,7 @@ pub struct Origin {
     /// A scan found it, and no hook saw it made.
     pub is_inferred: bool,
     pub role: Role,
-    /// When the call began.
+    /// When the call began. For a change that no call explains, when it was looked for.
     pub began: Timestamp,
 }
 

@@ -71,7 +71,9 @@ impl<'a> History<'a> {
         let head = checkout.as_ref().map(Checkout::head).transpose()?.and_then(|head| head.commit);
         let root = checkout.map_or_else(|| loom.weave.root.clone(), |checkout| checkout.root);
         loom.catch_up(now, &root, head.as_deref(), commits);
-        Ok(Owners(loom, log.iter().find(|change| !change.is_note()).map(|change| change.at)))
+        // What was only found may be a writer's from before the history began.
+        let first = log.iter().find(|change| !change.is_note());
+        Ok(Owners(loom, first.map(|change| change.at.max(change.origin.began))))
     }
 
     /// `depth` counts the renames that have been followed back.

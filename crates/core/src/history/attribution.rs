@@ -35,7 +35,7 @@ impl<'a> Attribution<'a> {
     ) -> Self {
         let now = Timestamp::now();
         let call = Origin::call_id(&[&area.root().to_string_lossy(), &now.0.to_string()]);
-        let nobody = Origin { call, is_inferred: true, ..Origin::default() };
+        let nobody = Origin { call, is_inferred: true, began: now, ..Origin::default() };
         let (commands, claims, owners) = Default::default();
         Self { context, area, outer, waiting, nobody, commands, claims, owners }
     }
