@@ -155,8 +155,8 @@ impl System {
     pub fn env(&self, pid: u32, names: &[&str]) -> Option<BTreeMap<String, String>> {
         let block = self.backend().ok()?.environment(pid)?;
         let mut found = BTreeMap::new();
-        for entry in block.split(|&byte| byte == 0) {
-            for &name in names {
+        for entry in bstr::ByteSlice::split_str(&block[..], b"\0") {
+            for &name in names.iter().filter(|name| name.as_bytes().first() == entry.first()) {
                 if let Some([b'=', value @ ..]) = entry.strip_prefix(name.as_bytes()) {
                     found
                         .entry(name.to_owned())
