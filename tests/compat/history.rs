@@ -100,6 +100,9 @@ fn the_records_that_only_hooks_read_are_read() {
     docs.send(CHECKER, "PreToolUse", docs.write_call("a")).denied();
     let commit = json!({"tool_name": "Bash", "tool_use_id": "t", "tool_input": {"command": "git commit --allow-empty -m x"}});
     api.send(POSTER, "PostToolUse", commit).passes();
+    world.wait_for_workers();
+    let name = key(&[repo.root.to_str().unwrap()]);
+    world.write(format!("mopup/state/glances/{name}.json"), &records("glances")[0]);
     api.ask(&Session::bash_call("make")).passes();
     world.mopup(&["reap", "--scheduled"]);
     world.mopup(&["history"]).ok();

@@ -24,6 +24,8 @@ use crate::record::{Explain, Occasion, Target, changed_at, settled_stamp};
 
 /// How long a call is kept waiting for a glance that can only make later scans quicker.
 const LONGEST_DETOUR: Duration = Duration::from_millis(30);
+/// About 25,000 files, for which that is too short.
+const LARGE_INDEX_BYTES: u64 = 2_500_000;
 
 /// What the last scan saw, by encoded path.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -133,7 +135,12 @@ impl Scan<'_> {
         let is_detour = is_awaited && !last.stands_on(&ground);
         let until = Deadline::after(if is_detour { LONGEST_DETOUR } else { MINUTE });
         let take = || Glance::take(root, ground, &last, &history.limits, until);
-        let mut now = history.limits.is_enabled.then(take).flatten();
+        let is_large = || {
+            paths::regular_file(checkout.git_dir.join("index"))
+                .is_some_and(|it| it.len() > LARGE_INDEX_BYTES)
+        };
+        let mut now =
+            (history.limits.is_enabled && !(is_detour && is_large())).then(take).flatten();
         let few = now.as_ref().and_then(|now| now.changes_since(&last, root, &self.touched));
         if few.as_ref().is_some_and(BTreeSet::is_empty) {
             self.scanned.inner = last.outline.inner(root);
