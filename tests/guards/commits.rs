@@ -186,3 +186,13 @@ fn a_commit_has_its_owner_with_no_reflog_and_no_history() {
     commit(&a, "one");
     denied_once(&b, "git commit --amend -m better").says("add one");
 }
+
+#[test]
+fn a_commit_has_its_owner_though_its_subject_is_not_in_the_command() {
+    let world = World::new();
+    let (repo, a, b) = with_commits(&world);
+    repo.git(&["push", "-q"]);
+    world.write("message", "from a file\n");
+    a.bash("git commit -q --allow-empty -F ../message");
+    denied_once(&b, "git commit --amend -m better").says(r#"session "A""#).says("from a file");
+}
