@@ -33,6 +33,8 @@ pub struct Folder<'w> {
     versions: Vec<(u32, String, String)>,
     /// mopup has had an undisturbed look since the last fault.
     is_settled: bool,
+    /// The places of those who have made a call since then. mopup may not have heard of its end.
+    unheard: BTreeSet<usize>,
     made: usize,
     pub tally: BTreeMap<&'static str, u64>,
 }
@@ -41,8 +43,8 @@ impl<'w> Folder<'w> {
     pub fn new(repo: Repo<'w>, name: usize) -> Self {
         let members =
             (0..WRITERS).map(|it| Member::start(&repo, &format!("w{name}-{it}-0"))).collect();
-        let (lines, versions, tally) = Default::default();
-        Self { repo, members, lines, versions, is_settled: false, made: 0, tally }
+        let (lines, versions, unheard, tally) = Default::default();
+        Self { repo, members, lines, versions, unheard, is_settled: false, made: 0, tally }
     }
 
     fn count(&mut self, what: &'static str) {
@@ -62,8 +64,14 @@ impl<'w> Folder<'w> {
     pub fn step(&mut self, machine: &Machine, day: u32, rng: &mut Rng) {
         let (_clock, calm) = (machine.clock.read(), machine.calm());
         if !self.is_settled {
-            self.is_settled = self.look() && calm.has_lasted();
+            // Until its next reply, such a call seems to be under way, and to be behind what changes.
+            let reply = |place: &usize| {
+                let run = self.members[*place].session.send(POSTER, "PostToolBatch", json!({}));
+                run.code == Some(0) && run.for_user().is_empty()
+            };
+            self.is_settled = self.unheard.iter().all(reply) && self.look() && calm.has_lasted();
         }
+        self.unheard.retain(|_| !self.is_settled);
         // Those who commit or undo are mostly those who have written.
         let place = rng.usize(..WRITERS).min(rng.usize(..WRITERS));
         let (file, kind) = (format!("file{}", rng.usize(..FILES)), rng.u8(..100));
@@ -91,6 +99,7 @@ impl<'w> Folder<'w> {
             }
         };
         self.is_settled &= calm.has_lasted() && is_taken != Some(false);
+        self.unheard.insert(place);
         if is_taken.is_some() {
             self.lines.insert(line, self.is_settled.then_some(writer));
             self.versions
