@@ -38,10 +38,7 @@ pub fn run(context: &Context) -> Result<()> {
             && !Party::load(context, &agent.writer()).map_or(true, is_running)
     })?;
     expire_crews(context)?;
-    // Thousands may have ended this week, and a file's age costs far less than its content.
-    let mut sessions = store.slots::<Session>()?;
-    sessions.retain(|slot| slot.is_older_than(WEEK));
-    store.expire_among(sessions, |session, _| {
+    store.expire_older(WEEK, |session: &Session, _| {
         let quiet_for = session.last_event.elapsed();
         let is_running =
             || session.is_live(context) && !session.clients.is_empty() && quiet_for < 8 * WEEK;

@@ -50,7 +50,7 @@ pub(crate) struct Glance {
 mopup_base::stored!(Glance, in "glances", version 1);
 
 /// What only a whole `git status` tells. The paths are encoded, and relative to the root.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Outline {
     pub submodules: Vec<String>,
     pub nested: Vec<String>,

@@ -44,7 +44,7 @@ pub use loss::{Discard, Loss, LostLines};
 pub use owners::{Line, Owners};
 pub use parting::follow_within;
 pub use patch::patch;
-pub use record::{Explain, Sighting, Target, Written};
+pub use record::{Explain, Sighting, Target, Written, changed_at};
 pub use reverse::{Plan, Rewrite, merged};
 pub use scan::Scanned;
 pub use sharing::Undone;

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use mopup_base::time::MINUTE;
-use mopup_base::{Result, paths, walk};
+use mopup_base::{paths, walk};
 use mopup_git::{Checkout, Contents, is_cache};
 
 use crate::glance::Outline;
@@ -46,10 +45,6 @@ impl Outline {
 }
 
 impl History<'_> {
-    pub(crate) fn contents(&self, checkout: &Checkout) -> Result<Contents> {
-        Contents::as_far_as_seen(MINUTE, self.limits.caches, checkout)
-    }
-
     pub(crate) fn list_checkout(
         &self,
         root: &Path,

@@ -378,7 +378,7 @@ fn pair_renames<'a>(changes: impl Iterator<Item = &'a mut Change>) {
 }
 
 /// When it last changed. For a file that is gone, when its nearest folder did.
-pub(crate) fn changed_at(path: &Path) -> Option<Timestamp> {
+pub fn changed_at(path: &Path) -> Option<Timestamp> {
     let found = path.ancestors().find_map(|known| known.symlink_metadata().ok())?;
     Some(Timestamp::of_file(mopup_os::fs::changed_at(&found)))
 }

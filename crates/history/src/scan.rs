@@ -151,9 +151,11 @@ impl Scan<'_> {
         }
         if few.map_or(Ok(false), |few| self.of_few(checkout, &few, &last))? {
             self.scanned.inner = last.outline.inner(root);
-            now.iter_mut().zip([last]).for_each(|(now, last)| now.carry_on(last));
+            if let Some(now) = &mut now {
+                now.carry_on(last);
+            }
         } else {
-            let contents = history.contents(checkout)?;
+            let contents = Contents::as_far_as_seen(MINUTE, history.limits.caches, checkout)?;
             let outline = Outline::of(&contents);
             let seen = self.of_all(history.list_checkout(root, &contents, &outline))?;
             self.scanned.inner = outline.inner(root);

@@ -61,12 +61,7 @@ impl History<'_> {
     /// Drops what is older than `keep`, packs the rest, and then drops the oldest until the store
     /// fits. It never drops the last version of work that is uncommitted, or that a call discarded.
     pub fn upkeep(&self, keep: Duration, pinned: Pinned) -> Result<()> {
-        // Those of writers that were killed are among them.
-        for glance in store::entries(&self.store.path(Glance::FOLDER))? {
-            if self.store.slot_at::<Glance>(glance.clone()).is_older_than(glance::LIFE) {
-                self.store.remove(&glance)?;
-            }
-        }
+        self.store.expire_older(glance::LIFE, |_: &Glance, _| true)?;
         if !self.store.path("history").exists() {
             return Ok(());
         }

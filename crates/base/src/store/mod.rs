@@ -94,7 +94,18 @@ impl<'a> Store<'a> {
         self.expire_among(self.slots()?, is_over)
     }
 
-    pub fn expire_among<T: Stored>(
+    /// The same among those that were last written over `age` ago. The others are not read.
+    pub fn expire_older<T: Stored>(
+        self,
+        age: std::time::Duration,
+        is_over: impl Fn(&T, &Slot<T>) -> bool,
+    ) -> Result<()> {
+        let mut slots = self.slots()?;
+        slots.retain(|slot| slot.is_older_than(age));
+        self.expire_among(slots, is_over)
+    }
+
+    fn expire_among<T: Stored>(
         self,
         slots: Vec<Slot<T>>,
         is_over: impl Fn(&T, &Slot<T>) -> bool,

@@ -63,9 +63,7 @@ impl Area {
     }
 
     pub(crate) fn changed(&self, relative: &Path) -> Option<Timestamp> {
-        let path = self.root().join(relative);
-        let found = path.ancestors().find_map(|known| known.symlink_metadata().ok())?;
-        Some(Timestamp::of_file(mopup_os::fs::changed_at(&found)))
+        mopup_history::changed_at(&self.root().join(relative))
     }
 
     pub fn repository_key(&self) -> String {

@@ -93,8 +93,8 @@ fn serve(context: &Context, place: &Path) -> Result<()> {
     });
     let (history, earlier) = (open(context), context.take_warnings());
     let mut unsettled = Vec::new();
-    // A repository that git cannot read is for `doctor` and the agent's own commands to tell of.
     let is_awaited = served.iter().any(|(_, request)| request.command.is_none());
+    // A repository that git cannot read is for `doctor` and the agent's own commands to tell of.
     if let Err(error) = scan(context, &history, place, &[], is_awaited, &mut unsettled) {
         context.log(Entry::fault(format!("history could not scan {}: {error}", quote_path(place))));
     }

@@ -227,9 +227,9 @@ impl Resume {
     /// Forgets those whose session the ledger has forgotten, and the files that only they named.
     pub(crate) fn expire(context: &Context) -> Result<()> {
         let store = context.store();
-        let mut slots = store.slots::<Self>()?;
-        slots.retain(|slot| slot.is_older_than(7 * mopup_base::time::DAY));
-        store.expire_among(slots, |it, _| !Session::slot(context, &it.session).exists())?;
+        store.expire_older(7 * mopup_base::time::DAY, |it: &Self, _| {
+            !Session::slot(context, &it.session).exists()
+        })?;
         let files = store::entries(&store.path(Self::FOLDER))?
             .into_iter()
             .filter(|it| paths::has_ending(it, "flag"));
