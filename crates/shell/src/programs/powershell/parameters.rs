@@ -18,7 +18,7 @@ impl Argument {
 const SWITCHES: &str = "recurse force append whatif confirm passthru nonewline noclobber verbose container unique \
     asbytestream file directory wait";
 const VALUED: &str = "path literalpath filepath pspath lp destination newname name value itemtype type id processname \
-    inputobject encoding erroraction ea warningaction errorvariable outvariable filter include exclude width stream \
+    inputobject encoding erroraction ea warningaction wa errorvariable outvariable filter include exclude width stream \
     localport state expandproperty variable childpath windowstyle workingdirectory";
 
 #[derive(Default)]
