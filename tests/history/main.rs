@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod glances;
+mod halfway;
 mod model;
 mod owners;
 mod restoring;

@@ -85,7 +85,7 @@ impl<'w> Folder<'w> {
         let is_taken = match kind {
             0..55 => self.write(place, &file, &line, kind < 40, rng),
             55..63 => {
-                self.repo.write(&file, with_line(&self.repo.read(&file), WRITERS, &line));
+                self.add_line(&file, WRITERS, &line, rng);
                 Some(self.look())
             }
             _ => {
@@ -125,6 +125,16 @@ impl<'w> Folder<'w> {
         run.code == Some(0) && run.stderr.is_empty()
     }
 
+    /// Some writes are so slow that a scan finds the file empty or cut short.
+    fn add_line(&self, file: &str, place: usize, line: &str, rng: &mut Rng) {
+        let text = with_line(&self.repo.read(file), place, line);
+        if rng.u8(..5) == 0 {
+            self.repo.write(file, &text[..rng.usize(..text.len()) * rng.usize(..2)]);
+            self.look();
+        }
+        self.repo.write(file, text);
+    }
+
     /// By an Edit or by a script. `None` if it was stopped twice, and false if a hook failed.
     fn write(
         &self,
@@ -139,6 +149,7 @@ impl<'w> Folder<'w> {
         let call =
             if is_edit { Session::call("Edit", edit) } else { Session::bash_call("./generate.sh") };
         let mut is_whole = true;
+        let mut parts = rng.fork();
         let mut send = |hook, event, fields: &Value| {
             let run = member::send(rng, session, hook, event, fields.clone());
             is_whole &= run.code.is_some() && run.for_user().is_empty();
@@ -149,7 +160,7 @@ impl<'w> Folder<'w> {
             is_stopped.then(|| send(POSTER, "PostToolBatch", &json!({}))).is_none()
         });
         if passes {
-            self.repo.write(file, with_line(&self.repo.read(file), place, line));
+            self.add_line(file, place, line, &mut parts);
             send(POSTER, "PostToolUse", &call);
             send(POSTER, "PostToolBatch", &json!({}));
         }

@@ -76,6 +76,16 @@ pub enum Role {
     Either,
 }
 
+/// What is kept of the change that a step of a weave stands for.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Deed {
+    pub change: String,
+    pub at: Timestamp,
+    pub writer: Option<Writer>,
+    pub is_inferred: bool,
+    pub(crate) before: Option<Version>,
+}
+
 impl Origin {
     /// The id of a call, from whatever tells it from the others.
     pub fn call_id(parts: &[&str]) -> String {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
+use crate::change::Deed;
 use crate::content::{Content, Part, mode_like};
 use crate::owners::Owners;
 use crate::patch::joined;
 use crate::strand::{Placed, Run};
-use crate::weave::Deed;
 use crate::writer::Writer;
 
 impl Owners<'_> {

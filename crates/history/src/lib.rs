@@ -22,6 +22,8 @@ mod loss;
 mod record;
 
 mod glance;
+mod halfway;
+
 mod weave;
 
 mod listing;
@@ -37,7 +39,7 @@ mod upkeep;
 
 mod parting;
 
-pub use change::{Change, Origin, Role};
+pub use change::{Change, Deed, Origin, Role};
 pub use content::{Content, Version};
 pub use history::{History, Limits};
 pub use loss::{Discard, Loss, LostLines};
@@ -48,5 +50,4 @@ pub use record::{Explain, Sighting, Target, Written, changed_at};
 pub use reverse::{Plan, Rewrite, merged};
 pub use scan::Scanned;
 pub use sharing::Undone;
-pub use weave::Deed;
 pub use writer::Writer;

@@ -4,17 +4,21 @@ use std::path::{Path, PathBuf};
 
 use mopup_base::Result;
 use mopup_base::store::{LOCK_DEADLINE, Slot};
-use mopup_base::time::Timestamp;
+use mopup_base::time::{MINUTE, Timestamp};
 use mopup_git::Checkout;
 
 use crate::change::{Change, Origin};
 use crate::committed::{BATCH, Commits};
 use crate::content::{Content, Part};
+use crate::halfway;
 use crate::history::History;
 use crate::log;
 use crate::loss::Loss;
 use crate::weave::{Loom, Weave};
 use crate::writer::Writer;
+
+/// A command that was interrupted seems to run on, so its losses are not held back for longer.
+const LONGEST_WRITE: std::time::Duration = MINUTE;
 
 /// A file as it is now, with the owner of each line.
 pub struct Owners<'a>(pub(crate) Loom<'a>, Option<Timestamp>);
@@ -29,7 +33,14 @@ impl<'a> History<'a> {
     }
 
     /// Plays the changes to these files that are new. Each loss is returned once, to one caller.
-    pub fn settle(&self, paths: &[PathBuf]) -> Vec<(Origin, Loss)> {
+    ///
+    /// A file that is still being written is left to the next scan, since its lines may yet come back.
+    /// `was_running` tells whether a writer still runs the command that it ran at that time.
+    pub fn settle(
+        &self,
+        paths: &[PathBuf],
+        was_running: &dyn Fn(&Origin, Timestamp) -> bool,
+    ) -> Vec<(Origin, Loss)> {
         let mut losses = Vec::new();
         for batch in paths.chunks(BATCH) {
             let mut commits = Commits::new(batch.to_vec(), self.limits.max_file);
@@ -41,6 +52,13 @@ impl<'a> History<'a> {
                     return Ok(Vec::new());
                 }
                 let (mut loom, found) = self.advance(path, weave, &log, &mut commits, 0);
+                if let Some((origin, loss)) = found.last()
+                    && loom.weave.may_be_halfway(&loss.change)
+                    && loss.at.is_within(LONGEST_WRITE)
+                    && (was_running(origin, loss.at) || self.has_grown(path, &loom.now))
+                {
+                    return self.touch(&loss.root, path).map(|()| Vec::new());
+                }
                 loom.weave.forget_unused_steps();
                 slot.save_lazily(&loom.weave).map(|()| found)
             };
@@ -48,6 +66,10 @@ impl<'a> History<'a> {
                 .extend(batch.iter().filter_map(|path| self.store.or_warn(settle(path))).flatten());
         }
         losses
+    }
+
+    fn has_grown(&self, path: &Path, part: &Content) -> bool {
+        Content::at(path, self.limits.max_file).is_ok_and(|now| halfway::grows(part, &now))
     }
 
     /// Hands each of these files to `each`, as it is on disk.
@@ -94,10 +116,21 @@ impl<'a> History<'a> {
             }
         }
         let new = log.partition_point(|change| change.number <= weave.through);
-        let (mut loom, mut losses) = (Loom::new(self, path, weave), Vec::new());
+        let mut loom = Loom::new(self, path, weave);
+        let mut losses: Vec<(Origin, Loss)> = Vec::new();
         for change in &log[new..] {
-            let renamed = self.renamed_to(change, depth);
-            let loss = loom.play(change, renamed, commits);
+            let told = loom.weave.last_loss.as_ref().map(|loss| loss.change.clone());
+            let loss = match loom.rewind_for(change, commits) {
+                None => loom.play(change, self.renamed_to(change, depth), commits),
+                Some((half, joined)) => {
+                    let is_untold = losses.pop_if(|(_, loss)| loss.change == half.change).is_some();
+                    // The half lost all that the whole does.
+                    let is_news = is_untold
+                        || told != Some(half.change)
+                        || half.writer != change.origin.writer;
+                    loom.play(&joined, None, commits).filter(|_| is_news)
+                }
+            };
             losses.extend(loss.map(|loss| (change.origin.clone(), loss)));
         }
         losses.retain(|(_, loss)| !loom.weave.has_made_good(loss));

@@ -16,7 +16,7 @@ use crate::log;
 use crate::writer::Writer;
 
 /// File times come from a clock that may lag by a tick.
-const TICK: std::time::Duration = std::time::Duration::from_millis(10);
+pub(crate) const TICK: std::time::Duration = std::time::Duration::from_millis(10);
 /// How often a file is read again because a hook recorded it meanwhile.
 const MOST_TRIES: usize = 3;
 const MOST_UNPLAYED: u32 = 32;
@@ -122,6 +122,11 @@ impl History<'_> {
     /// Holds an empty file, named by its key, for each file that a hook has recorded since the last scan.
     pub(crate) fn touched(&self, root: &Path) -> PathBuf {
         self.store.path("history/touched").join(store::key(&[paths::encode(root)]))
+    }
+
+    /// Has the next scan look at a file, and play its changes.
+    pub(crate) fn touch(&self, root: &Path, path: &Path) -> Result<()> {
+        store::append_bytes(&self.touched(root).join(Change::file_key(path)), b"")
     }
 
     pub(crate) fn record(
@@ -237,7 +242,7 @@ impl History<'_> {
         }
         changes.iter().try_for_each(|change| log::append(&log, change))?;
         if occasion != Occasion::Scan {
-            store::append_bytes(&self.touched(root).join(Change::file_key(path)), b"")?;
+            self.touch(root, path)?;
         }
         Ok(true)
     }

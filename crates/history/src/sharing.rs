@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use crate::change::Deed;
 use crate::content::{Content, Part};
 use crate::diff::matches;
 use crate::owners::Owners;
-use crate::weave::Deed;
 use crate::writer::Writer;
 
 /// A line of uncommitted work that a write would take back.

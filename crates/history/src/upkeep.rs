@@ -301,6 +301,7 @@ fn without_steps(mut weave: Weave, time: Timestamp, left: &[Change]) -> Weave {
         !run.source.by.zip(run.removed.map(|removal| removal.step)).is_some_and(is_passing)
     });
     weave.last_loss.take_if(|loss| left.iter().all(|change| change.id != loss.change));
+    weave.whole.take_if(|whole| left.iter().all(|change| change.before != whole.now));
     weave.forget_unused_steps();
     weave
 }

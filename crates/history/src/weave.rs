@@ -8,9 +8,10 @@ use mopup_base::paths::lossless;
 use mopup_base::time::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::change::{Change, Origin, Role};
+use crate::change::{Change, Deed, Origin, Role};
 use crate::committed::{Base, Commits};
 use crate::content::{Content, Part, Version};
+use crate::halfway;
 use crate::history::History;
 use crate::loss::{Loss, LostLines, ranges};
 use crate::pairing::Leeway;
@@ -45,18 +46,11 @@ pub struct Weave {
     /// The paths that it had before, oldest first, each with the step that took it from there.
     pub renames: Vec<(String, u32)>,
     pub last_loss: Option<Loss>,
+    /// What it was before its last step, if that step may have caught a write halfway.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole: Option<Box<Weave>>,
 }
 mopup_base::stored!(Weave, in "history/owners", version 1);
-
-/// What is kept of the change that a step stands for.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Deed {
-    pub change: String,
-    pub at: Timestamp,
-    pub writer: Option<Writer>,
-    pub is_inferred: bool,
-    pub(crate) before: Option<Version>,
-}
 
 /// A weave, with the texts that it describes.
 pub struct Loom<'a> {
@@ -80,6 +74,12 @@ impl Weave {
 
     pub fn strand(&self, part: Part) -> &Strand {
         if part == Part::Kind { &self.kind } else { &self.lines }
+    }
+
+    /// Whether that change is the last, and may have caught a write halfway.
+    pub fn may_be_halfway(&self, change: &str) -> bool {
+        self.whole.is_some()
+            && self.steps.values().next_back().is_some_and(|it| it.change == change)
     }
 
     /// Whether a later step has put back all that this one took, as a git hook does after a stash.
@@ -125,6 +125,24 @@ impl<'a> Loom<'a> {
         Self { history, path: path.to_owned(), weave, now, base: None, earlier: RefCell::default() }
     }
 
+    /// Takes back the last step if `change` goes on with a write that it caught halfway. Returns that
+    /// step, and the two as one change, to be played instead.
+    pub fn rewind_for(&mut self, change: &Change, commits: &mut Commits) -> Option<(Deed, Change)> {
+        let is_next = self.weave.now == change.before && change.twin.is_none();
+        let whole = self.weave.whole.clone().filter(|_| is_next)?;
+        let half = self.weave.steps.values().next_back()?.clone();
+        let full = self.history.get(change.after.as_ref()).ok()?;
+        self.follow(&change.root, change.head.as_deref(), &full, commits);
+        let was_meant = whole.base != self.weave.base && self.is_committed(&self.now);
+        let earlier = self.history.get(whole.now.as_ref()).ok().filter(|_| !was_meant)?;
+        halfway::goes_on(&half, &change.origin, change.at, [&earlier, &self.now, &full]).then(
+            || {
+                (self.weave, self.now, self.base) = (*whole, earlier, None);
+                (half, Change { before: self.weave.now.clone(), ..change.clone() })
+            },
+        )
+    }
+
     /// `renamed` is the weave of the file that this change renamed to ours.
     pub fn play(
         &mut self,
@@ -161,10 +179,13 @@ impl<'a> Loom<'a> {
             self.weave.now = if is_known { change.before.clone() } else { change.after.clone() };
             return None;
         }
+        self.weave.whole = None;
         if let Some(renamed) = renamed.filter(|_| self.weave.base.is_none()) {
             self.inherit(renamed, change, after);
             return None;
         }
+        let may_be_halfway = halfway::may_be(&self.now, &after, change.origin.is_inferred);
+        self.weave.whole = may_be_halfway.then(|| Box::new(self.weave.clone()));
         let had_work = self.weave.kind.has_work() || self.weave.lines.has_work();
         let (number, is_committed) = (self.add_step(change), self.is_committed(&after));
         let outcome = self.step(number, &change.origin, &after, change.after.as_ref());
@@ -195,6 +216,7 @@ impl<'a> Loom<'a> {
         }
         self.follow(root, head, &now, commits);
         if self.now != now {
+            self.weave.whole = None;
             self.step(UNSEEN, &Origin::default(), &now, None);
             self.weave.kind.forget_removed(|step| step == UNSEEN);
             self.weave.lines.forget_removed(|step| step == UNSEEN);

@@ -16,7 +16,7 @@ use mopup_history::History;
 use super::attribution::Attribution;
 use super::open::open;
 use super::requests::{Request, TICK, queue_of};
-use super::telling::settle;
+use super::telling::{settle, settle_finished};
 use crate::claims::{Area, ClaimFolder, File, Posted, Touched, written};
 use crate::ledger::Party;
 use crate::protocol::Writer;
@@ -66,7 +66,7 @@ pub fn work(context: &Context, queue: &str) -> Result<()> {
         let due = Request::all(context, queue)?.into_iter().find(|(_, request)| request.is_due());
         let Some((_, Request { place, .. })) = due else { return Ok(()) };
         let Some(_lock) = context.store().try_lock(&lock_name(&place))? else { return Ok(()) };
-        serve(context, &place)?;
+        serve(context, &place, settle_finished)?;
     }
 }
 
@@ -74,7 +74,7 @@ pub fn work(context: &Context, queue: &str) -> Result<()> {
 pub fn catch_up(context: &Context, places: &BTreeSet<PathBuf>) {
     for place in places {
         let lock = context.store().lock(&lock_name(place), MINUTE);
-        context.or_warn(lock.and_then(|_lock| serve(context, place)));
+        context.or_warn(lock.and_then(|_lock| serve(context, place, settle)));
         // A worker may have found the lock taken.
         context.or_warn(work(context, &queue_of(place)));
     }
@@ -85,7 +85,11 @@ fn lock_name(place: &Path) -> String {
 }
 
 /// Hold the place's lock.
-fn serve(context: &Context, place: &Path) -> Result<()> {
+fn serve(
+    context: &Context,
+    place: &Path,
+    settle: fn(&Context, &History, &[PathBuf]),
+) -> Result<()> {
     let mut served = Request::all(context, &queue_of(place))?;
     served.retain(|(_, request)| {
         request.place == place

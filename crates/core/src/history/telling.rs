@@ -2,6 +2,7 @@
 //!
 //! No message quotes a line, since any file may hold a secret.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use mopup_base::time::{MINUTE, Timestamp};
 use mopup_git::{self as git, Checkout};
 use mopup_history::{Discard, History, Loss, LostLines, Origin};
 
+use super::requests::{Request, TICK};
 use super::underway::{Phase, Underway};
 use crate::claims::File;
 use crate::ledger::Party;
@@ -25,6 +27,29 @@ const LONGEST_COMMIT: std::time::Duration = MINUTE.saturating_mul(10);
 
 /// Works out what the new changes to these files have lost.
 pub fn settle(context: &Context, history: &History, files: &[PathBuf]) {
+    settle_unless(context, history, files, &|_, _| false);
+}
+
+/// The same, but it waits with a file that a command may be halfway through writing.
+pub(super) fn settle_finished(context: &Context, history: &History, files: &[PathBuf]) {
+    let read = || {
+        let requests = context.or_warn(Request::all(context, "")).unwrap_or_default();
+        let commands = requests.into_iter().filter_map(|(_, request)| request.command);
+        let running = commands.filter(|it| it.turn.is_some() && it.end(context).is_none());
+        Vec::from_iter(running.map(|it| it.origin))
+    };
+    let running = LazyCell::new(read);
+    settle_unless(context, history, files, &|origin, at| {
+        running.iter().any(|it| it.writer == origin.writer && it.began - TICK <= at)
+    });
+}
+
+fn settle_unless(
+    context: &Context,
+    history: &History,
+    files: &[PathBuf],
+    was_running: &dyn Fn(&Origin, Timestamp) -> bool,
+) {
     if files.is_empty() {
         return;
     }
@@ -34,7 +59,7 @@ pub fn settle(context: &Context, history: &History, files: &[PathBuf]) {
     let mut files = files.to_vec();
     files.retain(|file| !busy.iter().any(|it| File::at(file).area.root() == it.root));
     let mut by_call: BTreeMap<String, (Origin, Vec<Loss>)> = BTreeMap::new();
-    for (origin, loss) in history.settle(&files) {
+    for (origin, loss) in history.settle(&files, was_running) {
         by_call.entry(origin.call.clone()).or_insert((origin, Vec::new())).1.push(loss);
     }
     for (origin, losses) in by_call.into_values() {
