@@ -128,7 +128,14 @@ fn undo_gives_back_the_whole_of_a_file_that_is_no_text() {
     let world = World::new();
     let (repo, a, b) = shared(&world);
     b.edit("new", "old\0picture");
-    a.script(r"printf 'new\0' > new; mopup history; printf picture >> new");
+    let call = Session::bash_call("npm test");
+    b.ask(&call).passes();
+    a.insist(Session::bash_call("./generate.sh"), || {
+        repo.write("new", "new\0");
+        b.send(POSTER, "PostToolUse", call).ok();
+        world.wait_for_workers();
+        repo.write("new", "new\0picture");
+    });
     repo.ask("undo --session A --yes").ok();
     assert_eq!(repo.read("new"), "old\0picture");
 }

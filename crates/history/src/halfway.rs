@@ -34,7 +34,8 @@ pub fn goes_on(half: &Deed, origin: &Origin, at: Timestamp, versions: [&Content;
     // Nothing tells when a person's write began.
     let began = if origin.writer.is_some() { origin.began - TICK } else { at - MINUTE };
     let is_during = half.is_inferred && half.at >= began;
-    if is_during && (half.writer == origin.writer || origin.is_inferred && part.bytes.is_empty()) {
+    let has_no_lines = part.bytes.is_empty() || !part.is_text();
+    if is_during && (half.writer == origin.writer || origin.is_inferred && has_no_lines) {
         return true;
     }
     let is_only_cut = half.writer.is_none() && part.mode.is_some() && grows(part, whole);
