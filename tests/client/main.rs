@@ -3,6 +3,7 @@
 
 mod claims;
 mod install;
+mod interrupts;
 mod leaks;
 mod old;
 mod parking;

@@ -10,6 +10,7 @@ mod store;
 mod survival;
 mod telling;
 mod undo;
+mod unheard;
 mod upkeep;
 
 use std::collections::BTreeMap;

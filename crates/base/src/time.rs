@@ -59,6 +59,10 @@ impl Timestamp {
         format!("{} ago", rough(self.elapsed()))
     }
 
+    pub fn of_rfc3339(text: &str) -> Option<Self> {
+        chrono::DateTime::parse_from_rfc3339(text).ok().map(|time| Self(time.timestamp_millis()))
+    }
+
     /// "2026-03-01 14:05:09", in the local time zone.
     pub fn local(self) -> String {
         chrono::DateTime::from_timestamp_millis(self.0)

@@ -2,12 +2,14 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use mopup_base::time::Timestamp;
 use mopup_history::{Origin, Role, Sighting};
 
 use super::requests::{Request, Running, TICK, name_key};
+use super::unheard::at_work;
 use crate::Context;
 use crate::claims::{Area, ClaimFolder, Posted, Touched};
 use crate::protocol::Writer;
@@ -21,9 +23,16 @@ pub struct Attribution<'a> {
     /// A writer that is known not to have written yet.
     waiting: Option<&'a Writer>,
     nobody: Origin,
-    commands: OnceCell<Vec<(PathBuf, Running)>>,
+    commands: OnceCell<Vec<Candidate>>,
     claims: OnceCell<Vec<Posted>>,
     owners: RefCell<HashMap<PathBuf, Option<Writer>>>,
+}
+
+struct Candidate {
+    place: PathBuf,
+    command: Running,
+    /// For one whose end no hook has told of.
+    at_work: Option<Range<Timestamp>>,
 }
 
 impl<'a> Attribution<'a> {
@@ -62,7 +71,8 @@ impl<'a> Attribution<'a> {
             let began = posted.touches(&key).find(|touch| touch.how == Touched::Writing)?.at;
             let writer = Some(posted.claim.writer.clone());
             let call = Origin::call_id(&[&posted.claim.writer.key(), &began.0.to_string()]);
-            (began <= sighting.changed).then(|| Origin {
+            let during = || at_work(self.context, &posted.claim.writer, began).during;
+            (began <= sighting.changed && during().contains(&sighting.changed)).then(|| Origin {
                 writer,
                 call,
                 began,
@@ -75,17 +85,25 @@ impl<'a> Attribution<'a> {
     fn command(&self, sighting: &Sighting) -> Option<&Running> {
         let read = || {
             let requests = self.context.or_warn(Request::all(self.context, "")).unwrap_or_default();
-            let commands = requests.into_iter().filter_map(|(_, it)| Some((it.place, it.command?)));
-            commands
-                .map(|(place, it)| (place, Running { ended: it.end(self.context), ..it }))
-                .collect()
+            requests.into_iter().filter_map(|(_, request)| self.candidate(request)).collect()
         };
-        let is_here = |place: &PathBuf| match self.area.checkout {
-            Some(_) => place == self.area.root() || self.outer.contains(place),
-            None => sighting.path.starts_with(place),
+        let may_be = |it: &&Candidate| {
+            (self.area.checkout.is_some() || sighting.path.starts_with(&it.place))
+                && it.at_work.as_ref().is_none_or(|during| during.contains(&sighting.changed))
         };
-        let here = self.commands.get_or_init(read).iter().filter(|(place, _)| is_here(place));
-        choose(here.map(|(_, command)| command).collect(), sighting)
+        let all = self.commands.get_or_init(read).iter();
+        choose(all.filter(may_be).map(|it| &it.command).collect(), sighting)
+    }
+
+    fn candidate(&self, Request { place, command, .. }: Request) -> Option<Candidate> {
+        let is_here = place == self.area.root() || self.outer.contains(&place);
+        let mut command = command.filter(|_| is_here || self.area.checkout.is_none())?;
+        let Origin { writer, began, .. } = &command.origin;
+        let unheard = writer.as_ref().filter(|_| command.ended.is_none() && command.turn.is_some());
+        let unheard = unheard.map(|writer| at_work(self.context, writer, *began));
+        let stopped = unheard.as_ref().and_then(|it| it.stopped);
+        command.ended = stopped.or_else(|| command.end(self.context));
+        Some(Candidate { place, command, at_work: unheard.map(|it| it.during) })
     }
 }
 

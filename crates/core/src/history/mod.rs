@@ -5,6 +5,7 @@ mod open;
 mod places;
 mod summary;
 mod underway;
+mod unheard;
 
 mod requests;
 mod telling;

@@ -95,6 +95,10 @@ impl Resume {
         Self::slot(context, session).load_or_warn()?.name
     }
 
+    pub(crate) fn transcript_of(context: &Context, session: &str) -> Option<PathBuf> {
+        Self::slot(context, session).load_or_warn()?.transcript.map(PathBuf::from)
+    }
+
     /// No hook of mopup's hears of a turn that was interrupted before its first call.
     fn mode_of_later_prompt(&self) -> Option<String> {
         let path = self.transcript.as_ref().filter(|it| paths::regular_file(it).is_some())?;

@@ -1,0 +1,45 @@
+//! When a call can have been at work, if no hook has told of its end.
+//!
+//! It may be waiting for permission, or the user may have refused or interrupted it. That is just
+//! when a person turns to the files, and those edits are not the call's.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use mopup_base::time::Timestamp;
+
+use crate::Context;
+use crate::claude::transcript::{Stop, first_stop};
+use crate::ledger::Session;
+use crate::protocol::Writer;
+use crate::resume::Resume;
+
+/// A call that is allowed may start before its client's status says so.
+const STATUS_LAG: Duration = Duration::from_secs(1);
+
+pub struct AtWork {
+    pub during: Range<Timestamp>,
+    /// When the user interrupted it.
+    pub stopped: Option<Timestamp>,
+}
+
+pub fn at_work(context: &Context, writer: &Writer, began: Timestamp) -> AtWork {
+    let (earliest, latest) = (Timestamp(i64::MIN), Timestamp(i64::MAX));
+    let transcript = || Resume::transcript_of(context, &writer.session);
+    let transcript = writer.agent.is_none().then(transcript).flatten();
+    if let Some(Stop { at, was_running }) = transcript.and_then(|it| first_stop(&it, began)) {
+        let until = if was_running { at } else { earliest };
+        return AtWork { during: earliest..until, stopped: Some(at) };
+    }
+    let session = Session::load(context, &writer.session).ok().flatten();
+    let status = session.and_then(|session| session.status(context));
+    let turned =
+        status.as_ref().and_then(|it| Some((it.status.as_deref()?, it.status_updated_at?)));
+    let during = match turned.filter(|(_, at)| *at > began) {
+        Some(("waiting", _)) => earliest..earliest,
+        Some(("busy", at)) => at - STATUS_LAG..latest,
+        Some(("idle" | "shell", at)) => earliest..at,
+        _ => earliest..latest,
+    };
+    AtWork { during, stopped: None }
+}
