@@ -10,7 +10,7 @@ use mopup_shell::GitOp;
 
 use super::git_plan::Hit;
 use crate::claims::Area;
-use crate::collisions::facts::Harm;
+use crate::collisions::facts::{Harm, Stake};
 use crate::config::Policy;
 use crate::{Context, history};
 
@@ -23,9 +23,9 @@ pub struct Advisor<'a> {
     pub area: &'a Area,
     /// All uncommitted files.
     pub changes: &'a [Change],
-    /// The keys of those with work of the caller, and of neighbours.
+    /// The keys of those with work of the caller.
     pub mine: BTreeSet<String>,
-    pub theirs: BTreeSet<String>,
+    pub theirs: &'a [Stake],
     /// What the command stages by name.
     pub named: &'a BTreeSet<PathBuf>,
 }
@@ -81,7 +81,7 @@ impl Advisor<'_> {
             return None;
         }
         let (own, git) = (self.own(|_| true), self.aimed("git"));
-        let has_shared = self.mine.iter().any(|key| self.theirs.contains(key));
+        let has_shared = self.theirs.iter().any(|stake| stake.is_shared);
         own.iter().find(|it| !has_shared && !self.mine.contains(&self.area.key(&it.path)))?;
         let new = self.own(Change::is_untracked);
         let add = (!new.is_empty()).then(|| format!("{git} add -- {} && ", words(&new)));
@@ -142,10 +142,11 @@ impl Advisor<'_> {
 
     /// The files that are the caller's alone.
     fn own(&self, is_wanted: impl Fn(&Change) -> bool) -> Vec<&Change> {
+        let theirs = BTreeSet::from_iter(self.theirs.iter().map(|stake| &stake.key));
         let is_own = |change: &&Change| {
             let key = self.area.key(&change.path);
             (self.mine.contains(&key) || self.named.contains(&change.path))
-                && !self.theirs.contains(&key)
+                && !theirs.contains(&key)
         };
         self.changes.iter().filter(is_own).filter(|change| is_wanted(change)).collect()
     }

@@ -12,7 +12,7 @@ use super::git_plan::{Hit, Plan, Planner, can_discard, is_ignore_file};
 use super::stakes::stakes;
 use super::stash::Stash;
 use crate::claims::{Area, ClaimFolder, Posted};
-use crate::collisions::facts::{Facts, Harm, Stake, Threat};
+use crate::collisions::facts::{Facts, Harm, Threat};
 use crate::commands::Command;
 use crate::ledger::Party;
 use crate::{Context, Result};
@@ -144,15 +144,15 @@ impl<'a> Scene<'a> {
             return Ok(None);
         }
         let changes = self.planner.all_changes()?;
-        let keys = |stakes: &[Stake]| stakes.iter().map(|stake| stake.key.clone()).collect();
-        let (theirs, mine) =
+        let (all_at_stake, mine) =
             match !takes_the_index && changes.iter().map(|it| it.path.as_os_str()).eq(&hit.files) {
-                true => (keys(&at_stake), mine),
+                true => (None, mine),
                 false => {
                     let all = Vec::from_iter(changes.iter().map(|it| it.path.clone()));
-                    stakes(&all, false).map(|(theirs, mine)| (keys(&theirs), mine))?
+                    stakes(&all, false).map(|(theirs, mine)| (Some(theirs), mine))?
                 }
             };
+        let theirs = all_at_stake.as_ref().unwrap_or(&at_stake);
         let named = &self.planner.named;
         let advisor = Advisor { context, cwd, area, changes, mine, theirs, named };
         let instead = advisor.instead(op, hit);

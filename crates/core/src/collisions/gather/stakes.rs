@@ -1,6 +1,6 @@
 //! Whose uncommitted work a changed file is.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -36,7 +36,7 @@ pub fn stakes(
         let (is_theirs, is_teammates) =
             (posted.party.is_neighbour_of(me), me.leads(context, &posted.party));
         let owner = Rc::new(posted.party.clone());
-        for &Covered { path, key, mark, changed } in files {
+        for &Covered { path, key, mark, changed, .. } in files {
             let hold = (!posted.claim.holds.is_empty()).then(|| posted.exclusive_on(key)).flatten();
             let mark = mark.filter(|_| hold.is_none() && !never_collides(path, &settings));
             let Some(stamp) = hold.map(|hold| hold.since.0).or(mark.map(|mark| mark.stamp)) else {
@@ -85,6 +85,8 @@ struct Covered<'a> {
     key: &'a str,
     mark: Option<Mark<'a>>,
     changed: Option<Timestamp>,
+    /// An earlier claim has a mark on it too.
+    is_marked_again: bool,
 }
 
 /// For each claim, those of `files` that it may cover, in their order.
@@ -95,15 +97,16 @@ fn covered<'a>(
     keys: &'a [String],
 ) -> Vec<Vec<Covered<'a>>> {
     let places: HashMap<_, _> = keys.iter().enumerate().map(|(at, key)| (&**key, at)).collect();
-    let mut times = vec![None; files.len()];
+    let (mut times, mut marked) = (vec![None; files.len()], vec![false; files.len()]);
     let of_claim = |Posted { claim, .. }: &'a Posted| {
         let everything = 0..if claim.holds.is_empty() { 0 } else { files.len() };
         let mut own: BTreeMap<_, _> = everything.map(|at| (at, None)).collect();
         let marks = (!claim.has_expired()).then(|| claim.files.all()).into_iter().flatten();
         own.extend(marks.filter_map(|(key, mark)| Some((*places.get(key)?, Some(mark)))));
-        let cover = |(at, mark): (usize, _)| {
+        let cover = |(at, mark): (usize, Option<_>)| {
             let changed = *times[at].get_or_insert_with(|| area.changed(&files[at]));
-            Covered { path: &files[at], key: &keys[at], mark, changed }
+            let is_marked_again = mark.is_some() && std::mem::replace(&mut marked[at], true);
+            Covered { path: &files[at], key: &keys[at], mark, changed, is_marked_again }
         };
         own.into_iter().map(cover).collect()
     };
@@ -119,10 +122,10 @@ fn line_owners(
     is_staged: bool,
 ) -> BTreeMap<String, (Timestamp, Vec<Deed>)> {
     let (history, mut owners) = (history::open(context), BTreeMap::new());
-    let (mut marked, mut unclear) = (HashSet::new(), BTreeMap::new());
+    let mut unclear = BTreeMap::new();
     for file in covered.iter().flatten() {
         let Some(mark) = file.mark else { continue };
-        if !marked.insert(file.key) || mark.inferred || file.changed > Some(mark.at) {
+        if file.is_marked_again || mark.inferred || file.changed > Some(mark.at) {
             unclear.insert(area.root().join(file.path), file);
         }
     }
