@@ -149,6 +149,7 @@ fn what_somebody_meant_stays_theirs() {
         // The ending comes back, after a change that did more than cut it.
         (script("1 of-b 3"), script("1 of-b 3 4 5 6 7 8 9"), "-B-------", "1 of-b 3"),
         (": > f".into(), script("x y z"), "AAA", ""),
+        (": > f".into(), script("1 y"), "AA", ""),
         (": > f; git commit -qam empty".into(), script("1 2 3 4 5 6 7 8 9"), "AAAAAAAAA", ""),
     ] {
         let world = World::new();
@@ -160,6 +161,27 @@ fn what_somebody_meant_stays_theirs() {
         repo.ask("undo --session A --yes").ok();
         assert_eq!(repo.read("f").split_whitespace().collect::<Vec<_>>().join(" "), undone);
     }
+}
+
+#[test]
+fn work_that_a_person_threw_away_is_not_its_writers_when_another_writes_the_like() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", lines("1 2 3 4 5 6 7 8 9 fn body of-a"));
+    repo.sh("git checkout -q f");
+    repo.changes("f");
+    world.set_clock(Duration::from_secs(600));
+    b.edit("f", lines("1 2 3 4 5 6 7 8 9 fn body of-b"));
+    assert_eq!(repo.blame("f"), "---------BBB");
+}
+
+#[test]
+fn a_new_file_where_one_was_moved_away_takes_nobodys_lines() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.edit("f", lines(THEIRS));
+    a.script("mv f g; mopup history; echo see g > f");
+    assert_eq!((repo.blame("g").as_str(), losses(&b.hears())), ("--B-------", 0));
 }
 
 /// What it is told around a command, which has the folder scanned.

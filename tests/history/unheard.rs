@@ -34,12 +34,19 @@ fn interrupted() -> Value {
     json!({"toolUseResult": "User rejected tool use", "toolCallEnded": "stopped_during_run"})
 }
 
+fn refused() -> Value {
+    json!({"toolUseResult": "User rejected tool use", "toolDenialBeforeRun": true})
+}
+
 #[test]
 fn a_call_has_what_changed_before_the_user_stopped_it_if_it_ran() {
     for (entry, has_replied, expected) in [
         (interrupted(), false, "A-"),
         (interrupted(), true, "A-"),
-        (json!({"toolUseResult": "User rejected tool use"}), false, "--"),
+        (refused(), false, "--"),
+        // An older client does not say which it was.
+        (json!({"toolUseResult": "User rejected tool use"}), false, "A-"),
+        (json!({"toolUseResult": "User rejected tool use"}), true, "--"),
         (json!({"toolUseResult": {"stdout": "User rejected tool use"}}), false, "AA"),
     ] {
         let world = World::new();
@@ -90,11 +97,32 @@ fn a_call_is_at_work_only_while_its_client_is_busy() {
 }
 
 #[test]
+fn beside_a_subagent_a_question_may_be_about_another_call() {
+    for status in ["waiting", "busy"] {
+        for (whose, has_stopped, expected) in
+            [("A", false, "A"), ("A", true, "-"), ("B", false, "-")]
+        {
+            let world = World::new();
+            let (repo, a) = client(&world);
+            let agent =
+                if whose == "A" { a.clone() } else { world.session("B", &repo) }.subagent("x");
+            agent.start().ok();
+            has_stopped.then(|| agent.end("other").ok());
+            a.ask_bash("./generate.sh").passes();
+            repo.write("made", "x\n");
+            let at = moment().timestamp_millis() + 1_000;
+            a.status_file(json!({"status": status, "statusUpdatedAt": at}));
+            assert_eq!(repo.blame("made"), expected, "{status} {whose} {has_stopped}");
+        }
+    }
+}
+
+#[test]
 fn who_refuses_an_edit_and_makes_it_by_hand_keeps_it() {
     let world = World::new();
     let (repo, a) = client(&world);
     a.ask(&a.write_call("a")).passes();
-    note_stop(&world, json!({"toolUseResult": "User rejected tool use"}));
+    note_stop(&world, refused());
     repo.write("a", "by hand\n");
     assert_eq!(repo.blame("a"), "-");
     repo.ask("undo --session A --yes");

@@ -38,26 +38,34 @@ pub fn goes_on(half: &Deed, origin: &Origin, at: Timestamp, versions: [&Content;
     if is_during && (half.writer == origin.writer || origin.is_inferred && has_no_lines) {
         return true;
     }
-    let is_only_cut = half.writer.is_none() && part.mode.is_some() && grows(part, whole);
-    (is_during || is_emptied(part) || is_only_cut) && brings_back(whole, part, full)
+    let [had, kept, has] = versions.map(words);
+    let has_lost_the_end = had.last() != kept.last();
+    let [had, kept, has] = [had, kept, has].map(BTreeSet::from_iter);
+    let (lacking, new) = (&had - &kept, &has - &kept);
+    let back = lacking.intersection(&new).count();
+    match is_during {
+        true => has_lost_the_end && 2 * back > lacking.len().min(new.len()),
+        false => (is_emptied(part) || breaks_off(part, whole)) && 2 * back > lacking.len(),
+    }
+}
+
+/// Whether `part` is `whole` up to the middle of a line, where nobody cuts on purpose.
+fn breaks_off(part: &Content, whole: &Content) -> bool {
+    let is_in_a_line = |byte: Option<&u8>| byte.is_some_and(|it| !b"\r\n".contains(it));
+    let rest = whole.bytes.strip_prefix(&part.bytes[..]).unwrap_or_default();
+    is_in_a_line(part.bytes.last()) && is_in_a_line(rest.first())
 }
 
 fn is_emptied(content: &Content) -> bool {
     content.mode.is_some() && content.bytes.is_empty()
 }
 
-/// Whether most of what `part` lacks is back, or most of what is new was lacking. Lines are compared
-/// by their words, since a formatter may be at work, and since any two texts share a `}`.
-fn brings_back(whole: &Content, part: &Content, full: &Content) -> bool {
-    let words = |content: &Content| -> BTreeSet<Vec<u8>> {
-        let counts = |byte: &u8| !byte.is_ascii_whitespace() && !byte.is_ascii_punctuation();
-        let lines = content.part(Part::Lines).into_iter();
-        let lines = lines.map(|line| Vec::from_iter(line.iter().copied().filter(counts)));
-        lines.filter(|line| !line.is_empty()).collect()
-    };
-    let kept = words(part);
-    let (lacking, new) = (&words(whole) - &kept, &words(full) - &kept);
-    2 * lacking.intersection(&new).count() > lacking.len().min(new.len())
+/// Lines are compared by their words, since a formatter may be at work, and any two texts share a `}`.
+fn words(content: &Content) -> Vec<Vec<u8>> {
+    let counts = |byte: &u8| !byte.is_ascii_whitespace() && !byte.is_ascii_punctuation();
+    let lines = content.part(Part::Lines).into_iter();
+    let lines = lines.map(|line| Vec::from_iter(line.iter().copied().filter(counts)));
+    lines.filter(|line| !line.is_empty()).collect()
 }
 
 #[cfg(test)]
@@ -105,17 +113,20 @@ mod tests {
             ("B?", "A?", 105_000, "-", "x y ", true),
             ("B?", "A", 105_000, "-", "x y ", false),
             ("B?", "A?", 105_000, "x ", "x y ", false),
+            ("B?", "A?", 105_000, "x\0", "x\0y", true),
             ("B?", "A?", 105_000, "x ", "x b; ", true),
             ("B?", "A?", 105_000, "x ", "x b y ", false),
             ("B?", "A?", 105_000, "x ", "x } ", false),
-            ("B?", "A?", 105_000, "x ", "x a b c u v w y z ", true),
-            ("B?", "A?", 105_000, "a b ", "a b y ", false),
-            ("B", "A", 0, "", "a b c ", true),
-            ("B", "A", 0, "", "x y ", false),
-            ("B?", "A?", 0, "a ", "a b c ", false),
-            ("?", "A?", 0, "a ", "a b c ", true),
-            ("?", "A?", 0, "x ", "x b c ", false),
-            ("?", "A?", 0, "-", "a b c ", false),
+            ("B?", "A?", 105_000, "x ", "x aa b c u v w y z ", true),
+            ("B?", "A?", 105_000, "aa b ", "aa b y ", false),
+            ("B?", "A?", 105_000, "x c d } ", "x c d } b ", false),
+            ("B", "A", 0, "", "aa b c ", true),
+            ("B", "A", 0, "", "aa b ", false),
+            ("?", "A?", 0, "a", "aa b c ", true),
+            ("?", "A?", 0, "aa", "aa b c ", false),
+            ("?", "A?", 0, "aa ", "aa b c ", false),
+            ("?", "A?", 0, "x", "x aa b c ", false),
+            ("?", "A?", 0, "-", "aa b c ", false),
         ] {
             let origin = |who: &str| Origin {
                 writer: who.split('?').next().filter(|it| !it.is_empty()).map(Writer::main),
@@ -126,7 +137,7 @@ mod tests {
             let Origin { writer, is_inferred, .. } = origin(first);
             let (change, at) = (String::new(), Timestamp(at_ms));
             let half = Deed { change, at, writer, is_inferred, before: None };
-            let versions = ["a b c d } ", part, full].map(content);
+            let versions = ["aa b c d } ", part, full].map(content);
             let found = goes_on(&half, &origin(second), Timestamp(110_000), versions.each_ref());
             assert_eq!(found, expected, "{first} {second} {at_ms} {part:?} {full:?}");
         }

@@ -184,7 +184,8 @@ impl<'a> Loom<'a> {
             self.inherit(renamed, change, after);
             return None;
         }
-        let may_be_halfway = halfway::may_be(&self.now, &after, change.origin.is_inferred);
+        let may_be_halfway =
+            change.twin.is_none() && halfway::may_be(&self.now, &after, change.origin.is_inferred);
         self.weave.whole = may_be_halfway.then(|| Box::new(self.weave.clone()));
         let had_work = self.weave.kind.has_work() || self.weave.lines.has_work();
         let (number, is_committed) = (self.add_step(change), self.is_committed(&after));

@@ -16,7 +16,8 @@ const STOPPED: &str = "User rejected tool use";
 /// A call of the main agent that the user refused or interrupted.
 pub struct Stop {
     pub at: Timestamp,
-    pub was_running: bool,
+    /// `None` if the client is too old to say.
+    pub was_running: Option<bool>,
 }
 
 pub fn first_stop(transcript: &Path, since: Timestamp) -> Option<Stop> {
@@ -27,7 +28,8 @@ pub fn first_stop(transcript: &Path, since: Timestamp) -> Option<Stop> {
     tail.lines().filter(|line| line.contains_str(STOPPED)).find_map(|line| {
         let entry: Value = serde_json::from_slice(line).ok()?;
         let at = Timestamp::of_rfc3339(entry["timestamp"].as_str()?)?;
-        let was_running = entry["toolCallEnded"] == "stopped_during_run";
+        let was_running = (entry["toolCallEnded"] == "stopped_during_run").then_some(true);
+        let was_running = was_running.or((entry["toolDenialBeforeRun"] == true).then_some(false));
         (entry["toolUseResult"] == STOPPED && at >= since).then_some(Stop { at, was_running })
     })
 }

@@ -10,7 +10,7 @@ use mopup_base::time::Timestamp;
 
 use crate::Context;
 use crate::claude::transcript::{Stop, first_stop};
-use crate::ledger::Session;
+use crate::ledger::{Agent, Session};
 use crate::protocol::Writer;
 use crate::resume::Resume;
 
@@ -28,16 +28,19 @@ pub fn at_work(context: &Context, writer: &Writer, began: Timestamp) -> AtWork {
     let transcript = || Resume::transcript_of(context, &writer.session);
     let transcript = writer.agent.is_none().then(transcript).flatten();
     if let Some(Stop { at, was_running }) = transcript.and_then(|it| first_stop(&it, began)) {
-        let until = if was_running { at } else { earliest };
-        return AtWork { during: earliest..until, stopped: Some(at) };
+        let until = if was_running == Some(false) { earliest } else { at };
+        return AtWork { during: earliest..until, stopped: was_running.map(|_| at) };
     }
     let session = Session::load(context, &writer.session).ok().flatten();
     let status = session.and_then(|session| session.status(context));
     let turned =
         status.as_ref().and_then(|it| Some((it.status.as_deref()?, it.status_updated_at?)));
+    // The status does not say which of a session's agents is asking for permission.
+    let is_at_work = |agent: &Agent| agent.session == writer.session && agent.stopped.is_none();
+    let is_alone = || Agent::all(context).is_ok_and(|all| !all.iter().any(is_at_work));
     let during = match turned.filter(|(_, at)| *at > began) {
-        Some(("waiting", _)) => earliest..earliest,
-        Some(("busy", at)) => at - STATUS_LAG..latest,
+        Some(("waiting", _)) if is_alone() => earliest..earliest,
+        Some(("busy", at)) if is_alone() => at - STATUS_LAG..latest,
         Some(("idle" | "shell", at)) => earliest..at,
         _ => earliest..latest,
     };
