@@ -8,6 +8,7 @@ mod underway;
 mod unheard;
 
 mod requests;
+
 mod telling;
 
 mod attribution;
