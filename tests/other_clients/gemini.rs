@@ -81,6 +81,7 @@ fn a_note_that_it_would_drop_before_a_call_comes_after_it() {
 fn a_fault_is_told_and_stops_nothing_and_never_passes_for_a_choice_of_tools() {
     let world = World::new();
     let gemini = StandIn::start(&world.repo("app"), "gemini", "one");
+    world.wait_for_workers();
     files::remove_dir_all(world.state()).unwrap();
     world.write(world.state(), "not a folder");
     let answer = gemini.send(CHECKER, &gemini.recorded("before-tool-write-file")).ok();
