@@ -55,4 +55,5 @@ fn a_call_that_waits_for_permission_or_is_refused_has_written_nothing() {
             assert!(!is_an_agents(&repo, name), "{name} {is_refused}");
         }
     }
+    world.session("neighbour", &repo).ask_write("write").passes();
 }

@@ -128,3 +128,19 @@ fn who_refuses_an_edit_and_makes_it_by_hand_keeps_it() {
     repo.ask("undo --session A --yes");
     assert_eq!(repo.read("a"), "by hand\n");
 }
+
+#[test]
+fn a_refused_write_stops_no_neighbour_but_an_interrupted_one_may_be_half_done() {
+    for (entry, is_asked_again, is_stopped) in
+        [(refused(), false, false), (refused(), true, true), (interrupted(), false, true)]
+    {
+        let world = World::new();
+        let (repo, a) = client(&world);
+        a.ask_write("other").passes();
+        a.ask_write("new").passes();
+        note_stop(&world, entry.clone());
+        is_asked_again.then(|| a.ask_write("new").passes());
+        let answer = world.session("B", &repo).ask_write("new");
+        assert_eq!(answer.stdout.contains("began writing it"), is_stopped, "{entry}");
+    }
+}

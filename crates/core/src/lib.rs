@@ -16,9 +16,10 @@ pub mod ledger;
 pub mod mail;
 mod twin;
 
+pub mod resume;
+
 pub mod background;
 pub mod claims;
-pub mod resume;
 
 pub mod commands;
 pub mod remote;

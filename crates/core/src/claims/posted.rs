@@ -9,6 +9,7 @@ use mopup_base::time::Timestamp;
 use super::{Claim, Hold, Mark, Reservation};
 use crate::ledger::{Party, Standing};
 use crate::protocol::Product;
+use crate::resume::Resume;
 use crate::{Context, Result};
 
 /// A claim, with its writer as it stands now.
@@ -26,11 +27,18 @@ pub struct Posted {
 impl Posted {
     pub(super) fn new(
         context: &Context,
-        claim: Claim,
+        mut claim: Claim,
         path: PathBuf,
         is_here: bool,
     ) -> Result<Self> {
-        Ok(Self { path, ..Self::of(Party::load(context, &claim.writer)?, claim, is_here) })
+        let party = Party::load(context, &claim.writer)?;
+        // A write that the user has refused is not under way, though no hook has said so.
+        let latest = claim.reserved.values().filter(|it| it.stands(&party)).map(|it| it.at).max();
+        let stop = latest.and_then(|since| Resume::first_stop(context, &claim.writer, since));
+        if stop.is_some_and(|stop| stop.was_running == Some(false)) {
+            claim.reserved.clear();
+        }
+        Ok(Self { path, ..Self::of(party, claim, is_here) })
     }
 
     pub(crate) fn of(party: Party, claim: Claim, is_here: bool) -> Self {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use mopup_base::time::Timestamp;
 
 use crate::Context;
-use crate::claude::transcript::{Stop, first_stop};
+use crate::claude::transcript::Stop;
 use crate::ledger::{Agent, Session};
 use crate::protocol::Writer;
 use crate::resume::Resume;
@@ -25,9 +25,7 @@ pub struct AtWork {
 
 pub fn at_work(context: &Context, writer: &Writer, began: Timestamp) -> AtWork {
     let (earliest, latest) = (Timestamp(i64::MIN), Timestamp(i64::MAX));
-    let transcript = || Resume::transcript_of(context, &writer.session);
-    let transcript = writer.agent.is_none().then(transcript).flatten();
-    if let Some(Stop { at, was_running }) = transcript.and_then(|it| first_stop(&it, began)) {
+    if let Some(Stop { at, was_running }) = Resume::first_stop(context, writer, began) {
         let until = if was_running == Some(false) { earliest } else { at };
         return AtWork { during: earliest..until, stopped: was_running.map(|_| at) };
     }

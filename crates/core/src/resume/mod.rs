@@ -9,13 +9,15 @@ use std::path::{Path, PathBuf};
 use flags::Flags;
 use mopup_base::store::{self, Slot, Stored};
 use mopup_base::text::{cut, shell_word};
+use mopup_base::time::Timestamp;
 use mopup_base::{env, paths};
 use mopup_os::ProcessId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::claude::transcript::{self, Stop};
 use crate::ledger::{Client, Party, Session};
-use crate::protocol::{CLAUDE_PROJECT, Event, Kind};
+use crate::protocol::{CLAUDE_PROJECT, Event, Kind, Writer};
 use crate::{Context, Result};
 
 const LONGEST_TAIL: u64 = 16 << 20;
@@ -95,8 +97,10 @@ impl Resume {
         Self::slot(context, session).load_or_warn()?.name
     }
 
-    pub(crate) fn transcript_of(context: &Context, session: &str) -> Option<PathBuf> {
-        Self::slot(context, session).load_or_warn()?.transcript.map(PathBuf::from)
+    /// The first call since then that the user stopped. The transcript tells only of the main agent's.
+    pub(crate) fn first_stop(context: &Context, writer: &Writer, since: Timestamp) -> Option<Stop> {
+        let load = || Self::slot(context, &writer.session).load_or_warn()?.transcript;
+        transcript::first_stop(writer.agent.is_none().then(load)??.as_ref(), since)
     }
 
     /// No hook of mopup's hears of a turn that was interrupted before its first call.
