@@ -232,3 +232,13 @@ fn lines_that_do_not_come_back_are_told_of_once() {
         repo.ask(advice(&told)).ok();
     }
 }
+
+#[test]
+fn a_loss_that_is_no_half_is_told_of_while_the_command_runs() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.edit("f", lines(THEIRS));
+    a.ask_bash("./generate.sh").passes();
+    repo.write("f", lines("1 2 something-else 3 4 5 6 7 8 9"));
+    assert_eq!(losses(&news(&b)), 1);
+}

@@ -2,7 +2,7 @@
 
 use mopup_test_support::{Repo, RunExt, World};
 
-use crate::{Agent, Looking, lines, shared};
+use crate::{Agent, Looking, files_below, lines, shared};
 
 #[test]
 fn twin_lines_are_told_apart_by_position() {
@@ -164,4 +164,74 @@ fn bad_input_gets_a_clear_error() {
         repo.ask(&format!("show {} --json", id[..8].to_uppercase())).ok().json()["text"],
         "\0"
     );
+}
+
+#[test]
+fn an_edit_of_the_quotes_alone_has_an_author_but_one_of_the_spaces_has_none() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("new", "say('one')\nsay('two')\n");
+    b.edit("new", "say(\"one\")\n  say('two')\n");
+    assert_eq!(repo.blame("new"), "BA");
+    // Only a scan sees this one, and it may be a formatter's.
+    repo.write("new", "say(\"one\");\n  say('two');\n");
+    assert_eq!(repo.blame("new"), "BA");
+    b.shell("sed \"s/'/\\\"/g\" new > ../new; cat ../new > new");
+    assert_eq!(repo.blame("new"), "BA");
+}
+
+#[test]
+fn in_what_is_no_text_a_space_counts() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("new", "a\0b");
+    b.edit("new", "a\0 b");
+    repo.ask("undo --session B --yes").ok();
+    assert_eq!(repo.read("new"), "a\0b");
+}
+
+#[test]
+fn each_record_of_owners_can_be_made_again_across_renames() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", lines("1 mine 3 4 5 6 7 8 9"));
+    for script in ["mv f g", "echo new > f", "mv g h", "echo other > g; echo more >> h"] {
+        b.script(script);
+    }
+    let blame = || ["f", "g", "h"].map(|file| repo.blame(file));
+    assert_eq!(blame(), ["B", "B", "-A-------B"]);
+    let records = files_below(&world.state().join("history/owners"));
+    assert_eq!(records.len(), 3);
+    for record in records {
+        let stored = std::fs::read(&record).unwrap();
+        mopup_test_support::files::remove_file(&record).unwrap();
+        assert_eq!(blame(), ["B", "B", "-A-------B"]);
+        world.write(record, stored);
+    }
+}
+
+#[test]
+fn two_empty_files_are_no_rename() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("old", "");
+    b.script("rm old; : > new");
+    assert_eq!(repo.changes("new")[0]["kind"], "created");
+}
+
+#[test]
+fn the_record_of_owners_does_not_grow_with_changes_that_are_committed() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    let size_after = |edits: std::ops::Range<u32>| {
+        for number in edits {
+            a.edit("new", format!("version {number}\n"));
+            repo.commit_all("new");
+        }
+        a.script("true");
+        let records = files_below(&world.state().join("history/owners"));
+        records.iter().map(|it| it.metadata().unwrap().len()).sum::<u64>()
+    };
+    let (early, late) = (size_after(10..13), size_after(13..25));
+    assert!(late < early * 3 / 2, "{early} {late}");
 }

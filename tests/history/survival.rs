@@ -222,3 +222,16 @@ fn what_git_clean_really_removes_is_saved_even_above_the_limit_of_a_scan() {
     repo.ask(crate::advice(&told)).ok();
     assert_eq!(repo.read("data/app.db").len(), 1_500_000);
 }
+
+#[test]
+fn a_file_outside_any_checkout_is_watched_once_an_agent_has_written_it() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    let notes = world.root.join("home/notes");
+    a.edit(notes.to_str().unwrap(), "of-a\n");
+    for version in ["second", "third"] {
+        b.script(&format!("echo {version} > {}", notes.display()));
+    }
+    let versions = repo.versions(notes.to_str().unwrap());
+    assert!(versions.contains(&"second\n".into()), "{versions:?}");
+}

@@ -135,3 +135,39 @@ fn a_writer_that_comes_back_to_a_file_hears_at_once_what_a_person_did_to_it() {
     repo.sh("git checkout -q f");
     a.ask_write("f").passes().says("removed 2 uncommitted lines of yours");
 }
+
+#[test]
+fn a_write_that_is_never_reported_is_still_its_writers_and_one_call() {
+    let world = World::new();
+    let (repo, a, _) = shared(&world);
+    for file in ["a", "b"] {
+        a.ask_write(file).passes();
+        repo.write(file, "of-a\n");
+    }
+    assert_eq!(repo.blame("a") + &repo.blame("b"), "AA");
+    assert_ne!(repo.changes("a")[0]["call"], repo.changes("b")[0]["call"]);
+}
+
+#[test]
+fn an_edit_that_drops_lines_is_told_of_at_once_though_they_were_once_committed() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    a.edit("f", lines(MINE));
+    repo.sh("git commit -qam all; git reset -q HEAD~1");
+    b.edit("f", lines("1 2 3 4 5 6 7 8 9"));
+    assert!(a.hears().contains("removed 2 uncommitted lines"));
+}
+
+#[test]
+fn a_loss_is_told_of_though_a_scan_saw_the_owners_write_first() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    let call = a.write_call("new");
+    a.ask(&call).passes();
+    a.end_turn();
+    repo.write("new", "of-a\n");
+    repo.changes("new");
+    a.send(POSTER, "PostToolUse", call).passes();
+    b.edit("new", "of-b\n");
+    assert!(a.hears().contains("removed 1 uncommitted line"));
+}
