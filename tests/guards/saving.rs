@@ -112,6 +112,7 @@ fn a_worktrees_ignored_files_are_saved_before_it_is_removed() {
         .says("mopup restore");
     world.session("A", &repo).bash("git worktree remove ../x");
     assert!(!x.root.exists());
+    repo.mopup(&["log"]).ok().says("its worktree was about to be removed");
     restore_latest(&repo);
     assert_eq!(x.read(".env"), "secret");
 }

@@ -242,3 +242,14 @@ fn a_loss_that_is_no_half_is_told_of_while_the_command_runs() {
     repo.write("f", lines("1 2 something-else 3 4 5 6 7 8 9"));
     assert_eq!(losses(&news(&b)), 1);
 }
+
+#[test]
+fn an_emptied_file_is_being_written_back_if_more_than_half_of_its_lines_return() {
+    for (written, owners) in [("1 2 3 4 5", "-----"), ("1 2 3 4 x", "AAAAA")] {
+        let world = World::new();
+        let (repo, a, b) = shared(&world);
+        b.edit("f", "");
+        a.edit("f", lines(written));
+        assert_eq!(repo.blame("f"), owners);
+    }
+}

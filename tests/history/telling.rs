@@ -171,3 +171,14 @@ fn a_loss_is_told_of_though_a_scan_saw_the_owners_write_first() {
     b.edit("new", "of-b\n");
     assert!(a.hears().contains("removed 1 uncommitted line"));
 }
+
+#[test]
+fn a_write_that_is_never_reported_is_the_author_of_a_line_that_it_types_again() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.edit("new", lines("again last"));
+    a.edit("new", lines("last"));
+    a.ask_write("new").passes();
+    repo.write("new", lines("again last more"));
+    assert_eq!(repo.blame("new"), "ABA");
+}

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use mopup_test_support::{POSTER, Repo, Session, World};
 use serde_json::{Value, json};
 
-use crate::Looking;
+use crate::{Agent, Looking};
 
 /// A time that lies clearly between the file times before and after it.
 fn moment() -> chrono::DateTime<chrono::Utc> {
@@ -143,4 +143,25 @@ fn a_refused_write_stops_no_neighbour_but_an_interrupted_one_may_be_half_done() 
         let answer = world.session("B", &repo).ask_write("new");
         assert_eq!(answer.stdout.contains("began writing it"), is_stopped, "{entry}");
     }
+}
+
+#[test]
+fn who_edits_a_file_while_a_write_to_it_waits_for_permission_keeps_the_edit() {
+    let world = World::new();
+    let (repo, a) = client(&world);
+    a.ask_write("a").passes();
+    a.status_file(json!({"status": "waiting", "statusUpdatedAt": moment().timestamp_millis()}));
+    repo.write("a", "by hand\n");
+    assert_eq!(repo.blame("a"), "-");
+}
+
+#[test]
+fn a_call_whose_end_is_reported_was_not_the_one_refused() {
+    let world = World::new();
+    let (repo, a) = client(&world);
+    a.insist(Session::bash_call("./generate.sh"), || {
+        note_stop(&world, refused());
+        repo.write("made", "x\n");
+    });
+    assert_eq!(repo.blame("made"), "A");
 }

@@ -89,3 +89,17 @@ fn much_that_is_unpacked_does_not_wait_for_a_pass() {
         assert_eq!(packs(&world), expected);
     }
 }
+
+#[test]
+fn an_emptied_file_gets_its_owners_back_though_the_change_before_has_gone() {
+    let world = World::new();
+    let (repo, a, b) = shared(&world);
+    b.edit("new", lines("one two"));
+    world.set_clock(29 * DAY);
+    a.edit("new", "");
+    world.set_clock(31 * DAY);
+    pass(&world);
+    assert_eq!(repo.changes("new").len(), 1);
+    a.edit("new", lines("one two three"));
+    assert_eq!(repo.blame("new"), "BBA");
+}
