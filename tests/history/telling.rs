@@ -136,13 +136,19 @@ fn a_writer_that_comes_back_to_a_file_hears_at_once_what_a_person_did_to_it() {
     a.ask_write("f").passes().says("removed 2 uncommitted lines of yours");
 }
 
+fn write_unreported(session: &Session, file: &str, content: &str) {
+    session.ask_write(file).passes();
+    // File times may lag by a tick, and a write that seems older than its reservation is nobody's.
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    session.world.write(session.cwd.join(file), content);
+}
+
 #[test]
 fn a_write_that_is_never_reported_is_still_its_writers_and_one_call() {
     let world = World::new();
     let (repo, a, _) = shared(&world);
     for file in ["a", "b"] {
-        a.ask_write(file).passes();
-        repo.write(file, "of-a\n");
+        write_unreported(&a, file, "of-a\n");
     }
     assert_eq!(repo.blame("a") + &repo.blame("b"), "AA");
     assert_ne!(repo.changes("a")[0]["call"], repo.changes("b")[0]["call"]);
@@ -178,7 +184,6 @@ fn a_write_that_is_never_reported_is_the_author_of_a_line_that_it_types_again() 
     let (repo, a, b) = shared(&world);
     b.edit("new", lines("again last"));
     a.edit("new", lines("last"));
-    a.ask_write("new").passes();
-    repo.write("new", lines("again last more"));
+    write_unreported(&a, "new", &lines("again last more"));
     assert_eq!(repo.blame("new"), "ABA");
 }
