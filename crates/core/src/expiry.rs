@@ -62,15 +62,14 @@ pub fn run(context: &Context) -> Result<()> {
         (Told::FOLDER, WEEK),
         (Commits::FOLDER, 8 * WEEK),
     ] {
-        let is_record = |path: &Path| has_ending(path, "json") && begins_as_record(path);
-        remove_older(context, &store.path(area), age, is_record)?;
+        remove_older(context, &store.path(area), "json", age, begins_as_record)?;
     }
-    remove_older(context, &store.path(CORRUPT), WEEK, |path| has_ending(path, "bad"))?;
+    remove_older(context, &store.path(CORRUPT), "bad", WEEK, |_| true)?;
     // Drafts of a writer that was killed before its rename.
     let mut folders = store::folders(&store.path(Claim::FOLDER))?;
     folders.extend(store::folders(&context.dirs.state)?);
     folders.push(context.dirs.state.clone());
-    folders.iter().try_for_each(|folder| remove_older(context, folder, HOUR, is_draft))
+    folders.iter().try_for_each(|folder| remove_older(context, folder, "tmp", HOUR, is_draft))
 }
 
 /// Packs the history and keeps it within its limits. Under `dry_run` it only packs.
@@ -115,7 +114,7 @@ fn expire_crews(context: &Context) -> Result<()> {
 fn is_draft(path: &Path) -> bool {
     let stem = path.with_extension("");
     let pid = stem.extension().and_then(|pid| pid.to_str()?.parse::<u32>().ok());
-    has_ending(path, "tmp") && pid.is_some() && begins_as_record(path)
+    pid.is_some() && begins_as_record(path)
 }
 
 /// One that was cut short counts.
@@ -186,10 +185,11 @@ fn is_spent(
 fn remove_older(
     context: &Context,
     folder: &Path,
+    ending: &str,
     age: Duration,
     may_go: impl Fn(&Path) -> bool,
 ) -> Result<()> {
-    for path in &store::entries(folder)? {
+    for path in store::entries(folder)?.iter().filter(|path| has_ending(path, ending)) {
         let modified = paths::regular_file(path).and_then(|found| found.modified().ok());
         if modified.is_some_and(|modified| Timestamp::from(modified).elapsed() > age)
             && may_go(path)
