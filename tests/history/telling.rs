@@ -144,7 +144,7 @@ fn write_unreported(session: &Session, file: &str, content: &str) {
 }
 
 #[test]
-fn a_write_that_is_never_reported_is_still_its_writers_and_one_call() {
+fn each_write_that_is_never_reported_is_still_its_writers_and_a_call_of_its_own() {
     let world = World::new();
     let (repo, a, _) = shared(&world);
     for file in ["a", "b"] {
